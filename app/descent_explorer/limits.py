@@ -1,0 +1,29 @@
+"""Every limit on a request, in one place. `GET /api/v1/limits` publishes them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    file_bytes: int = 20 * 2**20
+    body_bytes: int = 40 * 2**20  # a table is longer as JSON than as the file that it came from
+    workbook_unpacked_bytes: int = 200 * 2**20
+    rows: int = 200_000
+    columns: int = 200
+    cells: int = 10_200_000  # every row of fifty features and a target
+    name_length: int = 200
+    features: int = 50
+    degree: int = 15
+    parameters: int = 101
+    formula_length: int = 500
+    formula_depth: int = 40
+    closed_form_steps: int = 10**12
+    loop_steps: int = 200_000
+    points: int = 10_000
+    sweep_values: int = 500
+    grid_size: int = 200
+    answer_numbers: int = 1_000_000
+    work_units: int = 5_000_000  # of one request; a unit is about a microsecond of one core
+
+
+LIMITS = Limits()

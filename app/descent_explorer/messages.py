@@ -1,0 +1,60 @@
+"""Message catalogues: data/locales/<language>/<audience>/<topic>.json, with keys read as "topic.name"."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Literal
+
+from descent_explorer._root import ROOT
+
+LOCALES = ROOT / "data" / "locales"
+DEFAULT_LANGUAGE = "en"
+LANGUAGES = tuple(sorted(folder.name for folder in LOCALES.iterdir() if folder.is_dir()))
+
+Entry = str | Mapping[str, str]
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@cache
+def catalogue(lang: str, audience: Literal["api", "page"]) -> Mapping[str, Entry]:
+    """All of one language's entries; English stands in for any that a translation lacks."""
+    entries = {} if lang == DEFAULT_LANGUAGE else dict(catalogue(DEFAULT_LANGUAGE, audience))
+    for file in sorted((LOCALES / lang / audience).glob("*.json")):
+        entries |= {f"{file.stem}.{name}": text for name, text in json.loads(file.read_bytes()).items()}
+    return entries
+
+
+def say(key: str, lang: str = DEFAULT_LANGUAGE, /, **values: object) -> str:
+    """Fill an entry's {placeholders}. An entry {"one": ..., "other": ...} is chosen by the value `count`."""
+    entry = catalogue(lang, "api")[key]
+    if not isinstance(entry, str):
+        entry = entry["one" if values["count"] == 1 else "other"]
+    return entry.format_map({name: _show(value, lang) for name, value in values.items()})
+
+
+def number(value: float, lang: str = DEFAULT_LANGUAGE, digits: int = 4) -> str:
+    """A figure as the language writes it: 44,170 or 44 170; 0.82 or 0,82; 7.768×10⁻¹¹."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞" if value < 0 else "?"
+    if value and not 1e-4 <= abs(value) < (1e9 if isinstance(value, int) else 1e7):
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}".removeprefix("1×")
+    elif abs(value) >= 10 ** (digits - 1):
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value + 0.0:,.{digits}g}"
+    return text.translate(_number_marks(lang))
+
+
+@cache
+def _number_marks(lang: str) -> dict[int, str]:
+    return str.maketrans({",": say("number.group", lang), ".": say("number.decimal", lang), "-": "−"})
+
+
+def _show(value: object, lang: str) -> str:
+    if isinstance(value, int | float):
+        return number(value, lang)
+    if isinstance(value, list | tuple):
+        return say("number.list", lang).join(_show(item, lang) for item in value)
+    return str(value)
