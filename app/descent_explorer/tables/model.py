@@ -1,0 +1,70 @@
+"""What goes into the table reader, and what comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+Delimiter = Literal["comma", "semicolon", "tab", "space"]
+DecimalMark = Literal["point", "comma"]
+DateOrder = Literal["day_first", "month_first"]
+Values = NDArray[np.float64]
+
+
+class ReadOptions(BaseModel):
+    """How to read a file. Whatever is left out is worked out from the file itself."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    delimiter: Delimiter | None = Field(default=None, description="What separates the cells of a text file.")
+    decimal: DecimalMark | None = Field(
+        default=None, description="The decimal mark of numbers that could be read either way, such as 1,234 or 1.234."
+    )
+    header: bool | None = Field(default=None, description="Whether the table starts with a row of column names.")
+    sheet: str | None = Field(default=None, description="The name of the sheet to read in a workbook.")
+    index: bool | None = Field(
+        default=None, description="Whether the first column only labels the rows, and so is left out."
+    )
+    date_order: DateOrder | None = Field(
+        default=None, description="The order of dates that could be read either way, such as 01/02/2024."
+    )
+    first_line: int | None = Field(
+        default=None, ge=1, description="The line on which the table starts: its header, if it has one."
+    )
+    last_line: int | None = Field(default=None, ge=1, description="The last line of the table's data.")
+    text_as_missing: bool | None = Field(
+        default=None, description="Whether stray text in a column of numbers counts as missing cells. Default: no."
+    )
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the reader did or noticed: a catalogue key and its values, for `messages.say`."""
+
+    key: str
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The names of all the columns, numeric or not, and the first rows as the text that was read."""
+
+    header: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Values]  # numeric columns in file order; NaN is a missing cell
+    rows: int
+    text_columns: list[str]
+    index_columns: list[str]  # never default features; only those that the file names are in `columns`
+    notes: list[Note]
+    preview: Preview
+    options: ReadOptions  # those in effect; None where the question did not arise
+    sheets: list[str]  # empty for a text file
