@@ -1,0 +1,4 @@
+from descent_explorer.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""The `descent-explorer` command: read the settings, take the port, say where the page is, and serve it."""
+
+import argparse
+import contextlib
+import errno
+import locale
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Sequence
+
+import uvicorn
+from pydantic import ValidationError
+from uvicorn.supervisors import Multiprocess
+
+from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES, say
+from descent_explorer.settings import PREFIX, Settings
+
+# One request must not take every core. NumPy reads these once, when it is imported.
+BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+METAVARS = {"workers": "N", "lessons": "DIR", "root_path": "/PREFIX", "public_url": "URL"}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    lang = terminal_language()
+    settings = read_settings(arguments, lang)
+    with listen(settings, lang) as listener:
+        settings = settings.model_copy(update={"port": listener.getsockname()[1]})  # port 0 asks for any free one
+        os.environ.update(settings.as_environment())
+        for name in BLAS_THREADS:
+            os.environ.setdefault(name, "1")
+        print(say("cli.running", lang, url=settings.local_url), flush=True)
+        if settings.join_url:
+            print(say("cli.join", lang, url=settings.join_url), flush=True)
+        if not settings.no_browser:  # its request waits in the socket's queue until the application has loaded
+            threading.Thread(target=webbrowser.open, args=[settings.local_url], daemon=True).start()
+        serve(listener, settings.workers)
+
+
+def terminal_language() -> str:
+    names = [os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    code = (next(filter(None, names), None) or locale.getlocale()[0] or "")[:2].lower()
+    return code if code in LANGUAGES else DEFAULT_LANGUAGE
+
+
+def read_settings(arguments: Sequence[str] | None, lang: str) -> Settings:
+    parser = argparse.ArgumentParser(
+        prog="descent-explorer",
+        description=say("cli.description", lang),
+        epilog=say("cli.environment", lang),
+        argument_default=argparse.SUPPRESS,
+    )
+    for name, field in Settings.model_fields.items():
+        explanation = say(f"cli.help_{name}", lang, default=str(field.default))
+        if field.annotation is bool:
+            parser.add_argument(_option(name), action="store_true", help=explanation)
+        else:
+            parser.add_argument(_option(name), metavar=METAVARS.get(name), help=explanation)
+    try:
+        return Settings(**vars(parser.parse_args(arguments)))
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        expected = say("cli.expected_switch" if name.startswith("no_") else f"cli.expected_{name}", lang)
+        where = {"option": _option(name), "variable": PREFIX + name.upper()}
+        parser.error(say("cli.invalid", lang, **where, value=str(error["input"]), expected=expected))
+
+
+def listen(settings: Settings, lang: str) -> socket.socket:
+    """Take the port here and not in uvicorn, so that a failure is explained before a browser opens."""
+    host, port = settings.host, settings.port
+    try:
+        if ":" in host:
+            return socket.create_server((host, port), family=socket.AF_INET6, dualstack_ipv6=host == "::")
+        return socket.create_server((host, port))
+    except OSError as error:
+        causes = {errno.EADDRINUSE: "cli.port_in_use", errno.EACCES: "cli.port_forbidden"}
+        sys.exit(say(causes.get(error.errno or 0, "cli.bad_host"), lang, host=host, port=str(port)))
+
+
+def serve(listener: socket.socket, workers: int) -> None:
+    config = uvicorn.Config(
+        "descent_explorer.web.app:create_app",
+        factory=True,
+        workers=workers,
+        ws="none",
+        lifespan="on",
+        log_level="warning",
+        access_log=False,  # addresses hold what users typed
+        server_header=False,
+        timeout_keep_alive=75,  # longer than a pause between two drags, and than a proxy keeps an idle connection
+        timeout_graceful_shutdown=8,  # Docker kills after 10 s
+        timeout_worker_healthcheck=30,  # a busy machine is not a hung worker
+    )
+    with contextlib.suppress(KeyboardInterrupt):
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run(sockets=[listener])
+
+
+def _option(name: str) -> str:
+    return "--" + name.replace("_", "-")

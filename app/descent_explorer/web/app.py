@@ -1,0 +1,47 @@
+"""The application: the API, the pages and their assets, behind the security headers."""
+
+from importlib.metadata import metadata
+
+from fastapi import FastAPI
+from starlette.types import ASGIApp
+
+from descent_explorer.settings import Settings
+from descent_explorer.web import api, join
+from descent_explorer.web.assets import Assets
+from descent_explorer.web.headers import SecurityHeaders
+from descent_explorer.web.pages import Pages
+
+
+class Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        # Outside even the handler of crashes, which `add_middleware` is not: a 500 gets the headers too.
+        return SecurityHeaders(super().build_middleware_stack())
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    package = metadata("descent-explorer")
+    app = Application(
+        title="Descent Explorer",
+        summary=package["Summary"],
+        version=package["Version"],
+        root_path=settings.root_path,
+        lifespan=api.lifespan,
+        docs_url=None,  # FastAPI's own pages need a CDN and an inline script
+        redoc_url=None,
+    )
+    app.state.settings = settings
+    app.include_router(api.router)
+    app.add_api_route("/healthz", health, tags=["service"])
+    assets = Assets()
+    pages = Pages(assets)
+    app.add_route("/assets/{version}/{path:path}", assets.serve, include_in_schema=False)
+    app.add_route("/", pages.explorer, include_in_schema=False)
+    app.add_route("/docs", pages.docs, include_in_schema=False)
+    app.add_route("/join.svg", join.qr_code, include_in_schema=False)
+    return app
+
+
+async def health() -> dict[str, str]:
+    """Answers as long as the server takes requests."""
+    return {"status": "ok"}

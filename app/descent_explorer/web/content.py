@@ -1,0 +1,51 @@
+"""A body that never changes while the server runs, sent in the best encoding that the browser accepts."""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import anyio
+import brotli
+from starlette.requests import Request
+from starlette.responses import Response
+
+# Best first. Browsers offer brotli only over HTTPS and on loopback, so a classroom's network gets gzip.
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    "br": partial(brotli.compress, quality=9),
+    "gzip": partial(gzip.compress, mtime=0),
+}
+_REFUSED = re.compile(r"[\w*-]+\s*;\s*q=0(?:\.0*)?\s*(?:,|$)")
+
+
+class Content:
+    def __init__(self, body: bytes, media_type: str, compressed: Mapping[str, bytes] | None = None) -> None:
+        self.body = body
+        self.digest = hashlib.sha256(body).hexdigest()[:16]
+        self._media_type = media_type
+        self._compressible = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
+        self._compressed = dict(compressed or {})
+        self._compressing = anyio.Lock()
+
+    async def respond(self, request: Request, cache_control: str = "no-cache", vary: str = "") -> Response:
+        etag = f'W/"{self.digest}"'
+        headers = {"cache-control": cache_control, "etag": etag, "vary": f"Accept-Encoding, {vary}".rstrip(", ")}
+        if etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        if self._compressible and (encoding := _best_encoding(request)):
+            headers["content-encoding"] = encoding
+            return Response(await self._encoded(encoding), headers=headers, media_type=self._media_type)
+        return Response(self.body, headers=headers, media_type=self._media_type)
+
+    async def _encoded(self, encoding: str) -> bytes:
+        if encoding not in self._compressed:
+            async with self._compressing:  # a whole class asks at once; only the first request does the work
+                if encoding not in self._compressed:
+                    self._compressed[encoding] = await anyio.to_thread.run_sync(COMPRESSORS[encoding], self.body)
+        return self._compressed[encoding]
+
+
+def _best_encoding(request: Request) -> str | None:
+    accepted = _REFUSED.sub("", request.headers.get("accept-encoding", "")[:200].lower())
+    return next((encoding for encoding in COMPRESSORS if encoding in accepted), None)

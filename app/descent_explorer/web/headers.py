@@ -1,0 +1,50 @@
+"""Security and cross-origin headers on every answer, as plain ASGI middleware so that they cost next to nothing."""
+
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_POLICY = (
+    b"default-src 'self'; script-src 'self'; "
+    b"style-src 'self' 'unsafe-inline'; "  # Plotly and KaTeX write inline styles
+    b"img-src 'self' data: blob:; media-src blob:; "  # exports are drawn in the browser
+    b"object-src 'none'; base-uri 'none'; form-action 'self'"
+)
+_COMMON = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
+_FRAMED = [*_COMMON, (b"content-security-policy", _POLICY)]
+_PAGE = [*_COMMON, (b"content-security-policy", _POLICY + b"; frame-ancestors 'none'")]
+# Any origin may call the API: it has no cookies and no accounts.
+_API = [
+    *_COMMON,
+    (b"content-security-policy", b"default-src 'none'; frame-ancestors 'none'"),
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"*"),
+]
+_API_PATHS = ("/api/", "/openapi.json", "/healthz")
+_PREFLIGHT = {
+    "access-control-allow-methods": "GET, POST",
+    "access-control-allow-headers": "*",
+    "access-control-max-age": "86400",
+}
+
+
+class SecurityHeaders:
+    """A route that sets `request.state.may_be_framed` lets other sites show its answer in a frame."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        path, state = scope["path"], scope.setdefault("state", {})
+        is_api = path.startswith(_API_PATHS) or path.removeprefix(scope.get("root_path", "")).startswith(_API_PATHS)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                added = _API if is_api else _FRAMED if state.get("may_be_framed") else _PAGE
+                message["headers"] = [*message.get("headers", ()), *added]
+            await send(message)
+
+        is_preflight = is_api and scope["method"] == "OPTIONS" and b"origin" in dict(scope["headers"])
+        app = Response(status_code=204, headers=_PREFLIGHT) if is_preflight else self._app
+        await app(scope, receive, send_with_headers)

@@ -1,0 +1,41 @@
+"""The address at which a class joins, and its QR code."""
+
+import io
+from functools import cache
+from urllib.parse import urlsplit
+
+import segno
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from descent_explorer.network import is_loopback
+from descent_explorer.settings import Settings
+
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+
+
+def join_url_for(request: Request) -> str | None:
+    """This machine's own address is told only to its own browser and to those who already came by it."""
+    settings: Settings = request.app.state.settings
+    if settings.public_url or not settings.join_url:
+        return settings.join_url
+    if any(header in request.headers for header in _PROXY_HEADERS):
+        return None
+    came_by_it = request.headers.get("host") == urlsplit(settings.join_url).netloc
+    is_local = request.client is not None and is_loopback(request.client.host)
+    return settings.join_url if came_by_it or is_local else None
+
+
+async def qr_code(request: Request) -> Response:
+    url = join_url_for(request)
+    if url is None:
+        raise HTTPException(404)
+    return Response(_draw(url), media_type="image/svg+xml", headers={"cache-control": "no-store"})
+
+
+@cache
+def _draw(url: str) -> bytes:
+    svg = io.BytesIO()
+    segno.make_qr(url, error="m").save(svg, kind="svg", scale=8, light="white")  # white, for the dark theme too
+    return svg.getvalue()

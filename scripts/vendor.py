@@ -1,0 +1,54 @@
+"""Refresh static/vendor/ from npm: `python scripts/vendor.py`. Needs npm, and the project's `vendor` extra."""
+
+import re
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from fnmatch import fnmatch
+from pathlib import Path
+
+import brotli
+import zopfli.gzip
+
+VENDOR = Path(__file__).parents[1] / "static" / "vendor"
+
+# Keep plotly.js at the version that the Python package bundles: a page that opens the 3D view uses both.
+LIBRARIES = {
+    "plotly": ("plotly.js-basic-dist-min@4.2.0", ["LICENSE", "plotly-basic.min.js"]),
+    "katex": ("katex@0.19.6", ["LICENSE", "dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
+    "swagger-ui": (
+        "swagger-ui-dist@5.36.0",
+        ["LICENSE", "NOTICE", "swagger-ui-bundle.js", "swagger-ui-bundle.js.LICENSE.txt", "swagger-ui.css"],
+    ),
+}
+SOURCE_MAP = re.compile(rb"\n/[/*]# sourceMappingURL=[^\n]*\s*$")
+
+
+def download(package: str, patterns: list[str]) -> dict[str, bytes]:
+    files = {}
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([shutil.which("npm") or "npm", "pack", "--silent", package], cwd=folder, check=True)
+        with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
+            for member in archive:
+                name = member.name.removeprefix("package/")
+                if any(fnmatch(name, pattern) for pattern in patterns) and (file := archive.extractfile(member)):
+                    files[name.removeprefix("dist/")] = file.read()
+    return files
+
+
+def write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix in {".js", ".css"}:
+        content = SOURCE_MAP.sub(b"\n", content)  # the maps are not shipped
+        Path(f"{path}.br").write_bytes(brotli.compress(content))
+        Path(f"{path}.gz").write_bytes(zopfli.gzip.compress(content))
+    path.write_bytes(content)
+
+
+if __name__ == "__main__":
+    for library, (package, patterns) in LIBRARIES.items():
+        files = download(package, patterns)
+        shutil.rmtree(VENDOR / library, ignore_errors=True)
+        for name, content in files.items():
+            write(VENDOR / library / name, content)
