@@ -21,6 +21,7 @@ class Limits:
     loop_steps: int = 200_000
     points: int = 10_000
     sweep_values: int = 500
+    observations: int = 200
     grid_size: int = 200
     answer_numbers: int = 1_000_000
     work_units: int = 5_000_000  # of one request; a unit is about a microsecond of one core

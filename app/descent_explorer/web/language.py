@@ -1,0 +1,27 @@
+"""Which language a request is answered in."""
+
+from functools import lru_cache
+
+from starlette.requests import Request
+
+from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES
+
+
+def language_of(request: Request) -> str:
+    """`?lang=`, else the best match of `Accept-Language`, else English."""
+    chosen = request.query_params.get("lang", "")[:2].lower()
+    return chosen if chosen in LANGUAGES else _preferred(request.headers.get("accept-language", "")[:200])
+
+
+@lru_cache(maxsize=256)
+def _preferred(header: str) -> str:
+    best, best_weight = DEFAULT_LANGUAGE, 0.0
+    for item in header.lower().replace(" ", "").split(","):
+        tag, _, quality = item.partition(";q=")
+        try:
+            weight = float(quality or 1)
+        except ValueError:
+            continue
+        if (language := tag.partition("-")[0]) in LANGUAGES and weight > best_weight:
+            best, best_weight = language, weight
+    return best
