@@ -1,10 +1,118 @@
 """From a file's bytes to a table."""
 
-from descent_explorer.tables.model import ReadOptions, Table
+from dataclasses import dataclass
+
+import numpy as np
+
+from descent_explorer.errors import InputError, TooLargeError
+from descent_explorer.limits import LIMITS
+from descent_explorer.tables import delimited, workbook
+from descent_explorer.tables.asides import last_row_is_sum, without_asides
+from descent_explorer.tables.columns import Converter
+from descent_explorer.tables.grid import EDGE_ROWS, Grid, check_size, gather, shown
+from descent_explorer.tables.header import find_pattern, find_top, quote_row
+from descent_explorer.tables.model import Note, Preview, ReadOptions, Table
+from descent_explorer.tables.names import UNNAMED, check_widths, line_up, numbers_the_rows, unique_names
 
 _AUTOMATIC = ReadOptions()
+_PREVIEW_ROWS = 8
+
+
+@dataclass(frozen=True)
+class _Source:
+    grid: Grid
+    options: ReadOptions  # with the delimiter or the sheet that was found
+    sheets: list[str]
+    quoted_lines: set[int]  # among the first
 
 
 def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
     """Read delimited text or a workbook. Raises InputError, with `option` and `choices` if the file is ambiguous."""
-    raise NotImplementedError
+    source = _open(content, options)
+    options = source.options
+    notes: list[Note] = []
+    if len(source.sheets) > 1:
+        notes.append(Note("tables.several_sheets", {"sheet": options.sheet, "count": len(source.sheets)}))
+    body, header = _find_table(source, notes)
+
+    written = {column: header[column] if header and column < len(header) else "" for column in range(len(body.columns))}
+    written = {column: name for column, name in written.items() if name or body.columns[column].strip()}
+    first = next(iter(written))
+    has_index = options.index
+    if has_index is None:
+        has_index = header is not None and len(written) > 1 and bool(UNNAMED.fullmatch(written[first]))
+    check_size(len(body), len(written) - has_index)
+    names = unique_names(written, notes)
+    texts = {name: body.columns[column] for column, name in names.items()}
+    index_columns = [names[first]] if has_index else []
+    if has_index:
+        del texts[names[first]]
+        notes.append(Note("tables.index_column", {"column": names[first]}))
+
+    converter = Converter(body.lines, options, notes)
+    columns = converter.convert(texts)
+    if not columns:
+        strays = [note for note in notes if note.key in ("tables.stray_text", "tables.mixed_units")]
+        raise InputError("tables.no_clean_numbers", **strays[0].values) if strays else InputError("tables.no_numbers")
+    for name in [name for name, values in columns.items() if numbers_the_rows(name, values)]:
+        index_columns.append(name)
+        notes.append(Note("tables.row_numbers", {"column": name}))
+    if options.last_line is None and last_row_is_sum(list(columns.values())):
+        notes.append(Note("tables.total_kept", {"line": int(body.lines[-1])}))
+
+    preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
+    return Table(
+        columns=columns,
+        rows=len(body),
+        text_columns=[name for name in texts if name not in columns],
+        index_columns=index_columns,
+        notes=notes,
+        preview=Preview(list(names.values()), preview),
+        options=options.model_copy(update={"header": header is not None, "index": has_index, **converter.settled}),
+        sheets=source.sheets,
+    )
+
+
+def _open(content: bytes, options: ReadOptions) -> _Source:
+    if len(content) > LIMITS.file_bytes:
+        raise TooLargeError("tables.file_too_large", megabytes=LIMITS.file_bytes // 2**20)
+    if not content:
+        raise InputError("tables.empty")
+    sheets: list[str] = []
+    lines: list[str] = []
+    if workbook.is_workbook(content):
+        sheet = workbook.read_sheet(content, options.sheet)
+        records, sheets = sheet.records, sheet.all_names
+        options = options.model_copy(update={"sheet": sheet.name, "delimiter": None})
+    else:
+        lines = delimited.read_lines(content)
+        options = options.model_copy(update={"sheet": None, "delimiter": delimited.find_delimiter(lines, options)})
+        records = delimited.records(lines, options.delimiter)
+    first, last = options.first_line or 1, options.last_line or np.inf
+    grid = gather(record for record in records if first <= record[0] <= last)
+    quoted = {line for line in grid.lines[: 2 * EDGE_ROWS].tolist() if lines and lines[line - 1].startswith('"')}
+    return _Source(grid, options, sheets, quoted)
+
+
+def _find_table(source: _Source, notes: list[Note]) -> tuple[Grid, list[str] | None]:
+    """The rows of data, and the names over them if there are any."""
+    grid, options = source.grid, source.options
+    pattern = find_pattern(grid)
+    if not pattern.kinds and len(grid) == 1:
+        raise InputError("tables.no_rows")
+    top = find_top(grid, pattern, options)
+    head = grid.head(top.first_data + 1)
+    if skipped := [place for place in range(top.first_data) if place != top.header]:
+        values = {"count": len(skipped), "line": int(grid.lines[skipped[0]]), "value": quote_row(head[skipped[0]])}
+        notes.append(Note("tables.title_skipped", values))
+    body = grid.only(np.arange(len(grid)) >= top.first_data)
+    header = None if top.header is None else head[top.header]
+    body = without_asides(body, pattern, header, options.last_line is None, notes)
+    if top.header is None:
+        notes.append(Note("tables.no_header", {}))
+        names = None
+    else:
+        quoted = int(body.lines[0]) in source.quoted_lines
+        names = line_up(head[top.header], int(grid.fields[top.header]), body, quoted, options)
+    check_widths(body, None if names is None else len(names), options, notes)
+    return body, names

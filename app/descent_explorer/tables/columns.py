@@ -1,0 +1,139 @@
+"""Turning columns of text into columns of numbers, with the conventions that the whole file shows."""
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from descent_explorer.tables import dates
+from descent_explorer.tables.cells import Kind, kind_of
+from descent_explorer.tables.grid import EDGE_ROWS, shown
+from descent_explorer.tables.model import DateOrder, DecimalMark, Note, ReadOptions, Values
+from descent_explorer.tables.numbers import Form, form_of, shapes_of, to_values
+from descent_explorer.tables.questions import ask
+
+_DAY = 86_400
+Forms = dict[bytes, Form | None]
+
+
+@dataclass
+class Converter:
+    """Converts one table's columns, and keeps the conventions that it had to settle."""
+
+    lines: NDArray[np.int64]
+    options: ReadOptions
+    notes: list[Note]
+    settled: dict[str, object] = field(default_factory=dict)
+
+    def convert(self, texts: dict[str, str]) -> dict[str, Values]:
+        """The columns that hold numbers or dates, by name."""
+        kinds = {name: _main_kind(text) for name, text in texts.items()}
+        forms = {name: self._forms(name, texts[name]) for name, kind in kinds.items() if kind == "number"}
+        proven = set().union(*(_proven_marks(found) for found in forms.values() if found))
+        columns = {}
+        for name, text in texts.items():
+            values = None
+            if found := forms.get(name):
+                values = self._numbers(name, text, found, proven)
+            elif kinds[name] == "date":
+                values = self._dates(name, text)
+            elif kinds[name] != "number":
+                self.notes.append(Note(f"tables.{kinds[name]}_column", {"column": name}))
+            if values is None:
+                continue
+            columns[name] = values
+            if (missing := np.isnan(values)).any():
+                where = self._where(name, text, int(missing.argmax()))
+                self.notes.append(Note("tables.missing_cells", {**where, "count": int(missing.sum())}))
+        return columns
+
+    def _where(self, name: str, text: str, row: int) -> dict[str, object]:
+        return {"column": name, "line": int(self.lines[row]), "value": shown(text.split("\n", row + 1)[row])}
+
+    def _set_aside(self, key: str, name: str, text: str, row: int) -> None:
+        self.notes.append(Note(key, self._where(name, text, row)))
+
+    def _forms(self, name: str, text: str) -> Forms | None:
+        """The form of each shape in a column, or None if the column has to be set aside."""
+        shapes = shapes_of(text)
+        forms: Forms = {}
+        known: dict[Form | None, Form | None] = {}  # one object a form, however many shapes
+        for shape in dict.fromkeys(shapes):
+            form = form_of(shape.decode())
+            if form is None and not self.options.text_as_missing:
+                self._set_aside("tables.stray_text", name, text, shapes.index(shape))
+                return None
+            forms[shape] = known.setdefault(form, form)
+        # A bare 12 among dollars is twelve dollars; among percentages it could be 12 or 0.12.
+        units = {shape: form.unit for shape, form in forms.items() if form and form.kind == "number" and b"9" in shape}
+        unit = next(filter(None, units.values()), "")
+        for shape, other in units.items():
+            if other != unit and (other or unit == "%"):
+                self._set_aside("tables.mixed_units", name, text, shapes.index(shape))
+                return None
+        return forms
+
+    def _numbers(self, name: str, text: str, forms: Forms, proven_in_file: set[DecimalMark]) -> Values:
+        found = {form for form in forms.values() if form}
+        if any(form.unit == "%" for form in found):
+            self.notes.append(Note("tables.percent", {"column": name}))
+        if any(form.kind == "truth" for form in found):
+            self.notes.append(Note("tables.truth", {"column": name}))
+        doubtful = {form.mark: shape for shape, form in reversed(forms.items()) if form and form.doubtful}
+        if not doubtful:
+            return to_values(text, forms, None)
+        shapes = shapes_of(text)
+        where = {mark: self._where(name, text, shapes.index(shape)) for mark, shape in doubtful.items()}
+        proven = _proven_marks(forms)
+        decimal = self.options.decimal
+        if len(proven) == 1:
+            decimal = decimal or proven.pop()
+        elif decimal is None:
+            by_programs = self.options.delimiter in ("comma", "space") and "comma" not in proven_in_file | {*doubtful}
+            marks: set[DecimalMark] = {"point"} if by_programs else proven_in_file
+            if len(marks) != 1:
+                raise ask("tables.ask_decimal", "decimal", **next(iter(where.values())))
+            (decimal,) = marks
+        self.settled.setdefault("decimal", decimal)
+        self.notes += [Note("tables.thousands", place) for mark, place in where.items() if mark != decimal]
+        return to_values(text, forms, decimal)
+
+    def _dates(self, name: str, text: str) -> Values | None:
+        cells = text.split("\n")
+        distinct = [cell for cell in dict.fromkeys(cells) if cell[:4].isdigit() or kind_of(cell) != "missing"]
+        orders = [self.options.date_order] if self.options.date_order else get_args(DateOrder)
+        readings: dict[DateOrder, list[float | None]] = {
+            order: [dates.seconds(cell, order) for cell in distinct] for order in orders
+        }
+        order, *others = sorted(readings, key=lambda order: readings[order].count(None))
+        reading = readings[order]
+        if None in reading and not self.options.text_as_missing:
+            self._set_aside("tables.stray_text", name, text, cells.index(distinct[reading.index(None)]))
+            return None
+        for other in (readings[other] for other in others if readings[other] != reading):
+            if other.count(None) == reading.count(None):
+                cell = next(cell for cell, one, two in zip(distinct, reading, other, strict=True) if one != two)
+                raise ask("tables.ask_date_order", "date_order", **self._where(name, text, cells.index(cell)))
+            self.settled.setdefault("date_order", order)
+        values = np.array(list(map(dict(zip(distinct, reading, strict=True)).get, cells)), dtype=np.float64)
+        if np.any(values[~np.isnan(values)] % _DAY):
+            self.notes.append(Note("tables.timestamps", {"column": name}))
+            return values
+        self.notes.append(Note("tables.dates", {"column": name}))
+        return values / _DAY
+
+
+def _main_kind(text: str) -> str:
+    """What most of a column's cells hold, judged on an even spread of them."""
+    cells = [cell for cell in text.split("\n") if cell]
+    kinds = [kind_of(cell) for cell in cells[:: len(cells) // EDGE_ROWS + 1]]
+    if kinds.count("missing") == len(kinds):
+        kinds = [kind_of(cell) for cell in list(dict.fromkeys(cells))[:EDGE_ROWS]]
+    filled: tuple[Kind, ...] = ("number", "date", "text")
+    kind = max(filled, key=kinds.count)
+    return kind if kind in kinds else "empty"
+
+
+def _proven_marks(forms: Forms) -> set[DecimalMark]:
+    return {form.mark for form in forms.values() if form and form.mark and not form.doubtful}

@@ -1,0 +1,130 @@
+"""Numbers as people write them.
+
+Cells that differ only in their non-zero digits share a shape, so a column of any length has a few shapes to work out.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from descent_explorer.tables.grid import EXACT
+from descent_explorer.tables.model import DecimalMark, Values
+
+_LONGEST = 400  # characters: the largest float, written out in full
+_MISSING = re.compile(
+    r"|[-–—?.…]{1,3}|n[./]?[acd]\.?|<na>|na[nt]|null|none|missing|manquant|\\n|[-+]?(?:inf|infinity|∞)"
+    r"|#(?:n/a|[\w/]+[!?])|[$€£] *-|- *[$€£]",
+    re.IGNORECASE,
+)
+_TRUTH = {"true": 1.0, "vrai": 1.0, "false": 0.0, "faux": 0.0}
+_SPACES = "[ \u00a0\u2009\u202f]"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF|CAD|kr\.?|zł)"
+_DRESSED = re.compile(
+    rf"(?P<before>[-+(]?(?:{_CURRENCY}{_SPACES}*)?[-+(]?{_SPACES}?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u2009\u202f]*[0-9])?\.?)"
+    rf"(?P<after>[-)]?(?:{_SPACES}*(?:{_CURRENCY}|%))?\)?)"
+)
+_SCIENTIFIC = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)[eE][-+]?[0-9]+")
+_EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’]|%s)(?:[0-9]{3}(?P=group))*[0-9]{3}"
+_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
+_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
+    "point": re.compile(rf"(?:{_WHOLE % (',', _SPACES)}|{_LAKHS})(?:\.[0-9]*)?"),
+    "comma": re.compile(rf"(?:{_WHOLE % ('.', _SPACES)})(?:,[0-9]*)?"),
+}
+_TO_SHAPE = bytes.maketrans(b"12345678", b"9" * 8)
+_COMMA_TO_POINT = bytes.maketrans(b",", b".")
+_MARKS: dict[str, DecimalMark] = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """How one cell is written."""
+
+    kind: Literal["number", "missing", "truth"] = "number"
+    mark: DecimalMark | None = None  # the decimal mark that the cell proves, or shows if it is `doubtful`
+    doubtful: bool = False  # 1,234 or 1.234: that mark may be separating thousands
+    literal: bool = False  # its sign and exponent are as Python writes them
+    negative: bool = False
+    unit: str = ""  # a currency or %
+
+
+def form_of(cell: str) -> Form | None:
+    """None for anything that is not a number, a truth value or a mark for a missing one."""
+    if len(cell) > _LONGEST:
+        return None
+    if cell.startswith(EXACT):
+        return Form(literal=True)
+    cell = _plain_minus(cell)
+    if dressed := _DRESSED.fullmatch(cell):
+        return _dressed_form(dressed["digits"], dressed["before"] + dressed["after"])
+    if _SCIENTIFIC.fullmatch(cell):
+        return Form(mark=_mark_in(cell), literal=True)
+    if _MISSING.fullmatch(cell):
+        return Form("missing")
+    return Form("truth") if cell.lower() in _TRUTH else None
+
+
+def _dressed_form(digits: str, dress: str) -> Form | None:
+    signs = re.sub(r"[^-+()]", "", dress)
+    if signs not in ("", "+", "-", "()"):
+        return None
+    negative, unit = signs in ("-", "()"), re.sub(r"[-+()\s]", "", dress)
+    if _EITHER.fullmatch(digits):
+        return Form(mark=_mark_in(digits), doubtful=True, negative=negative, unit=unit)
+    marks = [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]
+    return Form(mark=marks[0] if len(marks) == 1 else None, negative=negative, unit=unit) if marks else None
+
+
+def _mark_in(text: str) -> DecimalMark | None:
+    return next((name for mark, name in _MARKS.items() if mark in text), None)
+
+
+def _plain_minus(text: str) -> str:
+    return text.replace("−", "-").replace("–", "-")
+
+
+def shapes_of(column: str) -> list[bytes]:
+    return column.encode().translate(_TO_SHAPE).split(b"\n")
+
+
+def to_values(column: str, forms: dict[bytes, Form | None], decimal: DecimalMark | None) -> Values:
+    """A column's numbers, given each shape's form; NaN for anything else. `decimal` settles the doubtful cells."""
+    cells = _plain_minus(column).encode().split(b"\n")
+    if all(_is_plain(shape, form, decimal) for shape, form in forms.items()):
+        numbers: Iterable[float] = map(float, cells)
+    else:
+        recipes = {shape: _recipe(form, decimal) for shape, form in forms.items() if form and form.kind == "number"}
+        numbers = (
+            float(recipe[0] % cell.translate(_COMMA_TO_POINT, recipe[1]))
+            if recipe
+            else _TRUTH.get(cell.decode().lower(), np.nan)
+            for cell, recipe in zip(cells, map(recipes.get, shapes_of(column)), strict=True)
+        )
+    values = np.fromiter(numbers, np.float64, len(cells))
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _is_plain(shape: bytes, form: Form | None, decimal: DecimalMark | None) -> bool:
+    """Whether `float` reads the cell as it stands."""
+    if form is None or form.kind != "number" or (decimal if form.doubtful else form.mark) == "comma":
+        return False
+    return not shape.removeprefix(b"-").translate(None, b"09.")
+
+
+def _recipe(form: Form, decimal: DecimalMark | None) -> tuple[bytes, bytes]:
+    """A template for the cell's digits, and the bytes to drop from them. An exponent gives an exact percentage."""
+    mark = decimal if form.doubtful else form.mark
+    kept = b"+-eE.," if form.literal else b"," if mark == "comma" else b"." if mark == "point" else b""
+    template = (b"-%b" if form.negative else b"%b") + (b"e-2" if form.unit == "%" else b"")
+    return template, _all_but_digits_and(kept)
+
+
+@cache
+def _all_but_digits_and(kept: bytes) -> bytes:
+    return bytes(range(256)).translate(None, b"0123456789" + kept)
