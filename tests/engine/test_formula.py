@@ -105,6 +105,7 @@ def test_variables(text, variables):
         ("x1 + x2 + x3", "variables", 10),
         ("2 + pi", "no_variable", 0),
         ("x + 9^9^9^9", "not_finite", 7),
+        ("x/(1e-300)²", "not_finite", 10),
         ("x + ln(0)", "not_finite", 4),
         ("x(-8)^(1/3)", "not_finite", 5),
         ("x + 1/0", "division_by_zero", 5),

@@ -66,10 +66,11 @@ def walk(roots: Iterable[Node]) -> list[Node]:
 
 
 def calculate(op: str, values: Sequence[Fraction]) -> Fraction | None:
-    """An operation on constants, exact where that is cheap; None unless the result is a finite float."""
+    """An operation on constants, exact where that is cheap; None if it is undefined or out of floats' range."""
     try:
         if op in ARITHMETIC and (op != "pow" or _is_small_power(*values)):
-            return bounded(ARITHMETIC[op](*values))
+            exact = bounded(ARITHMETIC[op](*values))
+            return exact if float(exact) or not exact else None
         with np.errstate(all="ignore"):
             return Fraction(float(COMPUTE[op](*map(np.float64, values))))
     except (ArithmeticError, ValueError):
