@@ -5,40 +5,48 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_explorer.errors import InputError
 from descent_explorer.tables.grid import EDGE_ROWS, Grid
 from descent_explorer.tables.header import Pattern, Row, quote_row
 from descent_explorer.tables.model import Note, Values
+from descent_explorer.tables.questions import ask
 
-_SUMMARY = re.compile(
-    r"(?:(?:grand|overall) )?(?:totals?|totaux|sum|somme|mean|average|avg|moyenne|median|médiane|std|écart.type)"
-    r"(?: (?:général|générale|\(.*\)))? ?:?",
-    re.IGNORECASE,
-)
-_SUBTOTAL_OR_COMMENT = re.compile(r"\n(?:(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
-_TOTAL = re.compile(r"\ntotal(?=\n)", re.IGNORECASE)
+_TOTAL = r"(?:grand |overall |sub-?|sous-)?(?:totals?|totaux)(?: général| \(.*\))? ?:?"
+_SUMMARY = re.compile(r"(?:sum|somme|mean|average|avg|moyenne|median|médiane|std|écart.type) ?:?", re.IGNORECASE)
+_ASIDE = re.compile(rf"\n(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
 _FEWEST_SUMMED = 3
 
 
 def without_asides(body: Grid, pattern: Pattern, header: Row | None, footer: bool, notes: list[Note]) -> Grid:
     """`footer` is false when the user has said where the table ends."""
     keep = np.ones(len(body), dtype=np.bool_)
-    labels = body.columns[pattern.used[0]]
-    keep[_rows_matching(_SUBTOTAL_OR_COMMENT, labels)] = False
+    labelled = _rows_matching(_ASIDE, body.columns[pattern.used[0]])
+    if 2 * len(labelled) <= len(body):  # otherwise, "Total" is a category
+        keep[labelled] = False
     if header is not None:
         keep[_repeats_of(header, body, pattern)] = False
-    if inside := body.lines[~keep].tolist():
+    end = len(body) - (_footer_length(body, pattern) if footer else 0)
+    if inside := body.lines[:end][~keep[:end]].tolist():
         notes.append(Note("tables.rows_skipped", {"count": len(inside), "line": inside[0]}))
-    if footer and (count := _footer_length(body, pattern)):
-        keep[-count:] = False
-        values = {"count": count, "line": int(body.lines[-count]), "value": quote_row(body.tail(count)[0])}
-        notes.append(Note("tables.footer_skipped", values))
-    if totals := [row for row in _rows_matching(_TOTAL, labels) if keep[row]]:
-        notes.append(Note("tables.total_kept", {"line": int(body.lines[totals[0]])}))
+    if end < len(body):
+        keep[end:] = False
+        notes.append(footer_note(body, len(body) - end))
     return body.only(keep)
 
 
+def footer_note(body: Grid, count: int) -> Note:
+    values = {"count": count, "line": int(body.lines[-count]), "value": quote_row(body.tail(count)[0])}
+    return Note("tables.footer_skipped", values)
+
+
+def ask_last_line(body: Grid, count: int) -> InputError:
+    """Whether the row `count` from the end is data."""
+    lines = [int(body.lines[-count - 1]), int(body.lines[-count])]
+    return ask("tables.ask_last_line", "last_line", lines, line=lines[1], value=quote_row(body.tail(count)[0]))
+
+
 def last_row_is_sum(columns: list[Values]) -> bool:
-    """Whether a totals row without a label may have been read as data."""
+    """Whether the last row adds up those above it, as a totals row does under any label."""
     last = [(column[-1], column[:-1]) for column in columns if not np.isnan(column[-1])]
     with np.errstate(over="ignore", invalid="ignore"):
         return bool(last) and all(
@@ -69,18 +77,25 @@ def _repeats_of(header: Row, body: Grid, pattern: Pattern) -> NDArray[np.bool_]:
 
 
 def _footer_length(body: Grid, pattern: Pattern) -> int:
-    rows = body.tail(min(EDGE_ROWS, len(body)))
+    rows = body.tail(min(EDGE_ROWS, len(body) - 1)) if len(body) > 1 else []
     usual_fields = np.median(body.fields)
-    for count, row in enumerate(reversed(rows)):
-        label = next(cell for cell in row if cell)
-        is_summary = _SUMMARY.fullmatch(label) or (label.lower().startswith("total") and pattern.strays(row))
-        if pattern.values(row):
-            is_remark = pattern.strays(row) > 0 and body.fields[-1 - count] != usual_fields
+    count, is_sure = 0, True
+    for row in reversed(rows):
+        column, label = next((column, cell) for column, cell in enumerate(row) if cell)
+        is_summary, is_total = _SUMMARY.fullmatch(label), re.fullmatch(_TOTAL, label, re.IGNORECASE)
+        if not pattern.values(row):
+            is_footer = _is_sentence(row, pattern)
+        elif pattern.strays(row):
+            is_footer = bool(is_summary) or "total" in label.lower() or body.fields[-1 - count] != usual_fields
         else:
-            is_remark = _is_sentence(row, pattern)
-        if not (is_summary or is_remark):
-            return count
-    return 0
+            is_footer = bool(is_summary or is_total) and body.columns[column].split("\n").count(label) == 1
+        if not is_footer:
+            break
+        count += 1
+        is_sure = not (is_summary and column not in pattern.kinds)  # Somme is a place, and Average a grade
+    if not is_sure:
+        raise ask_last_line(body, count)
+    return count
 
 
 def _is_sentence(row: Row, pattern: Pattern) -> bool:

@@ -93,7 +93,7 @@ class Converter:
             by_programs = self.options.delimiter in ("comma", "space") and "comma" not in proven_in_file | {*doubtful}
             marks: set[DecimalMark] = {"point"} if by_programs else proven_in_file
             if len(marks) != 1:
-                raise ask("tables.ask_decimal", "decimal", **next(iter(where.values())))
+                raise ask("tables.ask_decimal", "decimal", get_args(DecimalMark), **next(iter(where.values())))
             (decimal,) = marks
         self.settled.setdefault("decimal", decimal)
         self.notes += [Note("tables.thousands", place) for mark, place in where.items() if mark != decimal]
@@ -102,7 +102,9 @@ class Converter:
     def _dates(self, name: str, text: str) -> Values | None:
         cells = text.split("\n")
         distinct = [cell for cell in dict.fromkeys(cells) if cell[:4].isdigit() or kind_of(cell) != "missing"]
-        orders = [self.options.date_order] if self.options.date_order else get_args(DateOrder)
+        orders: list[DateOrder] = [self.options.date_order or "day_first"]
+        if self.options.date_order is None and dates.may_depend_on_order(text):
+            orders.append("month_first")
         readings: dict[DateOrder, list[float | None]] = {
             order: [dates.seconds(cell, order) for cell in distinct] for order in orders
         }
@@ -114,7 +116,7 @@ class Converter:
         for other in (readings[other] for other in others if readings[other] != reading):
             if other.count(None) == reading.count(None):
                 cell = next(cell for cell, one, two in zip(distinct, reading, other, strict=True) if one != two)
-                raise ask("tables.ask_date_order", "date_order", **self._where(name, text, cells.index(cell)))
+                raise ask("tables.ask_date_order", "date_order", orders, **self._where(name, text, cells.index(cell)))
             self.settled.setdefault("date_order", order)
         values = np.array(list(map(dict(zip(distinct, reading, strict=True)).get, cells)), dtype=np.float64)
         if np.any(values[~np.isnan(values)] % _DAY):

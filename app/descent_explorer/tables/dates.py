@@ -42,9 +42,13 @@ def seconds(cell: str, order: DateOrder) -> float | None:
         return None
     try:
         moment = _from_iso(cell) or _from_spelling(cell, order)
-    except ValueError:
+    except (ValueError, OverflowError):
         return None
     return None if moment is None else (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH).total_seconds()
+
+
+def may_depend_on_order(column: str) -> bool:
+    return bool(re.search(r"(?m)^\d\d?[-/]\d", column))
 
 
 def is_date(cell: str) -> bool:

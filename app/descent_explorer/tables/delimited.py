@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import get_args
 
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.cells import is_value, kind_of
 from descent_explorer.tables.grid import EDGE_ROWS, Record, shown
-from descent_explorer.tables.model import Delimiter, ReadOptions
+from descent_explorer.tables.model import DecimalMark, Delimiter, ReadOptions
 from descent_explorer.tables.questions import ask
 
 # From the least to the most likely to turn up inside a cell.
@@ -72,12 +73,16 @@ def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
         return next(name for name, character in _CHARACTERS.items() if character == hint[1])
     numbered = _sample(lines, options)
     sample = list(numbered.values())
+    if not sample:
+        raise InputError("tables.empty")
     splits = {name: _split(sample, name) for name in _CHARACTERS}
     scores = {name: _digits_in_values(rows) for name, rows in splits.items() if _most([len(row) > 1 for row in rows])}
-    if _most([any(re.search("[,;]", cell) and not is_value(cell) for cell in row) for row in splits["space"]]):
-        scores["space"] = min(scores.get("space", 0), 0.5)  # only if nothing else finds a number
     if scores.get("tab") or scores.get("semicolon"):
         scores.pop("space", None)
+    elif "space" in scores:
+        # Spaces must do clearly better than commas; among loose commas, they count only if nothing else finds a number.
+        loose = _most([_has_loose_separator(line) for line in sample if re.search(r"\d", line)])
+        scores["space"] = min(scores["space"], 0.5) if loose else 0.9 * scores["space"]
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or (best in ("comma", "space") and _is_one_column(numbered, splits[best], best, options)):
         return None
@@ -105,6 +110,12 @@ def _split(sample: list[str], delimiter: Delimiter) -> list[list[str]]:
     return [row for row in rows if len(row) > 1 or any(map(is_value, row))]
 
 
+def _has_loose_separator(line: str) -> bool:
+    """Whether a comma or a semicolon stands outside any quotes or number."""
+    words = re.sub('"[^"]*"', "text", line).split()
+    return any(re.search("[,;]", word) and not is_value(word) for word in words)
+
+
 def _most(tests: list[bool]) -> bool:
     return 2 * sum(tests) > len(tests)
 
@@ -127,5 +138,11 @@ def _is_one_column(sample: dict[int, str], rows: list[list[str]], delimiter: Del
     if delimiter == "space":
         return start > 0
     if start and options.decimal is None:
-        raise ask("tables.ask_one_column", "decimal", line=list(sample)[start], value=shown(lines[start]))
+        raise ask(
+            "tables.ask_one_column",
+            "decimal",
+            get_args(DecimalMark),
+            line=list(sample)[start],
+            value=shown(lines[start]),
+        )
     return options.decimal == "comma"

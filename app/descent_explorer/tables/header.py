@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from descent_explorer.errors import InputError
 from descent_explorer.tables.cells import Kind, kind_of
 from descent_explorer.tables.grid import EDGE_ROWS, Grid, shown
 from descent_explorer.tables.model import ReadOptions
@@ -12,7 +13,10 @@ from descent_explorer.tables.questions import ask
 
 Row = tuple[str, ...]
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_NOT_A_NAME = re.compile(r"[(\[].*[)\]]|\W+.?|.*[²³]|[kmc][gm]|km/h|m/s|m2|(?:EUR|USD)|.*(?<!\S)\d[\d.,]*")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\W+\w?|.*[²³]|[kmc][gm]|km/h|m/s|m2|EUR|USD|lbs?|(?:second|minute|met(?:er|re)|euro|dollar|volt)s"
+)
+_HAS_NUMBER = re.compile(r"(?<!\S)\W?\d")
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,9 @@ class Pattern:
         return sum(kind_of(row[column]) not in (kind, "missing") for column, kind in self.kinds.items())
 
     def is_wide(self, row: Row) -> bool:
-        """Whether the row fills most of the table's width. The name of an index column may be blank."""
-        return 2 * sum(map(bool, row)) > len(self.used) or (not row[self.used[0]] and self.is_full(row, 1))
+        """Whether the row fills half the table's width, and is more than a title. An index may have no name."""
+        filled = sum(map(bool, row))
+        return 2 * filled >= max(len(self.used), 4) or self.is_full(row, 0 if row[self.used[0]] else 1)
 
     def is_full(self, row: Row, start: int = 0) -> bool:
         return all(row[column] for column in self.used[start:])
@@ -72,21 +77,26 @@ def find_top(grid: Grid, pattern: Pattern, options: ReadOptions) -> Top:
         solid = next((place for place, row in enumerate(rows) if pattern.values(row) and place), min(1, len(rows) - 1))
     above = range(min(solid, 1) if options.first_line else solid)
     named = _best_names(grid, rows, [place for place in above if _may_be_names(rows[place], pattern)], pattern)
+    start = 0 if options.first_line else _first_after_titles(rows, solid, pattern)
     if named is None:
-        start = 0 if options.first_line else _first_after_titles(rows, solid, pattern)
-        is_header = options.header
-        if is_header is None:
-            is_header = start == solid and _are_labels(rows[start:], pattern, int(grid.lines[start]))
+        is_header = _are_labels(rows[start:], pattern, grid.lines[start]) if options.header is None else options.header
         return Top(start, start + 1) if is_header else Top(None, start)
-    if options.header is False:
-        return Top(None, named)
+    are_groups = len(set(rows[named]) - {""}) < len(pattern.used) and not options.first_line
+    if are_groups and options.header is not False and _are_years(rows[start:], pattern):
+        return Top(start, start + 1)
     values = pattern.values(rows[named])
+    if options.header is False:
+        return Top(None, named if values else named + 1)
     if options.header is None and len(values) > pattern.strays(rows[named]) and not all(map(_YEAR.fullmatch, values)):
-        raise ask("tables.ask_header", "header", line=int(grid.lines[named]), value=quote_row(rows[named]))
+        raise _ask_header(rows[named], grid.lines[named])
     first = named + 1
     while first < solid and _is_caption(rows[first], pattern):
         first += 1
     return Top(named, first)
+
+
+def _ask_header(row: Row, line: int) -> InputError:
+    return ask("tables.ask_header", "header", (True, False), line=int(line), value=quote_row(row))
 
 
 def quote_row(row: Row) -> str:
@@ -101,25 +111,35 @@ def _may_be_names(row: Row, pattern: Pattern) -> bool:
 
 def _best_names(grid: Grid, rows: list[Row], places: list[int], pattern: Pattern) -> int | None:
     """Of a title, a row of groups, the names and a row of units, the names have the most distinct words."""
-    with_strays = [place for place in places if pattern.strays(rows[place])]
-    if not with_strays:
+    worded = [place for place in places if pattern.strays(rows[place])]
+    if not worded:
         return places[0] if places else None
-
-    def merit(place: int) -> tuple[float, int]:
-        cells = set(rows[place]) - {""}
-        misfit = max(0, int(grid.reach[place] - grid.reach[-len(grid) // 2]))
-        words = len(cells) - sum(bool(_NOT_A_NAME.fullmatch(shown(cell))) for cell in cells) / 2
-        return words - (2 * misfit if place != with_strays[-1] else 0), place
-
     # A blank line sets titles apart from the table.
-    gaps = [low for high, low in pairwise(with_strays) if grid.lines[low] - grid.lines[high] > low - high]
-    return max((place for place in with_strays if place >= max(gaps, default=0)), key=merit)
+    gaps = [low for high, low in pairwise(worded) if grid.lines[low] - grid.lines[high] > low - high]
+    worded = [place for place in worded if place >= max(gaps, default=0)]
+    worded = [place for place in worded if all(map(_YEAR.fullmatch, pattern.values(rows[place])))] or worded[:1]
+    # A title in a space-separated file falls into more cells than the table has columns.
+    worded = [place for place in worded if grid.reach[place] <= grid.reach[-len(grid) // 2]] or worded[-1:]
+    merits = {place: sum(map(_merit_as_name, set(rows[place]) - {""})) for place in worded}
+    best = [place for place in worded if merits[place] == max(merits.values())]
+    if len({rows[place] for place in best}) > 1:
+        lines = grid.lines[best[-2:]].tolist()
+        raise ask("tables.ask_first_line", "first_line", lines, line=lines[0], value=quote_row(rows[best[-2]]))
+    return best[-1]
+
+
+def _merit_as_name(cell: str) -> float:
+    return 0.5 if _UNIT.fullmatch(cell) or (_HAS_NUMBER.search(cell) and not _YEAR.fullmatch(cell)) else 1
 
 
 def _is_caption(row: Row, pattern: Pattern) -> bool:
-    """Units or a rule under the names. Text with a number in it, such as "about 35", is data."""
-    has_digits = any(re.search(r"(?<!\S)\W?\d", row[column]) for column in pattern.kinds)
-    return pattern.strays(row) > 0 and not pattern.values(row) and not has_digits
+    """Units or a rule under the names. A labelled row with "about 35" or "unknown" in it is data."""
+    cells = [row[column] for column in pattern.kinds if row[column]]
+    if not cells or pattern.values(row) or any(map(_HAS_NUMBER.search, cells)):
+        return False
+    is_labelled = len(cells) < sum(map(bool, row))
+    has_units = any(map(_UNIT.fullmatch, cells))
+    return (has_units or not is_labelled) if pattern.strays(row) else (has_units and not is_labelled)
 
 
 def _first_after_titles(rows: list[Row], solid: int, pattern: Pattern) -> int:
@@ -136,21 +156,32 @@ def _is_title(row: Row) -> bool:
 
 def _are_labels(rows: list[Row], pattern: Pattern, line: int) -> bool:
     """Whether a first row of numbers names its columns, as 2021, 2022, 2023 or 0, 1, 2 do."""
-    first = rows[0]
-    columns = [column for column in pattern.kinds if first[column]]
+    labels, below = _labels_and_below(rows, pattern)
+    if not below or not pattern.is_full(rows[0], 1):
+        return False
+    counts = len(labels) > 1 and labels == [str(number) for number in range(len(labels))]
+    if _are_years(rows, pattern) or (counts and not rows[0][0] and all(row[0] for row in rows[1:])):
+        return True
+    is_first_point = len(labels) == 2 and any(cell.removeprefix("-").isdigit() for cell in below)  # (0, 1) is common
+    if _years_over_other_values(labels, below) or (counts and not is_first_point):
+        raise _ask_header(rows[0], line)
+    return False
+
+
+def _are_years(rows: list[Row], pattern: Pattern) -> bool:
+    """Whether the first row is a regular run of years, over values that are not years."""
+    labels, below = _labels_and_below(rows, pattern)
+    if not _years_over_other_values(labels, below):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(labels)}
+    return steps in ({1}, {-1}) or (len(labels) > 2 and len(steps) == 1 and steps != {0})
+
+
+def _labels_and_below(rows: list[Row], pattern: Pattern) -> tuple[list[str], list[str]]:
+    columns = [column for column in pattern.kinds if rows[0][column]]
     below = [row[column] for row in rows[1:] for column in columns if row[column]]
-    labels = [first[column] for column in columns]
-    if not below:
-        return False
-    if all(map(_YEAR.fullmatch, labels)) and 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below):
-        steps = {int(after) - int(before) for before, after in pairwise(labels)}
-        if steps in ({1}, {-1}) or (len(labels) > 2 and len(steps) == 1 and steps != {0}):
-            return True
-    elif len(labels) > 1 and labels == [str(number) for number in range(len(labels))]:
-        if not first[0] and all(row[0] for row in rows[1:]):
-            return True
-        if len(labels) == 2 and any(cell.removeprefix("-").isdigit() for cell in below):
-            return False
-    else:
-        return False
-    raise ask("tables.ask_header", "header", line=line, value=quote_row(first))
+    return [rows[0][column] for column in columns], below
+
+
+def _years_over_other_values(labels: list[str], below: list[str]) -> bool:
+    return all(map(_YEAR.fullmatch, labels)) and 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)

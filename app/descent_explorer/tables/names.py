@@ -29,7 +29,9 @@ def line_up(header: Row, fields: int, body: Grid, quoted: bool, options: ReadOpt
     # R writes no name over its row names. But the column without a name could be the last one.
     index = options.index
     if index is None and not quoted and not _has_row_names(body, len(names), options):
-        raise ask("tables.ask_index", "index", line=int(body.lines[0]), cells=len(names) + 1, names=len(names))
+        raise ask(
+            "tables.ask_index", "index", (True, False), line=int(body.lines[0]), cells=len(names) + 1, names=len(names)
+        )
     return [*names, ""] if index is False else ["", *names]
 
 
@@ -48,6 +50,10 @@ def check_widths(body: Grid, names: int | None, options: ReadOptions, notes: lis
     width = int(np.bincount(body.fields).argmax()) if names is None else names
     short = body.fields < width
     wrong = (body.reach > width) | (short & (options.delimiter == "space"))
+    if wrong.all() and options.delimiter == "space":
+        raise ask(
+            "tables.ask_title", "header", [False], line=int(body.lines[0]), cells=int(body.fields[0]), names=width
+        )
     if wrong.any():
         row = wrong.argmax()
         raise InputError("tables.ragged", line=int(body.lines[row]), cells=int(body.fields[row]), expected=width)

@@ -1,13 +1,13 @@
 """From a file's bytes to a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables import delimited, workbook
-from descent_explorer.tables.asides import last_row_is_sum, without_asides
+from descent_explorer.tables.asides import ask_last_line, footer_note, last_row_is_sum, without_asides
 from descent_explorer.tables.columns import Converter
 from descent_explorer.tables.grid import EDGE_ROWS, Grid, check_size, gather, shown
 from descent_explorer.tables.header import find_pattern, find_top, quote_row
@@ -28,7 +28,10 @@ class _Source:
 
 def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
     """Read delimited text or a workbook. Raises InputError, with `option` and `choices` if the file is ambiguous."""
-    source = _open(content, options)
+    return _read(_open(content, options))
+
+
+def _read(source: _Source) -> Table:
     options = source.options
     notes: list[Note] = []
     if len(source.sheets) > 1:
@@ -58,7 +61,12 @@ def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
         index_columns.append(name)
         notes.append(Note("tables.row_numbers", {"column": name}))
     if options.last_line is None and last_row_is_sum(list(columns.values())):
-        notes.append(Note("tables.total_kept", {"line": int(body.lines[-1])}))
+        if all(body.tail(1)[0][column] for column in names):
+            raise ask_last_line(body, 1)
+        last = int(body.lines[-2])
+        shorter = source.grid.only(source.grid.lines <= last)
+        table = _read(replace(source, grid=shorter, options=options.model_copy(update={"last_line": last})))
+        return replace(table, notes=[*table.notes, footer_note(body, 1)])
 
     preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
     return Table(
@@ -98,8 +106,8 @@ def _find_table(source: _Source, notes: list[Note]) -> tuple[Grid, list[str] | N
     """The rows of data, and the names over them if there are any."""
     grid, options = source.grid, source.options
     pattern = find_pattern(grid)
-    if not pattern.kinds and len(grid) == 1:
-        raise InputError("tables.no_rows")
+    if not pattern.kinds:
+        raise InputError("tables.no_rows" if len(grid) == 1 else "tables.no_numbers")
     top = find_top(grid, pattern, options)
     head = grid.head(top.first_data + 1)
     if skipped := [place for place in range(top.first_data) if place != top.header]:

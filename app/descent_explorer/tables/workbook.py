@@ -16,6 +16,7 @@ from pathlib import Path
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.grid import EDGE_ROWS, EXACT, Record, check_size
+from descent_explorer.tables.questions import ask
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKER = Path(__file__).with_name("workbook_worker.py")
@@ -59,7 +60,7 @@ def read_sheet(content: bytes, name: str | None) -> Sheet:
     rows, _, last_line = worker.stdout.rpartition(b"\n")
     outcome = json.loads(last_line)
     if outcome["fault"] == "unknown_sheet":
-        raise InputError("tables.unknown_sheet", ("sheet",), option="sheet", choices=outcome["sheets"])
+        raise ask("tables.unknown_sheet", "sheet", outcome["sheets"])
     if outcome["fault"]:
         raise InputError(f"tables.{outcome['fault']}")
     check_size(outcome["rows"] - 2 * EDGE_ROWS, outcome["columns"] - 1)

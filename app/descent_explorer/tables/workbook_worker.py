@@ -7,6 +7,7 @@ It fails only when the sheet is too large to read.
 import contextlib
 import io
 import json
+import math
 import sys
 from itertools import islice
 from typing import Any
@@ -85,7 +86,7 @@ def _first_with_numbers(book: CalamineWorkbook, names: list[str]) -> CalamineShe
 
 
 def _text(cell: object, exact: str, length: int) -> str:
-    if isinstance(cell, float):
+    if isinstance(cell, float) and math.isfinite(cell):
         return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e15 else exact + repr(cell)
     return str(cell)[:length].replace(exact, "")
 
