@@ -124,6 +124,7 @@ def random_file(rng):
     header = rng.random() < 0.7
     titles = [["Rents of 2024"]] + [[]] * rng.randint(0, 1) if rng.random() < 0.3 else []
     answers = {"decimal": "point" if decimal == "." else "comma", "header": header, "index": False}
+    answers["delimiter"] = next(name for name, character in DELIMITERS.items() if character == delimiter)
     answers |= {"first_line": len(titles) + 1, "last_line": len(titles) + header + height}
     return save(titles + [names] * header + rows, delimiter), columns, answers
 

@@ -97,6 +97,7 @@ def test_timestamps_are_unix_time(cell):
         ("x,y\n1,5\n2,1\n4,3\n7,9\n", "last_line", 5, {4: [1, 2, 4], 5: [1, 2, 4, 7]}),
         ("place,y\nNord,5\nOise,1\nSomme,3\n", "last_line", 4, {3: [5, 1], 4: [5, 1, 3]}),
         ("size,mass\ncubits,stones\n1,2\n3,4\n", "first_line", 1, {1: [1, 3], 2: [1, 3]}),
+        ("1,5 200,25\n2,5 300,75\n", "delimiter", 2, {"comma": [1, 2], "space": [1.5, 2.5]}),
         ("My own data\n1 2\n3 4\n", "header", 2, {False: [1, 3]}),
     ],
 )

@@ -56,6 +56,11 @@ def test_the_first_visible_sheet_with_numbers_is_read_unless_another_is_named():
     assert caught.value.values == {"option": "sheet", "choices": ["cover", "data", "other"]}
 
 
+def test_a_calculation_beside_the_table_is_no_column():
+    table = read_table(workbook(["E3"], data=ROWS))
+    assert (columns_of(table), table.text_columns) == (EXPECTED, ["col3"])
+
+
 def test_each_type_of_cell():
     rows = [
         ["day", "time", "passed", "typed", "error", "tiny"],

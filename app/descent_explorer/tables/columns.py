@@ -101,23 +101,18 @@ class Converter:
 
     def _dates(self, name: str, text: str) -> Values | None:
         cells = text.split("\n")
-        distinct = [cell for cell in dict.fromkeys(cells) if cell[:4].isdigit() or kind_of(cell) != "missing"]
-        orders: list[DateOrder] = [self.options.date_order or "day_first"]
-        if self.options.date_order is None and dates.may_depend_on_order(text):
-            orders.append("month_first")
-        readings: dict[DateOrder, list[float | None]] = {
-            order: [dates.seconds(cell, order) for cell in distinct] for order in orders
-        }
-        order, *others = sorted(readings, key=lambda order: readings[order].count(None))
-        reading = readings[order]
+        distinct = [cell for cell in dict.fromkeys(cells) if cell[:1].isdigit() or kind_of(cell) != "missing"]
+        shown_at = dates.orders_shown(text)
+        order = self.options.date_order or next(filter(None, shown_at), None)
+        if order is None and shown_at:
+            where = self._where(name, text, shown_at[None])
+            raise ask("tables.ask_date_order", "date_order", get_args(DateOrder), **where)
+        if shown_at:
+            self.settled.setdefault("date_order", order)
+        reading = [dates.seconds(cell, order or "day_first") for cell in distinct]
         if None in reading and not self.options.text_as_missing:
             self._set_aside("tables.stray_text", name, text, cells.index(distinct[reading.index(None)]))
             return None
-        for other in (readings[other] for other in others if readings[other] != reading):
-            if other.count(None) == reading.count(None):
-                cell = next(cell for cell, one, two in zip(distinct, reading, other, strict=True) if one != two)
-                raise ask("tables.ask_date_order", "date_order", orders, **self._where(name, text, cells.index(cell)))
-            self.settled.setdefault("date_order", order)
         values = np.array(list(map(dict(zip(distinct, reading, strict=True)).get, cells)), dtype=np.float64)
         if np.any(values[~np.isnan(values)] % _DAY):
             self.notes.append(Note("tables.timestamps", {"column": name}))

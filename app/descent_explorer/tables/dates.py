@@ -19,6 +19,7 @@ _MONTHS = {
     if name[:length] != "jui"  # juin or juillet
 }
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d.*)?")
+_DAY_AND_MONTH = re.compile(r"^(\d\d?)[-/](\d\d?)[-/]\d", re.MULTILINE)
 _TIME = r"(?:,? +(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?)?"
 _NAMED_MONTH = r"(?P<month>[^\W\d_]{3,9})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -47,8 +48,15 @@ def seconds(cell: str, order: DateOrder) -> float | None:
     return None if moment is None else (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH).total_seconds()
 
 
-def may_depend_on_order(column: str) -> bool:
-    return bool(re.search(r"(?m)^\d\d?[-/]\d", column))
+def orders_shown(column: str) -> dict[DateOrder | None, int]:
+    """The first row that proves each order of day and month; under None, the first that could have either."""
+    shown: dict[DateOrder | None, int] = {}
+    for match in _DAY_AND_MONTH.finditer(column):
+        first, following = int(match[1]), int(match[2])
+        order: DateOrder | None = "day_first" if first > 12 else "month_first" if following > 12 else None
+        if first != following and order not in shown:
+            shown[order] = column.count("\n", 0, match.start())
+    return shown
 
 
 def is_date(cell: str) -> bool:

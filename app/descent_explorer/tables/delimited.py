@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -21,6 +22,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\u200e\u200f\ufeff]")
 _OTHER_FORMAT = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<\?xml|<!doctype|<html|<svg|<table)', re.IGNORECASE)
 _EXCEL_HINT = re.compile(r'"?sep=([\t;, ])"?[\t;,]*$', re.IGNORECASE)
 _FILLED = re.compile(r'[^\s,;"]')
+_CLOSE_SCORES = 0.1
 _SAMPLE_CHARACTERS = 100_000
 _LINES_PER_ROW = 6  # leaves room for the million empty rows that a spreadsheet may export
 
@@ -79,10 +81,11 @@ def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
     scores = {name: _digits_in_values(rows) for name, rows in splits.items() if _most([len(row) > 1 for row in rows])}
     if scores.get("tab") or scores.get("semicolon"):
         scores.pop("space", None)
-    elif "space" in scores:
-        # Spaces must do clearly better than commas; among loose commas, they count only if nothing else finds a number.
-        loose = _most([_has_loose_separator(line) for line in sample if re.search(r"\d", line)])
-        scores["space"] = min(scores["space"], 0.5) if loose else 0.9 * scores["space"]
+    elif "space" in scores and _most([_has_loose_separator(line) for line in sample if re.search(r"\d", line)]):
+        scores["space"] = min(scores["space"], 0.5)  # only if nothing else finds a number
+    elif scores.get("space") and math.isclose(scores["space"], scores.get("comma", 0), rel_tol=_CLOSE_SCORES):
+        line, text = list(numbered.items())[len(numbered) // 2]
+        raise ask("tables.ask_delimiter", "delimiter", ("comma", "space"), line=line, value=shown(text.strip()))
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or (best in ("comma", "space") and _is_one_column(numbered, splits[best], best, options)):
         return None

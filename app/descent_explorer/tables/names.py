@@ -14,7 +14,9 @@ from descent_explorer.tables.model import Note, ReadOptions, Values
 from descent_explorer.tables.questions import ask
 
 UNNAMED = re.compile(r"|Unnamed: 0|\.\.\.1")  # what pandas and readr call a column without a name
-_ROW_NUMBER = re.compile(r"#|n[°º]|no\.?|nr\.?|num|id|index|idx|obs|row(?:[ _.]?(?:names?|id|number))?", re.IGNORECASE)
+_ROW_NUMBER = re.compile(
+    r"#|n[°º]|no\.?|nr\.?|num|id|index|idx|obs|unnamed: 0|row(?:[ _.]?(?:names?|id|number))?", re.IGNORECASE
+)
 
 
 def line_up(header: Row, fields: int, body: Grid, quoted: bool, options: ReadOptions) -> list[str]:

@@ -37,7 +37,44 @@ def _read(source: _Source) -> Table:
     if len(source.sheets) > 1:
         notes.append(Note("tables.several_sheets", {"sheet": options.sheet, "count": len(source.sheets)}))
     body, header = _find_table(source, notes)
+    names, has_index, usable = _find_columns(body, header, options, notes)
+    converter = Converter(body.lines, options, notes)
+    columns = converter.convert({names[column]: body.columns[column] for column in usable})
+    if not columns:
+        strays = [note for note in notes if note.key in ("tables.stray_text", "tables.mixed_units")]
+        raise InputError("tables.no_clean_numbers", **strays[0].values) if strays else InputError("tables.no_numbers")
+    if options.last_line is None and last_row_is_sum(list(columns.values())):
+        if all(body.tail(1)[0][column] for column in usable):
+            raise ask_last_line(body, 1)
+        return _read_above_total(source, body)
 
+    all_names = list(names.values())
+    counters = [name for name, values in columns.items() if numbers_the_rows(name, values)]
+    notes += [Note("tables.row_numbers", {"column": name}) for name in counters]
+    preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
+    return Table(
+        columns=columns,
+        rows=len(body),
+        text_columns=[name for name in all_names[has_index:] if name not in columns],
+        index_columns=all_names[:has_index] + counters,
+        notes=notes,
+        preview=Preview(all_names, preview),
+        options=options.model_copy(update={"header": header is not None, "index": has_index, **converter.settled}),
+        sheets=source.sheets,
+    )
+
+
+def _read_above_total(source: _Source, body: Grid) -> Table:
+    last = int(body.lines[-2])
+    grid = source.grid.only(source.grid.lines <= last)
+    table = _read(replace(source, grid=grid, options=source.options.model_copy(update={"last_line": last})))
+    return replace(table, notes=[*table.notes, footer_note(body, 1)])
+
+
+def _find_columns(
+    body: Grid, header: list[str] | None, options: ReadOptions, notes: list[Note]
+) -> tuple[dict[int, str], bool, list[int]]:
+    """The name of each column that is not blank, whether the first is an index, and those that may hold data."""
     written = {column: header[column] if header and column < len(header) else "" for column in range(len(body.columns))}
     written = {column: name for column, name in written.items() if name or body.columns[column].strip()}
     first = next(iter(written))
@@ -46,39 +83,19 @@ def _read(source: _Source) -> Table:
         has_index = header is not None and len(written) > 1 and bool(UNNAMED.fullmatch(written[first]))
     check_size(len(body), len(written) - has_index)
     names = unique_names(written, notes)
-    texts = {name: body.columns[column] for column, name in names.items()}
-    index_columns = [names[first]] if has_index else []
-    if has_index:
-        del texts[names[first]]
-        notes.append(Note("tables.index_column", {"column": names[first]}))
+    usable = []
+    for column, name in names.items():
+        if has_index and column == first:
+            notes.append(Note("tables.index_column", {"column": name}))
+        elif header and not written[column] and _is_sparse(body, column):
+            notes.append(Note("tables.jottings", {"column": name}))
+        else:
+            usable.append(column)
+    return names, has_index, usable
 
-    converter = Converter(body.lines, options, notes)
-    columns = converter.convert(texts)
-    if not columns:
-        strays = [note for note in notes if note.key in ("tables.stray_text", "tables.mixed_units")]
-        raise InputError("tables.no_clean_numbers", **strays[0].values) if strays else InputError("tables.no_numbers")
-    for name in [name for name, values in columns.items() if numbers_the_rows(name, values)]:
-        index_columns.append(name)
-        notes.append(Note("tables.row_numbers", {"column": name}))
-    if options.last_line is None and last_row_is_sum(list(columns.values())):
-        if all(body.tail(1)[0][column] for column in names):
-            raise ask_last_line(body, 1)
-        last = int(body.lines[-2])
-        shorter = source.grid.only(source.grid.lines <= last)
-        table = _read(replace(source, grid=shorter, options=options.model_copy(update={"last_line": last})))
-        return replace(table, notes=[*table.notes, footer_note(body, 1)])
 
-    preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
-    return Table(
-        columns=columns,
-        rows=len(body),
-        text_columns=[name for name in texts if name not in columns],
-        index_columns=index_columns,
-        notes=notes,
-        preview=Preview(list(names.values()), preview),
-        options=options.model_copy(update={"header": header is not None, "index": has_index, **converter.settled}),
-        sheets=source.sheets,
-    )
+def _is_sparse(body: Grid, column: int) -> bool:
+    return 2 * body.columns[column].split("\n").count("") > len(body)
 
 
 def _open(content: bytes, options: ReadOptions) -> _Source:
