@@ -1,5 +1,8 @@
 """The one exception that bad input raises, at any layer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from descent_explorer.messages import say
 
 
@@ -21,3 +24,17 @@ class InputError(ValueError):
 
 class TooLargeError(InputError):
     """Input past a size limit: 413 over HTTP."""
+
+
+class UnknownDigestError(InputError):
+    """A table's digest that this process does not hold: 409 over HTTP, and the client sends the table again."""
+
+
+@contextmanager
+def under(*loc: str) -> Iterator[None]:
+    """Place the errors raised inside below this request field."""
+    try:
+        yield
+    except InputError as error:
+        error.loc = (*loc, *error.loc)
+        raise

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from functools import cache
+from string import Formatter
 from typing import Literal
 
 from descent_explorer._root import ROOT
@@ -14,6 +15,7 @@ LANGUAGES = tuple(sorted(folder.name for folder in LOCALES.iterdir() if folder.i
 
 Entry = str | Mapping[str, str]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @cache
@@ -30,7 +32,17 @@ def say(key: str, lang: str = DEFAULT_LANGUAGE, /, **values: object) -> str:
     entry = catalogue(lang, "api")[key]
     if not isinstance(entry, str):
         entry = entry["one" if values["count"] == 1 else "other"]
-    return entry.format_map({name: _show(value, lang) for name, value in values.items()})
+    return entry.format_map({name: _show(values[name], lang) for name in _placeholders(entry)})
+
+
+def translated(texts: Mapping[str, str], lang: str) -> str:
+    """From a data file that holds its own texts, by language."""
+    return texts.get(lang, texts[DEFAULT_LANGUAGE])
+
+
+@cache
+def _placeholders(entry: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(entry) if name}
 
 
 def number(value: float, lang: str = DEFAULT_LANGUAGE, digits: int = 4) -> str:
@@ -39,12 +51,20 @@ def number(value: float, lang: str = DEFAULT_LANGUAGE, digits: int = 4) -> str:
         return "∞" if value > 0 else "−∞" if value < 0 else "?"
     if value and not 1e-4 <= abs(value) < (1e9 if isinstance(value, int) else 1e7):
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        text = f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}".removeprefix("1×")
+        text = f"{float(mantissa):.{digits}g}×10{superscript(int(exponent))}".removeprefix("1×")
     elif abs(value) >= 10 ** (digits - 1):
         text = f"{value:,.0f}"
     else:
         text = f"{value + 0.0:,.{digits}g}"
     return text.translate(_number_marks(lang))
+
+
+def superscript(value: int) -> str:
+    return str(value).translate(_SUPERSCRIPTS)
+
+
+def subscript(value: int) -> str:
+    return str(value).translate(_SUBSCRIPTS)
 
 
 @cache

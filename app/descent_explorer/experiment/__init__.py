@@ -1,0 +1,1 @@
+"""From a request to its answer: problems, runs, findings and their wording."""

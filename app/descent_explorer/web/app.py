@@ -27,17 +27,18 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version=package["Version"],
         root_path=settings.root_path,
         lifespan=api.lifespan,
-        docs_url=None,  # FastAPI's own pages need a CDN and an inline script
-        redoc_url=None,
+        servers=[{"url": settings.root_path}] if settings.root_path else None,
+        openapi_url=None,  # turns FastAPI's own pages off: they need a CDN and an inline script
     )
     app.state.settings = settings
-    app.include_router(api.router)
+    api.install(app)
     app.add_api_route("/healthz", health, tags=["service"])
     assets = Assets()
     pages = Pages(assets)
     app.add_route("/assets/{version}/{path:path}", assets.serve, include_in_schema=False)
     app.add_route("/", pages.explorer, include_in_schema=False)
     app.add_route("/docs", pages.docs, include_in_schema=False)
+    app.add_route("/openapi.json", pages.description, include_in_schema=False)
     app.add_route("/join.svg", join.qr_code, include_in_schema=False)
     return app
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.engine.schedules import ScheduleName
 from descent_explorer.errors import InputError
 from descent_explorer.experiment.schema.base import Fraction, Model, Name, Number, Positive, Seed, Step, Vector
-from descent_explorer.experiment.schema.problems import Problem
+from descent_explorer.experiment.schema.problems import Problem, QuadraticProblem
 from descent_explorer.limits import LIMITS
 
 GridSize = Annotated[int, Field(ge=8, le=LIMITS.grid_size)]
@@ -156,6 +156,25 @@ class SweepRequest(Model):
     """Also answer with each run's path and verdict message, so that dragging a slider is a look-up."""
     digits: Annotated[int, Field(ge=3, le=15)] | None = None
     """Round the paths to this many significant digits, for a shorter answer."""
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        experiment = self.experiment
+        if self.setting == "condition" and experiment.problem.kind != "quadratic":
+            raise InputError("request.sweep_condition", ("setting",))
+        if self.setting == "momentum" and "momentum" not in METHODS[experiment.optimizer.method].settings:
+            raise InputError("request.needs_momentum", ("setting",))
+        # Each setting's range is an interval, so its model need only pass the two extremes.
+        owner, others = (QuadraticProblem, {"kind": "quadratic"}) if self.setting == "condition" else (Optimizer, {})
+        for value in (min(self.values), max(self.values)):
+            try:
+                owner.model_validate({**others, self.setting: value})
+            except ValidationError as error:
+                fault = error.errors()[0]
+                raise InputError(
+                    f"request.{fault['type']}", ("values", self.values.index(value)), **fault["ctx"]
+                ) from None
+        return self
 
 
 class BasinsRequest(Model):

@@ -1,0 +1,1 @@
+"""The mathematics, on NumPy arrays. It knows nothing of requests, wording or HTTP."""

@@ -1,0 +1,23 @@
+"""Array types and small helpers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+EPS = float(np.finfo(np.float64).eps)
+
+
+def length(vectors: Array) -> Array:
+    """The norm along the last axis, right even where the squares would overflow or underflow."""
+    norms: Array = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    if norms.size and not (norms.min() > 1e-140 and norms.max() < 1e140):
+        norms = np.hypot.reduce(np.abs(vectors), axis=-1)
+    return norms
+
+
+def first_true(mask: Mask) -> Ints:
+    """Along the first axis, the index of the first True, or that axis's length if there is none."""
+    return np.where(mask.any(axis=0), mask.argmax(axis=0), len(mask))

@@ -1,0 +1,124 @@
+"""Plain descent on a quadratic cost, where step 10¹² costs what step 10 does."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from descent_explorer import work
+from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
+from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
+from descent_explorer.engine.stationary import nearest_stationary
+from descent_explorer.engine.theory import snap
+
+NEVER = 2**62
+# Every early step, then one every 6%: a stopping rule holds, once met, for longer than that.
+_SEARCH_GRID = np.unique(np.concatenate([np.arange(128), np.geomspace(128, 1e12, 390)]).astype(np.int64))
+_SPLITS = np.arange(1, 33)[:, None]
+
+
+class ClosedForm(Runs):
+    """Along each eigenvector the error is (1 − ηλ)ᵏ times the first."""
+
+    def __init__(self, plan: Plan, objective: Quadratic) -> None:
+        self.plan = plan
+        self._objective = objective
+        s = plan.rates[:, None] * objective.eigenvalues
+        s = snap(snap(s, 1.0, objective.tolerance), 2.0, objective.tolerance)
+        self._flips = s > 1
+        self._first = objective.modes(plan.start)
+        # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
+        self._log_factor = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
+        self.goal = nearest_stationary(objective, plan.start, plan.rates)
+        self._radius = arrival_radius(length(self._first), self.goal.theta)
+        self.ends = np.full(len(plan.rates), plan.steps)
+        self.stopped_by = ["steps"] * len(plan.rates)
+        self._apply_stops()
+
+    def _growth(self, steps: Ints) -> tuple[Array, Mask]:
+        """ln|1 − ηλ|ᵏ, and where the power is negative."""
+        work.spend(10 + 0.03 * len(steps) * self._first.size)
+        return steps[..., None] * self._log_factor, (steps & 1 == 1)[..., None] & self._flips
+
+    def _sizes(self, steps: Ints) -> Array:
+        """The modes, up to their signs."""
+        return np.exp(self._growth(steps)[0]) * self._first
+
+    def at(self, steps: Ints) -> Points:
+        objective, start = self._objective, self.plan.start
+        growth, negative = self._growth(steps)
+        work.spend(growth.size * (0.06 + 0.001 * objective.dimension))
+        power = np.exp(growth)
+        modes = np.where(negative, -power, power) * self._first
+        moved = np.where(negative, -power - 1, np.expm1(growth)) * self._first
+        # Each coordinate is measured from the start or from the goal, whichever cancels less.
+        basis, weights = objective.vectors.T, np.abs(objective.vectors.T)
+        theta = start + _times(moved, basis)
+        if objective.slope is None:
+            from_goal = _times(np.abs(modes) - np.abs(moved), weights) < np.abs(start) - np.abs(self.goal.theta)
+            theta = np.where(from_goal & (steps > 0)[..., None], self.goal.theta + _times(modes, basis), theta)
+        else:
+            theta -= (steps * self.plan.rates)[..., None] * objective.slope
+        excess = objective.excess(modes)
+        unknown = 0.0 if objective.slope is None else np.nan
+        cost = objective.cost_from(theta, excess)
+        return Points(theta, cost, objective.gradient_norm(modes), excess + unknown, length(modes) + unknown, modes)
+
+    def arrivals(self) -> Ints:
+        found = self._arrivals(self.plan.steps if self.plan.until_reached is None else int(self.ends.max()))
+        return np.where(found <= self.ends, found, -1)
+
+    def arrivals_if_endless(self) -> Ints:
+        return self._arrivals(int(_SEARCH_GRID[-1]))
+
+    def _arrivals(self, limit: int) -> Ints:
+        if not self._objective.has_minimum:
+            return np.full_like(self.ends, NEVER)
+        return self._first_step(lambda steps: length(self._sizes(steps)) <= self._radius, limit)
+
+    def _apply_stops(self) -> None:
+        plan = self.plan
+        if plan.until_reached is not None:
+            self._stop("reached", np.maximum(self._arrivals(plan.steps), plan.until_reached))
+        if plan.relative_decrease is not None:
+            self._stop("relative_decrease", self._first_step(self._stalls, plan.steps))
+        if (small := plan.gradient_norm) is not None:
+            gradient_norm = self._objective.gradient_norm
+            self._stop("gradient_norm", self._first_step(lambda k: gradient_norm(self._sizes(k)) < small, plan.steps))
+        if not self.ends_points.finite.all():
+            del self.ends_points
+            broken = self._first_step(lambda steps: ~self.at(steps).finite, plan.steps)
+            self._stop("overflow", np.where(broken <= self.ends, np.maximum(broken - 1, 0), NEVER))
+
+    def _stalls(self, steps: Ints) -> Mask:
+        before = self.at(np.maximum(steps - 1, 0))
+        if self._objective.slope is None and before.modes is not None:
+            shrink = np.expm1(2 * self._log_factor)
+            change = (0.5 * self._objective.eigenvalues * shrink * before.modes**2).sum(axis=-1)
+        else:
+            change = self.at(steps).cost - before.cost
+        return (steps > 0) & before.finite & stalls(change, before.cost, self.plan.relative_decrease or 0)
+
+    def _stop(self, reason: StoppedBy, steps: Ints) -> None:
+        for run in np.flatnonzero(steps <= self.ends):
+            self.stopped_by[run] = reason
+        self.ends = np.minimum(self.ends, steps)
+
+    def _first_step(self, holds: Callable[[Ints], Mask], limit: int) -> Ints:
+        """For each run the first step up to `limit` at which a condition holds, or NEVER."""
+        grid = np.append(_SEARCH_GRID[limit > _SEARCH_GRID], limit)
+        index = first_true(holds(grid[:, None]))
+        missed = index == len(grid)
+        high = grid[np.minimum(index, len(grid) - 1)]
+        low = np.where(missed | (index == 0), high - 1, grid[index - 1])
+        runs = np.arange(len(high))
+        while (high - low > 1).any():
+            inner = np.vstack([low, low - (low - high) * _SPLITS // len(_SPLITS)])
+            index = np.minimum(first_true(holds(inner[1:])), len(_SPLITS) - 1)
+            low, high = inner[index, runs], inner[index + 1, runs]
+        return np.where(missed, NEVER, high)
+
+
+def _times(points: Array, matrix: Array) -> Array:
+    """One matrix product in place of a stack of tiny ones."""
+    return (points.reshape(-1, len(matrix)) @ matrix).reshape(points.shape)

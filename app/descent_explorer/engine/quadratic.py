@@ -1,0 +1,151 @@
+"""Quadratic costs, held in their eigenbasis."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from descent_explorer import work
+from descent_explorer.engine.arrays import EPS, Array, Mask, length
+from descent_explorer.engine.spectrum import singular_pairs
+from descent_explorer.errors import InputError
+
+
+class Quadratic:
+    """J = floor + ½·Σ λᵢuᵢ² + slope·(θ − centre), where u is θ − centre along the eigenvectors.
+
+    Eigenvalues come largest first and are exactly zero along flat directions, the only ones that `slope` can have. They
+    may carry a leading axis, one row for each run of a sweep.
+    """
+
+    tolerance = 8 * EPS
+    """The relative error of λmax: a step this close to a threshold is on it."""
+
+    def __init__(self, eigenvalues: Array, vectors: Array, centre: Array, floor: float) -> None:
+        self.eigenvalues = eigenvalues
+        self.dimension = len(centre)
+        self.size = 2 * self.dimension + self.dimension**2 // 8
+        # Each vector's largest entry is positive, so that pictures do not flip between requests.
+        self.vectors: Array = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(self.dimension)])
+        self.centre = centre
+        self.floor = floor
+        self.slope: Array | None = None
+        self.curved: Mask = np.atleast_2d(eigenvalues)[0] != 0
+        self._to_modes = self.vectors * self.curved
+        self._from_modes = np.ascontiguousarray(self.vectors.T)
+        self.centre_modes: Array = centre @ self._to_modes
+
+    @cached_property
+    def has_minimum(self) -> bool:
+        return self.slope is None and bool((self.eigenvalues >= 0).all())
+
+    @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """λmax and λmin, flat directions left out; NaN when all are flat."""
+        curved = self.eigenvalues[..., self.curved] if self.curved.any() else np.full(1, np.nan)
+        return curved[..., 0], curved[..., -1]
+
+    def modes(self, theta: Array) -> Array:
+        """The error along each curved eigenvector, by whichever of two equal formulas cancels less."""
+        offset, weights = theta - self.centre, np.abs(self._to_modes)
+        near_origin = np.abs(theta) @ weights < 0.5 * (np.abs(offset) @ weights)
+        return np.where(near_origin, theta @ self._to_modes - self.centre_modes, offset @ self._to_modes)
+
+    def nearest_centre(self, theta: Array) -> Array:
+        flat = self.vectors[:, ~self.curved]
+        return self.centre + (theta - self.centre) @ flat @ flat.T
+
+    def excess(self, modes: Array) -> Array:
+        total: Array = np.einsum("...i,...i", 0.5 * self.eigenvalues * modes, modes)
+        return total
+
+    def cost_from(self, theta: Array, excess: Array) -> Array:
+        return self.floor + excess
+
+    def gradient_norm(self, modes: Array) -> Array:
+        norms = length(self.eigenvalues * modes)
+        return norms if self.slope is None else np.hypot(norms, length(self.slope))
+
+    def cost(self, theta: Array) -> Array:
+        return self.cost_from(theta, self.excess(self.modes(theta)))
+
+    def gradient(self, theta: Array) -> Array:
+        pull: Array = ((theta - self.centre) @ self._to_modes * self.eigenvalues) @ self._from_modes
+        return pull if self.slope is None else pull + self.slope
+
+    def hessian(self, theta: Array) -> Array:
+        matrix = (self.vectors * self.eigenvalues[..., None, :]) @ self._from_modes
+        return np.broadcast_to(matrix, (*theta.shape, self.dimension))
+
+
+class Valley(Quadratic):
+    """The two-parameter bowl of the course, for one condition number or an array of them."""
+
+    tolerance = 2 * EPS
+
+    def __init__(self, condition: float | Array, lambda_max: float, degrees: float) -> None:
+        # Whole quarter turns are exact, so that a start on an axis stays on it.
+        quarters, rest = divmod(math.fmod(degrees, 360), 90)
+        steep = complex(math.cos(math.radians(rest)), math.sin(math.radians(rest))) * 1j ** int(quarters % 4)
+        vectors = np.array([[steep.real, -steep.imag], [steep.imag, steep.real]])
+        eigenvalues = lambda_max / np.stack([np.ones_like(condition), condition], axis=-1)
+        super().__init__(eigenvalues, vectors, np.zeros(2), 0.0)
+
+
+class Matrix(Quadratic):
+    """J = ½θᵀAθ − bᵀθ + c."""
+
+    def __init__(self, a: Array, b: Array, c: float) -> None:
+        rows, columns = np.nonzero(np.abs(a - a.T) > 1e-12 * np.maximum(np.abs(a), np.abs(a.T)))
+        if len(rows):
+            i, j = int(rows[0]), int(columns[0])
+            raise InputError("request.not_symmetric", ("a",), i=i, j=j, above=str(a[i, j]), below=str(a[j, i]))
+        self._a, self._b, self._c = a + (a.T - a) / 2, b, c
+        eigenvalues, vectors = _eigenpairs(self._a)
+        curved = eigenvalues != 0
+        centre = vectors[:, curved] @ (b @ vectors[:, curved] / eigenvalues[curved])
+        check_representable(centre)
+        super().__init__(eigenvalues, vectors, centre, c - 0.5 * float(b @ centre))
+        flat = vectors[:, ~curved]
+        rounding = 16 * len(b) * EPS * ((np.abs(a) @ np.abs(centre) + np.abs(b)) @ np.abs(flat))
+        if (np.abs(b @ flat) > rounding).any():
+            self.slope = -flat @ (b @ flat)
+
+    def cost_from(self, theta: Array, excess: Array) -> Array:
+        if self.has_minimum and self.floor >= 0:
+            return self.floor + excess
+        # Far from the centre, floor + excess cancels; near it, the direct sum does.
+        direct = np.einsum("...i,...i", 0.5 * theta @ self._a - self._b, theta) + self._c
+        near = (np.abs(excess) <= 0.5 * abs(self.floor)) & (self.slope is None) & math.isfinite(self.floor)
+        return np.where(near, self.floor + excess, direct)
+
+
+def _eigenpairs(a: Array) -> tuple[Array, Array]:
+    """Signs and rank come from A scaled to a unit diagonal, so diag(1, 1e-20) is not taken for singular."""
+    size = len(a)
+    work.spend(0.01 * size**3)
+    scale = np.sqrt(np.abs(np.diag(a)))
+    scale = np.where(scale > 0, scale, np.sqrt(np.abs(a).max(axis=0)))
+    scale[scale == 0] = 1
+    scaled = a / scale / scale[:, None]
+    check_representable(scaled)
+    values, basis = np.linalg.eigh(scaled)
+    noise = (2 + size**0.5) * EPS * np.abs(values).max()
+    signs = np.where(np.abs(values) > noise, np.sign(values), 0)[::-1]
+    if (signs < 0).any():
+        vectors = np.linalg.eigh(a)[1][:, ::-1]
+    else:
+        kept = values > noise
+        vectors = singular_pairs(np.sqrt(values[kept])[:, None] * basis[:, kept].T * scale)[1]
+    # A Rayleigh quotient squares the vector's error; extended precision, where there is any, keeps that gain.
+    wide = vectors.astype(np.longdouble)
+    quotients = ((a @ wide) * wide).sum(axis=0) / (wide * wide).sum(axis=0)
+    eigenvalues = signs * np.abs(quotients).astype(np.float64)
+    check_representable(eigenvalues, 2 / eigenvalues[signs != 0])
+    order = np.argsort(-eigenvalues, kind="stable")
+    return eigenvalues[order] + 0.0, vectors[:, order]
+
+
+def check_representable(*figures: Array) -> None:
+    if not all(np.isfinite(array).all() for array in figures):
+        raise InputError("request.out_of_range")

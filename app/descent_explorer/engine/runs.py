@@ -1,0 +1,109 @@
+"""What a set of runs is asked to do, and what it gives back, however it is computed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
+from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.optimizers import Method
+from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.stationary import MINIMUM, Stationary
+from descent_explorer.engine.theory import ARRIVAL
+
+StoppedBy = Literal["steps", "reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Several runs at once: `rates` has shape (runs,) and `start` (runs, dimension)."""
+
+    method: Method
+    rates: Array
+    start: Array
+    steps: int
+    schedule: Schedule
+    batches: Batches | None = None
+    until_reached: int | None = None
+    """If set, a run ends once it has arrived, but not before this step."""
+    gradient_norm: float | None = None
+    relative_decrease: float | None = None
+    patience: int | None = None
+    held_out_cost: Callable[[Array], Array] | None = None
+
+    @cached_property
+    def has_theorem(self) -> bool:
+        """A fixed-step linear method on a quadratic cost."""
+        fixed = self.schedule.kind == "constant" and self.batches is None
+        return fixed and self.method.theory is not None and isinstance(self.method.objective, Quadratic)
+
+
+@dataclass(frozen=True)
+class Points:
+    """Some steps of each run, of shape (steps, runs)."""
+
+    theta: Array
+    cost: Array
+    gradient_norm: Array
+    excess: Array
+    """The cost above that of the stationary point; NaN if there is none."""
+    distance: Array
+    """To the stationary point; NaN if there is none."""
+    modes: Array | None = None
+    """On a quadratic cost, the error along each eigenvector."""
+
+    @property
+    def finite(self) -> Mask:
+        finite: Mask = np.isfinite(self.cost) & np.isfinite(self.gradient_norm) & np.isfinite(self.theta).all(axis=-1)
+        return finite
+
+
+def stalls(change: Array, previous_cost: Array, tolerance: float) -> Mask:
+    """The rule `relative_decrease`. A cost that climbs has not stalled."""
+    return np.abs(change) <= tolerance * np.abs(previous_cost)
+
+
+def arrival_radius(start_distance: Array, goal: Array) -> Array:
+    """Never less than the rounding of the goal itself, so that a start at the minimum has arrived."""
+    return np.maximum(ARRIVAL * start_distance, 16 * EPS * length(goal))
+
+
+class Runs(ABC):
+    plan: Plan
+    ends: Ints
+    stopped_by: list[StoppedBy]
+    goal: Stationary
+    """The stationary point that each run ends nearest to."""
+
+    @abstractmethod
+    def at(self, steps: Ints) -> Points:
+        """For steps of shape (count, runs) or (count, 1), none past its run's end."""
+
+    @abstractmethod
+    def arrivals(self) -> Ints:
+        """The first step at which each run is within the arrival radius; −1 for none."""
+
+    def noise_radius(self, run: int) -> float:
+        """With mini-batches, how far the run keeps from its goal at the end."""
+        return np.nan
+
+    @cached_property
+    def ends_points(self) -> Points:
+        """The first and the last point of each run."""
+        return self.at(np.stack([0 * self.ends, self.ends]))
+
+    @cached_property
+    def stationary(self) -> Mask:
+        first, last = self.ends_points.distance
+        close: Mask = last <= arrival_radius(first, self.goal.theta)
+        return close
+
+    @cached_property
+    def reached(self) -> Mask:
+        reached: Mask = self.stationary & (self.goal.kind == MINIMUM)
+        return reached

@@ -1,0 +1,32 @@
+"""How the step changes along a run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Ints
+
+ScheduleName = Literal["constant", "inverse", "step", "exponential", "cosine"]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    kind: ScheduleName
+    decay: float
+    factor: float | None
+    every: int
+
+    def shares(self, steps: Ints, total: int) -> Array:
+        """The share of η that the update from each of these steps uses, in a run of `total` steps."""
+        match self.kind:
+            case "constant":
+                return np.ones(steps.shape)
+            case "inverse":
+                return 1 / (1 + self.decay * steps)
+            case "step":
+                return np.power(self.factor or 0.5, steps // self.every)
+            case "exponential":
+                return np.power(self.factor or 0.99, steps)
+            case "cosine":
+                return (1 + np.cos(np.pi * steps / max(total, 1))) / 2

@@ -1,0 +1,39 @@
+"""Why a run goes as it does, and the change to the request that cures it."""
+
+from descent_explorer.experiment.findings import data, shape, step
+from descent_explorer.experiment.findings.issue import Check, first_cure
+from descent_explorer.experiment.schema.descent import Finding
+from descent_explorer.experiment.trial import Trial
+from descent_explorer.messages import say
+
+# Root causes first: to lower η on unscaled data only trades NaN for a crawl.
+CHECKS: tuple[tuple[str, Check], ...] = (
+    ("ill_conditioned", data.unscaled),
+    ("separable", data.separable),
+    ("saddle", shape.saddle),
+    ("learning_rate_too_large", step.too_large),
+    ("lucky_start", step.lucky_start),
+    ("stalled", step.stalled),
+    ("learning_rate_too_small", step.too_small),
+    ("ill_conditioned", shape.narrow_valley),
+    ("noise_floor", step.noise_floor),
+    ("local_minimum", shape.local_minimum),
+    ("not_reached", step.not_reached),
+    ("flat_direction", shape.flat_direction),
+    ("constant_column", data.constant_column),
+    ("rows_dropped", data.rows_dropped),
+)
+
+
+def findings_of(trial: Trial, lang: str) -> list[Finding]:
+    findings: dict[str, Finding] = {}
+    for code, check in CHECKS:
+        if code not in findings and (issue := check(trial, lang)):
+            fix = first_cure(trial, issue, check)
+            findings[code] = {
+                "code": code,
+                "message": issue.message,
+                "fix": fix.patch if fix else None,
+                "fix_label": say(f"findings.fix.{fix.label}", lang, **fix.values) if fix else None,
+            }
+    return list(findings.values())

@@ -1,0 +1,133 @@
+"""Findings about the step, and about how the run ended."""
+
+import numpy as np
+
+from descent_explorer.engine.arrays import length
+from descent_explorer.engine.closed_form import NEVER, ClosedForm
+from descent_explorer.engine.theory import steps_needed
+from descent_explorer.experiment.figures import rounded
+from descent_explorer.experiment.findings.data import best_steps, off_scale, standardising_gain
+from descent_explorer.experiment.findings.issue import Fix, Issue, cleared, rate_fix
+from descent_explorer.experiment.planning import open_steps
+from descent_explorer.experiment.trial import Trial
+from descent_explorer.experiment.wording import percent, rate_and_limit, steps_text
+from descent_explorer.messages import number, say
+
+_FAR = 0.01
+"""A run that a rule stops with more than this share of its distance left has stalled."""
+
+
+def _best_steps(trial: Trial) -> float:
+    return float(steps_needed(trial.theory.best_gap)[0])
+
+
+def too_large(trial: Trial, lang: str) -> Issue | None:
+    if trial.reason in ("blown_up", "cycle", "bouncing", "undefined"):
+        bowl = trial.problem.quadratic
+        if bowl and not bowl.has_minimum:
+            return None
+        rates = [min(trial.default_rate, trial.rate / 2) / shrink for shrink in (1, 5, 30, 1000)]
+        message = say(f"findings.too_large.{trial.reason}", lang, rate=trial.rate)
+        return Issue(message, guesses=[rate_fix(float(f"{rate:.2g}")) for rate in rates if rate > 1e-300])
+    if trial.reason not in ("past_limit", "at_limit"):
+        return None
+    limit, regression = float(trial.theory.limit[0]), trial.problem.regression
+    ratio = trial.rate / limit
+    key = "at" if trial.reason == "at_limit" else "above" if ratio < 2 else "times"
+    figures = {"share": percent(ratio - 1, lang), "times": number(ratio, lang, 2)} | rate_and_limit(
+        trial.rate, limit, lang
+    )
+    message, slow = say(f"findings.too_large.{key}", lang, **figures), steps_text(_best_steps(trial), lang)
+    if regression and (after := standardising_gain(trial)):
+        advice = say(
+            "findings.rather_scale", lang, slow=slow, names=off_scale(regression, lang), fast=best_steps(after, lang)
+        )
+    else:
+        advice = say("findings.best_step", lang, rate=float(trial.theory.best_rate[0]), steps=slow)
+    return Issue(f"{message} {advice}", rate_fix(float(trial.theory.best_rate[0])))
+
+
+def too_small(trial: Trial, lang: str) -> Issue | None:
+    if trial.reached:
+        return None
+    if trial.plan.has_theorem:
+        needed, best = float(trial.theory.steps_needed[0]), float(trial.theory.best_rate[0])
+        if not (trial.rate < best and needed >= max(10 * _best_steps(trial), 100)):
+            return None
+        figures = {"slow": steps_text(needed, lang), "fast": steps_text(_best_steps(trial), lang)}
+        return Issue(say("findings.too_small", lang, rate=trial.rate, best=best, **figures), rate_fix(best))
+    if trial.reason != "moving" or trial.rate > trial.default_rate / 30:
+        return None
+    return Issue(
+        say("findings.too_timid", lang, rate=trial.rate, safe=trial.default_rate), rate_fix(trial.default_rate)
+    )
+
+
+def lucky_start(trial: Trial, lang: str) -> Issue | None:
+    """The verdict is of a general start; this one has no error along any direction that misbehaves."""
+    bowl, theory = trial.problem.quadratic, trial.plan.method.theory
+    if trial.reason not in ("past_limit", "at_limit", "concave") or bowl is None or theory is None:
+        return None
+    s = trial.rate * bowl.eigenvalues
+    unstable = (s < 0) | (s >= theory.limit(trial.plan.method.beta) * (1 - bowl.tolerance))
+    start = trial.problem.start
+    modes = bowl.modes(start)
+    rounding = 1e-13 * (np.abs(start) + np.abs(bowl.centre)) @ np.abs(bowl.vectors)
+    if bowl.slope is not None or (np.abs(modes) > rounding)[unstable].any():
+        return None
+    nudge = 0.1 * (float(length(modes)) or 1 + float(length(start))) * bowl.vectors[:, unstable.argmax()]
+    moved = (start + rounded(nudge, 2)).tolist()
+    return Issue(say("findings.lucky_start", lang), Fix("nudge", {"start": moved}))
+
+
+def stalled(trial: Trial, lang: str) -> Issue | None:
+    rule, left = trial.stopped_by, trial.share_left
+    if rule in ("relative_decrease", "gradient_norm") and not trial.runs.stationary[0] and not left <= _FAR:
+        where = say("findings.far", lang, share=percent(left, lang)) if left > 0 else say("findings.nowhere", lang)
+        message = say(f"findings.stalled.{rule}", lang, end=trial.end)
+        rules = {name: None for name in ("relative_decrease", "gradient_norm") if getattr(trial.experiment.stop, name)}
+        fix = Fix("no_stop", {"stop": rules})
+        # Without the rule the run goes on, and may stall for another cause.
+        sure = trial.plan.has_theorem
+        return Issue(f"{message} {where}", fix if sure else None, () if sure else [fix])
+    if trial.reason == "plateau":
+        return Issue(say("findings.stalled.plateau", lang))
+    plan = trial.plan
+    share = float(plan.schedule.shares(np.array(trial.end), plan.steps))
+    if trial.reason == "moving" and trial.end and share < 1e-3 and left > _FAR:
+        message = say("findings.stalled.schedule", lang, share=percent(left, lang))
+        return Issue(message, guesses=[Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}})])
+    return None
+
+
+def noise_floor(trial: Trial, lang: str) -> Issue | None:
+    if trial.reason != "noise" or trial.plan.batches is None:
+        return None
+    radius = number(trial.runs.noise_radius(0), lang, 3)
+    message = say("findings.noise_floor", lang, size=trial.plan.batches.size, radius=radius)
+    # Ends fifty times smaller, whatever the run's length.
+    decay = float(f"{50 / trial.end:.1g}")
+    return Issue(message, Fix("decay", {"optimizer": {"schedule": {"kind": "inverse", "decay": decay}}}))
+
+
+def not_reached(trial: Trial, lang: str) -> Issue | None:
+    if trial.reached or trial.stopped_by == "patience":
+        return None
+    if not (trial.reason == "moving" or (trial.outcome == "converge" and trial.reason != "decayed")):
+        return None
+    steps, left = steps_text(trial.end, lang), trial.share_left
+    if not left > 0:
+        return Issue(say("findings.no_minimum_near", lang, steps=steps))
+    message = say("findings.not_reached", lang, steps=steps, share=percent(left, lang))
+    if not trial.plan.has_theorem:
+        return Issue(message)
+    patch = cleared(trial, "epochs")
+    if any(trial.experiment.stop.model_dump().values()):
+        patch["stop"] = None
+    if isinstance(trial.runs, ClosedForm):
+        needed = int(trial.runs.arrivals_if_endless()[0])
+        fix = Fix("steps", patch | {"steps": needed}, {"steps": steps_text(needed, lang)})
+        return Issue(message, fix if trial.end < needed < NEVER else None)
+    # Half as many again covers the first swings of momentum, which ρ leaves out.
+    within_reach = 1.5 * trial.theory.steps_needed[0] + 50 < open_steps(trial.plan)
+    return Issue(message, Fix("until_arrival", patch | {"steps": None}) if within_reach else None)

@@ -1,0 +1,113 @@
+"""Where a request's work runs.
+
+Quick work runs on the event loop, which is fastest. The rest runs in two background processes of low priority, so that
+it holds neither the loop nor the interpreter lock: one for long computations, one that keeps large tables.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import get_args
+
+from pydantic_core import to_json
+
+from descent_explorer import work
+from descent_explorer.limits import LIMITS
+
+QUICK_UNITS = 15_000
+IDLE_SECONDS = 900
+"""An idle lane ends, and with it the memory of any table."""
+
+Job = Callable[[], object]
+
+
+class BusyError(Exception):
+    """The lane's queue is full, or the wait in it too long."""
+
+
+def encoded(job: Job) -> bytes:
+    return to_json(job(), inf_nan_mode="null")
+
+
+def _enter_background() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends its lanes itself
+    if hasattr(os, "nice"):
+        os.nice(15)
+    if parent := multiprocessing.parent_process():
+
+        def follow_parent() -> None:
+            parent.join()
+            os._exit(0)
+
+        threading.Thread(target=follow_parent, daemon=True).start()
+
+
+class Lane:
+    """One process, started at first need, behind a bounded queue."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._turn = asyncio.Lock()
+        self._waiting = 0
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def run(self, job: Job, abandoned: Callable[[], Awaitable[bool]]) -> bytes:
+        if self._waiting >= LIMITS.queued_requests:
+            raise BusyError
+        self._waiting += 1
+        try:
+            await asyncio.wait_for(self._turn.acquire(), LIMITS.queue_seconds)
+        except TimeoutError:
+            raise BusyError from None
+        finally:
+            self._waiting -= 1
+        try:
+            if await abandoned():
+                raise BusyError
+            return await self._execute(job)
+        finally:
+            self._turn.release()
+
+    async def _execute(self, job: Job) -> bytes:
+        loop = asyncio.get_running_loop()
+        if self._idle:
+            self._idle.cancel()
+        self._idle = loop.call_later(IDLE_SECONDS, self.close)
+        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter_background)
+        try:
+            return await loop.run_in_executor(self._pool, encoded, job)
+        except BrokenProcessPool:
+            self.close()
+            raise BusyError from None
+
+    def close(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self._lanes = {name: Lane() for name in get_args(work.Lane)}
+
+    async def run(self, job: Job, large: bool, abandoned: Callable[[], Awaitable[bool]]) -> bytes:
+        """A job's answer as JSON. It is tried here first, and gives up before it spends more than a quick one may."""
+        lane: work.Lane = "tables"
+        if not large:
+            try:
+                with work.quick(QUICK_UNITS):
+                    return encoded(job)
+            except work.NotQuickError as error:
+                lane = error.lane
+        return await self._lanes[lane].run(job, abandoned)
+
+    def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.close()
