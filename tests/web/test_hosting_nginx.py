@@ -1,0 +1,65 @@
+"""docs/nginx.conf as shipped, with only its ports and log folder changed, in front of two real replicas."""
+
+import re
+import shutil
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx2
+import pytest
+
+from descent_explorer.limits import LIMITS
+
+EXAMPLE = (Path(__file__).parents[2] / "docs" / "nginx.conf").read_text()
+NGINX = shutil.which("nginx")
+
+
+@contextmanager
+def proxy(folder, first, second):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    site = EXAMPLE.replace("listen 80", f"listen {address}").replace("/var/log/nginx", str(folder))
+    site = site.replace("127.0.0.1:8001", urlsplit(first).netloc).replace("127.0.0.1:8002", urlsplit(second).netloc)
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    main = f"daemon off; master_process off; pid pid; events {{}} http {{ {temporary}\n{site} }}"
+    (folder / "nginx.conf").write_text(main)
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            transport = httpx2.HTTPTransport(retries=6)  # of the connection only, while nginx starts
+            with httpx2.Client(base_url=f"http://{address}/descent/", transport=transport, timeout=60) as client:
+                yield client
+        finally:
+            process.terminate()
+
+
+def test_the_example_lets_the_largest_body_through():
+    assert int(re.search(r"client_max_body_size (\d+)m", EXAMPLE)[1]) * 2**20 > LIMITS.body_bytes
+
+
+@pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_server, tmp_path, stop):
+    with (
+        start_server("--root-path", "/descent") as (first, first_process),
+        start_server("--root-path", "/descent") as (second, _),
+        proxy(tmp_path, first, second) as client,
+    ):
+        assert httpx2.get(f"{first}/").text == httpx2.get(f"{second}/").text == client.get("?note=private").text
+
+        def fit(slope):
+            if slope == 60:
+                getattr(first_process, stop)()
+            table = {"x": [1, 2, 3], "y": [slope, 2 * slope, 3 * slope]}
+            answer = client.post("api/v1/descent", json={"problem": {"kind": "regression", "table": table}})
+            coefficients = answer.raise_for_status().json()["best_model"]["coefficients"]
+            return coefficients[0]
+
+        with ThreadPoolExecutor(8) as students:
+            assert list(students.map(fit, range(1, 201))) == pytest.approx(range(1, 201))
+        first_process.wait(60)
+        assert client.get("?note=private").status_code == 200
+    assert not any("private" in log.read_text() for log in tmp_path.glob("*.log"))
