@@ -13,9 +13,9 @@ import zopfli.gzip
 
 VENDOR = Path(__file__).parents[1] / "static" / "vendor"
 
-# Keep plotly.js at the version that the Python package bundles: a page that opens the 3D view uses both.
+# Keep plotly.js at the version inside the locked Python package, whose bundle draws the 3D view. A test checks it.
 LIBRARIES = {
-    "plotly": ("plotly.js-basic-dist-min@4.2.0", ["LICENSE", "plotly-basic.min.js"]),
+    "plotly": ("plotly.js-basic-dist-min@4.1.1", ["LICENSE", "plotly-basic.min.js"]),
     "katex": ("katex@0.19.6", ["LICENSE", "dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
     "swagger-ui": (
         "swagger-ui-dist@5.36.0",

@@ -36,8 +36,8 @@ def start_server():
     """`with start_server(*options) as (url, process)` runs the real command on a free loopback port."""
 
     @contextmanager
-    def start(*options, command=(sys.executable, "-m", "descent_explorer"), browser=False, **popen):
-        arguments = [*command, "--port", "0", *([] if browser else ["--no-browser"]), *options]
+    def start(*options, command=(sys.executable, "-m", "descent_explorer"), **popen):
+        arguments = [*command, "--port", "0", "--no-browser", *options]
         with subprocess.Popen(arguments, stdout=subprocess.PIPE, encoding="utf-8", **popen) as process:
             try:
                 address = re.search(r"(http://\S+)/", process.stdout.readline())

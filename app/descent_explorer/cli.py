@@ -5,6 +5,7 @@ import contextlib
 import errno
 import locale
 import os
+import signal
 import socket
 import sys
 import threading
@@ -17,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 
 from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES, say
 from descent_explorer.settings import PREFIX, Settings
+from descent_explorer.web.logs import LOGGING
 
 # One request must not take every core. NumPy reads these once, when it is imported.
 BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -87,13 +89,16 @@ def serve(listener: socket.socket, workers: int) -> None:
         workers=workers,
         ws="none",
         lifespan="on",
-        log_level="warning",
+        log_config=LOGGING,
         access_log=False,  # addresses hold what users typed
         server_header=False,
         timeout_keep_alive=75,  # longer than a pause between two drags, and than a proxy keeps an idle connection
         timeout_graceful_shutdown=8,  # Docker kills after 10 s
         timeout_worker_healthcheck=30,  # a busy machine is not a hung worker
     )
+    # Connections inherit this. Without uvloop nothing else sets it, and each small answer would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises it again once it has shut down
     with contextlib.suppress(KeyboardInterrupt):
         if workers > 1:
             Multiprocess(config, sockets=[listener]).run()

@@ -3,7 +3,7 @@
 from importlib.metadata import metadata
 
 from fastapi import FastAPI
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from descent_explorer.settings import Settings
 from descent_explorer.web import api, join
@@ -13,6 +13,14 @@ from descent_explorer.web.pages import Pages
 
 
 class Application(FastAPI):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # uvicorn's own root path serves only proxies that strip the prefix; this also serves those that pass it on.
+        if scope["type"] == "http" and (prefix := self.state.settings.root_path):
+            scope["root_path"] = prefix
+            if not f"{scope['path']}/".startswith(f"{prefix}/"):
+                scope["path"] = prefix + scope["path"]
+        await super().__call__(scope, receive, send)
+
     def build_middleware_stack(self) -> ASGIApp:
         # Outside even the handler of crashes, which `add_middleware` is not: a 500 gets the headers too.
         return SecurityHeaders(super().build_middleware_stack())
@@ -25,7 +33,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         title="Descent Explorer",
         summary=package["Summary"],
         version=package["Version"],
-        root_path=settings.root_path,
         lifespan=api.lifespan,
         servers=[{"url": settings.root_path}] if settings.root_path else None,
         openapi_url=None,  # turns FastAPI's own pages off: they need a CDN and an inline script

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
-import anyio
 import brotli
 from starlette.requests import Request
 from starlette.responses import Response
+
+from descent_explorer.web.once import Once
 
 # Best first. Browsers offer brotli only over HTTPS and on loopback, so a classroom's network gets gzip.
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
@@ -25,25 +26,19 @@ class Content:
         self.digest = hashlib.sha256(body).hexdigest()[:16]
         self._media_type = media_type
         self._compressible = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
-        self._compressed = dict(compressed or {})
-        self._compressing = anyio.Lock()
+        self._precompressed = compressed or {}
+        self._compressed = Once(lambda encoding: COMPRESSORS[encoding](body))
 
     async def respond(self, request: Request, cache_control: str = "no-cache", vary: str = "") -> Response:
         etag = f'W/"{self.digest}"'
         headers = {"cache-control": cache_control, "etag": etag, "vary": f"Accept-Encoding, {vary}".rstrip(", ")}
         if etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
+        body = self.body
         if self._compressible and (encoding := _best_encoding(request)):
             headers["content-encoding"] = encoding
-            return Response(await self._encoded(encoding), headers=headers, media_type=self._media_type)
-        return Response(self.body, headers=headers, media_type=self._media_type)
-
-    async def _encoded(self, encoding: str) -> bytes:
-        if encoding not in self._compressed:
-            async with self._compressing:  # a whole class asks at once; only the first request does the work
-                if encoding not in self._compressed:
-                    self._compressed[encoding] = await anyio.to_thread.run_sync(COMPRESSORS[encoding], self.body)
-        return self._compressed[encoding]
+            body = self._precompressed.get(encoding) or await self._compressed(encoding)
+        return Response(body, headers=headers, media_type=self._media_type)
 
 
 def _best_encoding(request: Request) -> str | None:

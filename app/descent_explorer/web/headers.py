@@ -36,8 +36,8 @@ class SecurityHeaders:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        path, state = scope["path"], scope.setdefault("state", {})
-        is_api = path.startswith(_API_PATHS) or path.removeprefix(scope.get("root_path", "")).startswith(_API_PATHS)
+        state = scope.setdefault("state", {})
+        is_api = scope["path"].removeprefix(scope.get("root_path", "")).startswith(_API_PATHS)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -1,7 +1,7 @@
 """The address at which a class joins, and its QR code."""
 
 import io
-from functools import cache
+import re
 from urllib.parse import urlsplit
 
 import segno
@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from descent_explorer.network import is_loopback
 from descent_explorer.settings import Settings
+from descent_explorer.web.once import Once
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 
@@ -20,21 +21,22 @@ def join_url_for(request: Request) -> str | None:
     settings: Settings = request.app.state.settings
     if settings.public_url or not settings.join_url:
         return settings.join_url
-    if any(header in request.headers for header in _PROXY_HEADERS):
+    # A proxy that adds no header, as nginx by default, still shows by speaking HTTP/1.0.
+    if request.scope["http_version"] == "1.0" or any(header in request.headers for header in _PROXY_HEADERS):
         return None
-    came_by_it = request.headers.get("host") == urlsplit(settings.join_url).netloc
-    is_local = request.client is not None and is_loopback(request.client.host)
-    return settings.join_url if came_by_it or is_local else None
+    host = re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]").lower()
+    is_local = is_loopback(host) and request.client is not None and is_loopback(request.client.host)
+    return settings.join_url if is_local or host == urlsplit(settings.join_url).hostname else None
 
 
 async def qr_code(request: Request) -> Response:
     url = join_url_for(request)
     if url is None:
         raise HTTPException(404)
-    return Response(_draw(url), media_type="image/svg+xml", headers={"cache-control": "no-store"})
+    return Response(await _draw(url), media_type="image/svg+xml", headers={"cache-control": "no-store"})
 
 
-@cache
+@Once
 def _draw(url: str) -> bytes:
     svg = io.BytesIO()
     segno.make_qr(url, error="m").save(svg, kind="svg", scale=8, light="white")  # white, for the dark theme too

@@ -1,8 +1,9 @@
-"""The HTML pages, each rendered once: the explorer and the API's documentation."""
+"""The explorer's page, and the API's documentation and description, each built once."""
 
+import json
 from dataclasses import asdict
-from functools import cache
 
+from fastapi import FastAPI
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,6 +15,7 @@ from descent_explorer.web.assets import PLOTLY_FULL, Assets, catalogue_path
 from descent_explorer.web.content import Content
 from descent_explorer.web.join import join_url_for
 from descent_explorer.web.language import language_of
+from descent_explorer.web.once import Once
 
 MODES = ("present", "embed")
 
@@ -28,18 +30,23 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._rendered = cache(self._render)
+        self._rendered = Once(self._render)
+        self._described = Once(_describe)
 
     async def explorer(self, request: Request) -> Response:
-        mode = request.query_params.get("mode")
-        page = self._rendered(
-            "index.html", language_of(request), mode if mode in MODES else None, join_url_for(request)
-        )
+        asked = request.query_params.get("mode")
+        mode = asked if asked in MODES else None
+        page = await self._rendered("index.html", language_of(request), mode, join_url_for(request))
         request.state.may_be_framed = mode == "embed"
         return await page.respond(request, vary="Accept-Language")
 
     async def docs(self, request: Request) -> Response:
-        return await self._rendered("docs.html", DEFAULT_LANGUAGE).respond(request)
+        page = await self._rendered("docs.html", DEFAULT_LANGUAGE)
+        return await page.respond(request)
+
+    async def description(self, request: Request) -> Response:
+        description = await self._described(request.app)
+        return await description.respond(request)
 
     def _render(self, template: str, lang: str, mode: str | None = None, join_url: str | None = None) -> Content:
         asset = self._assets.url
@@ -59,3 +66,7 @@ class Pages:
             config=config,
         )
         return Content(html.encode(), "text/html")
+
+
+def _describe(app: FastAPI) -> Content:
+    return Content(json.dumps(app.openapi(), ensure_ascii=False, allow_nan=False).encode(), "application/json")

@@ -1,0 +1,60 @@
+"""Install what is needed, then run every linter and every test, those in a browser included.
+
+python scripts/test.py               everything
+python scripts/test.py tests/web -x  pytest alone, with these arguments
+python scripts/test.py --fix         format the Python, JavaScript and CSS, and apply ruff's fixes
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environment import ROOT, prepare
+
+LINTERS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["deno", "lint"],
+    ["deno", "fmt", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+]
+FIXERS = [["ruff", "check", "--fix"], ["ruff", "format"], ["deno", "fmt"]]
+VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "DENO_NO_UPDATE_CHECK": "1", "PYTHONUTF8": "1"}
+
+
+def succeeds(*command: str | Path) -> bool:
+    print("\n$", Path(command[0]).name, *command[1:], flush=True)
+    return subprocess.call(command, cwd=ROOT, env=os.environ | VARIABLES) == 0
+
+
+def provide_chromium(programs: Path) -> None:
+    """Use the Chromium named by $CHROMIUM or found on PATH, else Playwright's own, else (as root) Debian's."""
+    if os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser"):
+        return
+    may_use_apt = sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get")
+    downloaded = succeeds(programs / "playwright", "install", "--only-shell", "chromium")
+    if downloaded and (not may_use_apt or succeeds(programs / "playwright", "install-deps", "chromium")):
+        return
+    if may_use_apt and succeeds("apt-get", "update", "-qq") and succeeds("apt-get", "install", "-qq", "chromium"):
+        return
+    sys.exit("The browser tests need Chromium. Install it, or set CHROMIUM to the path of Chromium, Chrome or Edge.")
+
+
+def main(arguments: list[str]) -> None:
+    programs = prepare("test", ".[test]")
+    if arguments == ["--fix"]:
+        commands = FIXERS
+    else:
+        provide_chromium(programs)
+        commands = [["pytest", *arguments]] if arguments else [*LINTERS, ["pytest"]]
+    failed = [" ".join(command) for command in commands if not succeeds(programs / command[0], *command[1:])]
+    if failed:
+        sys.exit(f"\nFailed: {', '.join(failed)}")
+    print("\nAll passed.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
