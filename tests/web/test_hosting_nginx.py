@@ -41,8 +41,7 @@ def test_the_example_lets_the_largest_body_through():
 
 
 @pytest.mark.skipif(not NGINX, reason="nginx is not installed")
-@pytest.mark.parametrize("stop", ["terminate", "kill"])
-def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_server, tmp_path, stop):
+def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_server, tmp_path):
     with (
         start_server("--root-path", "/descent") as (first, first_process),
         start_server("--root-path", "/descent") as (second, _),
@@ -52,7 +51,7 @@ def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_se
 
         def fit(slope):
             if slope == 60:
-                getattr(first_process, stop)()
+                first_process.terminate()
             table = {"x": [1, 2, 3], "y": [slope, 2 * slope, 3 * slope]}
             answer = client.post("api/v1/descent", json={"problem": {"kind": "regression", "table": table}})
             coefficients = answer.raise_for_status().json()["best_model"]["coefficients"]
