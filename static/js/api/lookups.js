@@ -1,0 +1,49 @@
+// Dragging a slider is a look-up: the runs for all its stops come in one request, before they are needed.
+
+import { memo } from "../frame.js";
+import { language } from "../i18n.js";
+import { keyOf, mergePatch, patchAt, valueAt } from "../state/patch.js";
+import { Channel } from "./channel.js";
+import { shortenedRun, sweptRun } from "./runs.js";
+
+const swept = (setting, path) => ({
+  path,
+  channel: new Channel("sweep", { quiet: true }),
+  body: (rest, values) => ({ experiment: { ...rest, max_points: 100 }, setting, values, paths: true, digits: 6 }),
+  covers: ({ values }, value) => values.includes(value),
+  run: memo((sweep, { values }, value, near) => sweptRun(sweep, values.indexOf(value), setting, near)),
+});
+
+const LOOKUPS = {
+  learning_rate: swept("learning_rate", "optimizer.learning_rate"),
+  condition: swept("condition", "problem.condition"),
+  steps: {
+    path: "steps",
+    channel: new Channel("descent", { quiet: true }),
+    body: (rest, values) => ({ ...rest, epochs: undefined, steps: values.at(-1), max_points: values.at(-1) + 1 }),
+    covers: ({ steps }, value) => value <= steps,
+    run: memo((long, _, steps, near) => shortenedRun(long, steps, near)),
+  },
+};
+
+const without = (experiment, path) => mergePatch(experiment, { ...patchAt(path, null), predict: null, at: null });
+const keyWithout = (experiment, path) => keyOf([language(), without(experiment, path)]);
+
+/** Fetches what dragging `name` over `values` will need, unless it is there already. */
+export function prepare(name, experiment, values) {
+  const lookup = LOOKUPS[name];
+  lookup.channel.want(lookup.body(without(experiment, lookup.path), values));
+  lookup.key = keyWithout(experiment, lookup.path);
+}
+
+/** The run of `experiment`, if one slider's move leads to it from `shown` and that slider's runs are here. */
+export function lookUp(experiment, shown) {
+  for (const { path, channel, key, covers, run } of Object.values(LOOKUPS)) {
+    const value = valueAt(experiment, path);
+    if (!channel.fresh || !covers(channel.input, value) || value === valueAt(shown.experiment, path)) continue;
+    if (key === keyWithout(experiment, path) && key === keyWithout(shown.experiment, path)) {
+      return run(channel.answer, channel.input, value, shown.descent);
+    }
+  }
+  return null;
+}

@@ -1,0 +1,62 @@
+// A descent with the landscape and the data that it is drawn on. They arrive together, so they always match.
+
+import { language } from "../i18n.js";
+import { coordinatesOf, keyOf } from "../state/patch.js";
+import { Channel } from "./channel.js";
+import { carriesLargeTable, request } from "./client.js";
+
+const POINTS_AT_REST = 1000;
+const POINTS_IN_A_DRAG = 150;
+
+export const settingOf = ({ problem, start, validation, plane }) => ({ problem, start, validation, plane });
+
+/** The request for an experiment's run. A short one is the same in a drag and at rest, so it is fetched once. */
+export function descentRequest(experiment, dragging) {
+  const isLong = !(experiment.steps < POINTS_IN_A_DRAG);
+  return { max_points: dragging && isLong ? POINTS_IN_A_DRAG : POINTS_AT_REST, ...experiment };
+}
+
+/** The window of a landscape, as a request gives it. */
+export const windowOf = ({ dimension, window }) => dimension === 1 ? { x: window.x } : window;
+
+const showsStart = ({ start, window }) =>
+  start.every((value, i) => value >= window[i ? "y" : "x"][0] && value <= window[i ? "y" : "x"][1]);
+
+/** The axes hold still unless the problem, the zoom or the plot's shape changed, or the start was put outside them. */
+async function loadLandscape({ experiment, window, aspect, gesture }, before, signal) {
+  const setting = settingOf(experiment);
+  const framing = {
+    frame: keyOf([coordinatesOf(experiment), window, aspect]),
+    angle: experiment.problem.angle,
+    content: keyOf([language(), setting]),
+  };
+  if (before?.framing.frame === framing.frame && (gesture || before.framing.angle === framing.angle)) {
+    const kept = { landscape: before.landscape, framing: before.framing };
+    if (gesture === "start" || before.framing.content === framing.content) return kept;
+    const redrawn = await request("landscape", { ...setting, window: windowOf(before.landscape) }, signal);
+    const landscape = { ...redrawn, window: before.landscape.window, equal_axes: before.landscape.equal_axes };
+    const held = { landscape, framing: { ...before.framing, content: framing.content } };
+    if (window || gesture || showsStart(landscape)) return held;
+  }
+  return { landscape: await request("landscape", { ...setting, window, aspect }, signal), framing };
+}
+
+/**
+ * Wants {tab, experiment, window, aspect, gesture}; answers {tab, experiment, descent, landscape, data}.
+ * `gesture` is given only while the experiment itself is being dragged.
+ */
+export function pictureChannel() {
+  const channel = new Channel(async (input, signal) => {
+    const { tab, experiment, gesture } = input;
+    const { problem, validation, plane } = experiment;
+    const running = request("descent", { ...descentRequest(experiment, gesture), details: true }, signal);
+    if (carriesLargeTable(experiment)) await running;
+    const [descent, framed, data] = await Promise.all([
+      running,
+      loadLandscape(input, channel.answer?.tab === tab ? channel.answer : null, signal),
+      problem.kind === "regression" ? request("data", { problem, validation, plane }, signal) : null,
+    ]);
+    return { tab, experiment, descent, data, ...framed };
+  });
+  return channel;
+}

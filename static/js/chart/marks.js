@@ -1,0 +1,28 @@
+// What a view may put on a chart, in data coordinates. Colours are names of CSS tokens; sizes are pixels at scale 1.
+
+/** `points` may hold nulls as gaps. Options: color, width, dash ([on, off]), opacity, exit (an arrow where it leaves). */
+export const line = (points, style) => ({ type: "line", points, ...style });
+
+/** Across the whole plot, at {x} or at {y}. Options as for `line`. */
+export const rule = (at, style) => ({ type: "rule", ...at, ...style });
+
+/** Options: color, size (radius), hollow, opacity, shape ("cross", "star", "diamond", "triangle"), hover (i → lines). */
+export const dots = (points, style) => ({ type: "dots", points, ...style });
+
+/** Filled outlines (even-odd), under everything else. Options: color, opacity, edge (the outline's opacity). */
+export const band = (rings, style) => ({ type: "band", rings, ...style });
+
+/** Options: color, width, opacity. */
+export const arrow = (from, to, style) => ({ type: "arrow", from, to, ...style });
+
+/**
+ * Stays in the frame and off earlier labels. Options: color, bold, gap, sides (to try in turn, from "right", "left",
+ * "above", "below"), optional (left out when there is no room or its point is out of view).
+ */
+export const label = (at, text, style) => ({ type: "label", at, text, ...style });
+
+/** A remark in a corner, such as "top-right". Options: color, bold. */
+export const note = (corner, text, style) => ({ type: "note", corner, text, ...style });
+
+/** A rectangle, as a ring for `band`. */
+export const box = ([x0, x1], [y0, y1]) => [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];

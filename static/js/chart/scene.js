@@ -1,0 +1,112 @@
+// A figure laid out at a given size: its frame, its shapes in pixels, and the SVG nodes that draw them.
+
+import { makeScale, ticksOf } from "./axes.js";
+import { shapesOf } from "./shapes.js";
+import { axisText, labelText, TICK_SIZE, widthOf } from "./text.js";
+
+const MARGIN = { left: 50, right: 12, top: 22, bottom: 35 };
+
+export function plotBox({ width, height, scale }, left = MARGIN.left * scale) {
+  return {
+    left: Math.round(left),
+    right: width - Math.round(MARGIN.right * scale),
+    top: Math.round(MARGIN.top * scale),
+    bottom: height - Math.round(MARGIN.bottom * scale),
+  };
+}
+
+/** Widens one of the ranges, so that a unit is as long on both axes. */
+function equalised(axes, box) {
+  const pixels = [box.right - box.left, box.bottom - box.top];
+  const unit = Math.max(...axes.map(({ range: [low, high] }, i) => (high - low) / pixels[i]));
+  return axes.map((axis, i) => {
+    const [middle, half] = [(axis.range[0] + axis.range[1]) / 2, unit * pixels[i] / 2];
+    return { ...axis, range: [middle - half, middle + half] };
+  });
+}
+
+/** Margins, scales and ticks. `surface` is {width, height, scale, paint}. */
+export function frameOf(figure, surface) {
+  const { scale } = surface;
+  const fitted = (box) => figure.equal ? equalised([figure.x, figure.y], box) : [figure.x, figure.y];
+  let box = plotBox(surface);
+  const upward = ticksOf(fitted(box)[1], Math.max(2.5, (box.bottom - box.top) / (48 * scale)));
+  const widest = Math.max(0, ...upward.map(([, text]) => widthOf(text, TICK_SIZE * scale)));
+  box = plotBox(surface, Math.max(box.left, widest + 8 * scale));
+  const axes = fitted(box);
+  const [x, y] = [makeScale(axes[0], box.left, box.right), makeScale(axes[1], box.bottom, box.top)];
+  const bleed = 12 * scale;
+  return {
+    ...surface,
+    box,
+    outer: { left: box.left - bleed, right: box.right + bleed, top: box.top - bleed, bottom: box.bottom + bleed },
+    axes,
+    x,
+    y,
+    ticks: { x: ticksOf(axes[0], Math.max(2.5, (box.right - box.left) / (90 * scale))), y: upward },
+    titles: { x: figure.x.title, y: figure.y.title },
+    grid: figure.grid ?? true,
+    toPixel: (point) =>
+      point && Number.isFinite(point[0]) && Number.isFinite(point[1]) ? [x(point[0]), y(point[1])] : null,
+  };
+}
+
+const short = (value) => Math.round(value * 100) / 100;
+
+function pathOf({ parts, centers, radius, fill }) {
+  if (parts) {
+    return parts.map((part) => `M${part.map(([x, y]) => `${short(x)} ${short(y)}`).join("L")}${fill ? "Z" : ""}`).join(
+      "",
+    );
+  }
+  const r = short(radius);
+  const circle = `m${r} 0a${r} ${r} 0 1 1 ${-2 * r} 0a${r} ${r} 0 1 1 ${2 * r} 0Z`;
+  return centers.map(([x, y]) => `M${short(x)} ${short(y)}${circle}`).join("");
+}
+
+function nodeOf(shape) {
+  return shape.node ??= ["path", {
+    d: pathOf(shape),
+    fill: shape.fill ?? "none",
+    "fill-rule": shape.under ? "evenodd" : null,
+    stroke: shape.stroke,
+    "stroke-width": shape.width,
+    "stroke-dasharray": shape.dash?.join(" "),
+  }];
+}
+
+/** A nested picture clips its content to the plot, with no id that two charts could share. */
+function clipped(shapes, { left, right, top, bottom }) {
+  const [width, height] = [right - left, bottom - top];
+  const place = { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` };
+  return ["svg", { class: "marks", ...place, "stroke-linejoin": "round" }, shapes.map(nodeOf)];
+}
+
+function axisLines({ box: { left, right, top, bottom }, ticks, x, y, grid, paint, scale }) {
+  const crisp = (pixel) => Math.round(pixel) + 0.5;
+  const lines = (x0, x1, y0, y1) =>
+    ticks.x.map(([value]) => `M${crisp(x(value))} ${y0}V${y1}`).join("") +
+    ticks.y.map(([value]) => `M${x0} ${crisp(y(value))}H${x1}`).join("");
+  const border = `M${left - 0.5} ${top}V${bottom + 0.5}H${right}`;
+  return [
+    ["path", { d: grid ? lines(left, right, top, bottom) : "", stroke: paint("grid"), fill: "none" }],
+    ["path", {
+      d: border + lines(left - 4 * scale, left, bottom, bottom + 4 * scale),
+      stroke: paint("axis"),
+      fill: "none",
+    }],
+  ];
+}
+
+/** `back` seldom changes and `front` does at every frame, so the browser repaints only the second. */
+export function sceneOf(figure, frame) {
+  const marks = figure.marks.flat(Infinity).filter(Boolean);
+  const shapes = marks.flatMap((mark) => shapesOf(mark, frame));
+  const [under, over] = [shapes.filter((shape) => shape.under), shapes.filter((shape) => !shape.under)];
+  frame.nodes ??= [...axisLines(frame), ["g", {}, axisText(frame)]];
+  return {
+    shapes: [...under, ...over],
+    back: [...frame.nodes, clipped(under, frame.box)],
+    front: [clipped(over, frame.box), ["g", {}, labelText(marks, frame)]],
+  };
+}

@@ -1,0 +1,107 @@
+// A chart's words: ticks, titles and labels. They are always SVG text nodes, so a column's name is never markup.
+
+import { clamp } from "../numbers.js";
+import { inside } from "./clip.js";
+
+export const TICK_SIZE = 12;
+const LABEL_SIZE = 13;
+const POWER = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
+const SIDES = ["right", "left", "above", "below"];
+
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+export const FONT = getComputedStyle(document.documentElement).fontFamily;
+ruler.font = `600 100px ${FONT}`;
+export const widthOf = (text, size) => ruler.measureText(text).width * size / 100;
+
+/** Fonts draw superscript characters tiny and uneven, so a power of ten is raised ordinary digits. */
+function spans(text, size) {
+  if (!/10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]/.test(text)) return text;
+  return text.split(POWER).map((part, i) => {
+    if (i % 2 === 0) return ["tspan", { dy: i ? 0.38 * size : null }, part];
+    return ["tspan", { dy: -0.38 * size, "font-size": 0.8 * size }, part.normalize("NFKC")];
+  });
+}
+
+function word(text, x, y, size, attributes) {
+  return ["text", { x: x.toFixed(1), y: y.toFixed(1), "font-size": size, ...attributes }, spans(text, size)];
+}
+
+function shortened(text, size, room) {
+  const width = widthOf(text, size);
+  return width <= room ? text : `${text.slice(0, Math.max(1, Math.floor(text.length * room / width) - 1))}…`;
+}
+
+export function axisText({ x, y, box, ticks, titles, scale, paint, width, height }) {
+  const size = TICK_SIZE * scale;
+  const [tick, title] = [{ fill: paint("ink") }, { fill: paint("ink"), "font-weight": 600 }];
+  const across = ticks.x.map(([value, text]) => {
+    const half = widthOf(text, size) / 2;
+    return word(text, Math.min(x(value), width - half), box.bottom + 1.3 * size, size, {
+      ...tick,
+      "text-anchor": "middle",
+    });
+  });
+  const up = ticks.y.map(([value, text]) =>
+    word(text, box.left - 0.5 * size, y(value) + 0.35 * size, size, { ...tick, "text-anchor": "end" })
+  );
+  const fit = (text) => shortened(text ?? "", size, box.right - box.left);
+  return [
+    ...across,
+    ...up,
+    word(fit(titles.x), (box.left + box.right) / 2, height - 0.35 * size, size, { ...title, "text-anchor": "middle" }),
+    word(fit(titles.y), box.left, box.top - 0.55 * size, size, title),
+  ];
+}
+
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/** The places that a label may take, best first. */
+function placesFor(mark, width, height, { box, toPixel, scale }) {
+  if (mark.type === "note") {
+    const x = mark.corner.endsWith("left") ? box.left + 8 * scale : box.right - width - 8 * scale;
+    const [y, sign] = mark.corner.startsWith("top") ? [box.top + 5 * scale, 1] : [box.bottom - height - 5 * scale, -1];
+    return [0, 1, 2, 3].map((row) => ({ x, y: y + sign * row * (height + 1) }));
+  }
+  const point = toPixel(mark.at);
+  if (!point || (mark.optional && !inside(point, box))) return [];
+  const [x, y] = [clamp(point[0], box.left, box.right), clamp(point[1], box.top, box.bottom)];
+  const gap = (mark.gap ?? 9) * scale;
+  const at = {
+    right: { x: x + gap, y: y - height / 2 },
+    left: { x: x - gap - width, y: y - height / 2 },
+    above: { x: x - width / 2, y: y - gap - height + 2 },
+    below: { x: x - width / 2, y: y + gap - 2 },
+  };
+  const sides = (mark.sides ?? SIDES).map((side) => at[side]);
+  const nudged = [-1, 1, -2, 2, -3, 3].map((rows) => ({ x: sides[0].x, y: sides[0].y + rows * (height + 1) }));
+  return mark.optional ? sides : [...sides, ...nudged];
+}
+
+export function labelText(marks, frame) {
+  const { box, scale, paint } = frame;
+  const size = LABEL_SIZE * scale;
+  const taken = [];
+  return marks.filter(({ type }) => type === "label" || type === "note").flatMap((mark) => {
+    const text = shortened(mark.text, size, box.right - box.left - 12 * scale);
+    const [width, height] = [widthOf(text, size) * (mark.bold ? 1 : 0.94), 1.2 * size];
+    const places = placesFor(mark, width, height, frame).map(({ x, y }) => {
+      const kept = {
+        x: clamp(x, box.left + 3, box.right - width - 3),
+        y: clamp(y, box.top + 1, box.bottom - height - 1),
+      };
+      return { ...kept, width, height, moved: Math.abs(kept.x - x) > width / 2 || Math.abs(kept.y - y) > height / 2 };
+    });
+    const free = places.filter((place) => !taken.some((other) => overlap(place, other)));
+    const place = free.find(({ moved }) => !moved) ?? free[0] ?? (mark.optional ? null : places[0]);
+    if (!place) return [];
+    taken.push(place);
+    return [word(text, place.x, place.y + 0.93 * size, size, {
+      fill: paint(mark.color ?? "ink"),
+      "font-weight": mark.bold ? 600 : 400,
+      stroke: paint("surface", 0.8),
+      "stroke-width": 3 * scale,
+      "stroke-linejoin": "round",
+      "paint-order": "stroke",
+    })];
+  });
+}

@@ -1,0 +1,56 @@
+// A regression's row: the scaling switch, with κ before and after.
+
+import { h, icon, patch, setAttribute } from "../dom.js";
+import { number, t } from "../i18n.js";
+import { getSpace, patchExperiment, updateSpace } from "../state/store.js";
+
+const CHOICES = ["none", "center", "minmax", "standard"];
+const DEFAULT_DIVISOR = 100;
+
+export const scalingOf = ({ problem }) => problem.scaling ?? "standard";
+
+/** θ and η mean something else in new coordinates, so both go back to what the server picks. */
+export const inNewCoordinates = (problem) => ({
+  problem,
+  start: null,
+  plane: null,
+  optimizer: { learning_rate: null },
+});
+
+export function rescaled({ problem }, field, scaling) {
+  const divisor = scaling === "divide" ? { divisor: problem.divisor ?? DEFAULT_DIVISOR } : {};
+  return inNewCoordinates({ [field]: scaling, ...divisor });
+}
+
+export function mount(row) {
+  const choices = CHOICES.map((scaling) =>
+    h("button", {
+      "data-scaling": scaling,
+      t: `options.scaling_${scaling}`,
+      onclick: () => patchExperiment(rescaled(getSpace().experiment, "scaling", scaling)),
+    })
+  );
+  const group = h("div", { class: "segments", role: "group", label: "controls.scaling" }, choices);
+  const condition = h("output", { class: "condition", "aria-live": "off" });
+  const onclick = () => updateSpace({ twin: !getSpace().twin, surface: false });
+  const twin = h(
+    "button",
+    { class: "extra", "data-tool": "twin", onclick },
+    icon("twin"),
+    h("span", { t: "controls.twin" }),
+  );
+  row.append(h("span", { class: "label", t: "controls.scaling" }), h("div", { class: "wide" }, group, condition), twin);
+
+  return ({ space, data, experiment }) => {
+    if (!space.experiment) return;
+    for (const choice of choices) {
+      setAttribute(choice, "aria-pressed", choice.dataset.scaling === scalingOf(space.experiment));
+    }
+    setAttribute(twin, "aria-pressed", space.twin);
+    if (!data) return;
+    const figure = (value) => number(value, { digits: value >= 1e7 ? 2 : 3 });
+    const before = scalingOf(experiment) === "none" ? "" : `${figure(data.raw_condition)} → `;
+    patch(condition, [["span", {}, `κ = ${before}`], ["strong", {}, figure(data.condition)]]);
+    setAttribute(condition, "title", t("controls.condition_hint"));
+  };
+}

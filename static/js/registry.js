@@ -1,0 +1,56 @@
+// Everything that plugs into the page, one line each. `load` gives a module, and is first called when it is needed.
+// `title` is a catalogue key; `applies` gets the View of view.js.
+
+import * as valley from "./controls/valley.js";
+import * as rate from "./views/rate.js";
+import { methodOf } from "./api/optimizers.js";
+
+const scaling = () => import("./controls/scaling.js");
+
+/** Problem tabs. The module's `mount(row, stage)` fills its row of the controls, and returns `render(view)`. */
+export const TABS = {
+  valley: { title: "app.valley", load: () => valley },
+  rent: { title: "app.rent", load: scaling },
+  cars: { title: "app.cars", load: scaling },
+  formula: { title: "app.formula", load: () => import("./controls/formula.js") },
+};
+
+const hasModes = ({ descent }) => descent.details.modes;
+const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
+const hasStopRule = ({ experiment: { stop } }) => stop?.gradient_norm || stop?.relative_decrease;
+const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
+
+/** Side views; the first that applies opens by default. The module's `mount(panel)` returns `render(view)`. */
+export const SIDE_VIEWS = {
+  fit: { title: "views.fit", applies: ({ data }) => data, load: () => import("./views/fit.js") },
+  table: { title: "views.table", applies: ({ data }) => data, load: () => import("./views/table.js") },
+  rate: { title: "views.rate", applies: ({ run }) => run.rhoCurve, load: () => rate },
+  stability: { title: "views.stability", applies: hasMomentumTheory, load: () => import("./views/stability.js") },
+  modes: { title: "views.modes", applies: hasModes, load: () => import("./views/modes.js") },
+  spectrum: { title: "views.spectrum", applies: hasManyModes, load: () => import("./views/spectrum.js") },
+  steps: { title: "views.steps", load: () => import("./views/steps.js") },
+  formulas: { title: "views.formulas", load: () => import("./views/formulas.js") },
+  stopping: { title: "views.stopping", applies: hasStopRule, load: () => import("./views/stopping.js") },
+  compare: { title: "views.compare", applies: ({ pins }) => pins.length, load: () => import("./views/compare.js") },
+};
+
+/** Drawn on the main plot, under the path. The module's `marks(view)` returns marks. */
+export const OVERLAYS = {
+  basins: {
+    applies: ({ space, landscape }) => space.basins && landscape.formula,
+    load: () => import("./plot/basins.js"),
+  },
+  local: { applies: ({ landscape }) => landscape.formula, load: () => import("./plot/local.js") },
+  batches: { applies: ({ experiment }) => experiment.batch, load: () => import("./plot/batches.js") },
+  pins: { applies: ({ pins }) => pins.length, load: () => import("./plot/pins.js") },
+};
+
+/** Header buttons; `icon` is a symbol of the template. The module's `open()` is called at each click. */
+export const ACTIONS = {};
+
+/** Started the first time that they apply. The module's `mount()` may return `render(view)`, called ever after. */
+export const EXTENSIONS = {
+  options: { applies: ({ state }) => state.options, load: () => import("./controls/options.js") },
+  surface: { applies: ({ space }) => space.surface, load: () => import("./plot/surface.js") },
+  twin: { applies: ({ space }) => space.twin, load: () => import("./plot/twin.js") },
+};

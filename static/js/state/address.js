@@ -1,0 +1,81 @@
+// Keeps the address and the state equal, both ways.
+
+import { dismiss, notify } from "../shell/notices.js";
+import { decodeLink, encodeLink, LinkError } from "./link.js";
+import { EMPTY_SPACE } from "./openings.js";
+import { FIRST_STATE, getState, onSettle, snapshot, update } from "./store.js";
+
+const REMEMBERED_ENTRIES = 100;
+
+// Whole states by history entry, so that Back also restores a table that no link could hold.
+const states = new Map();
+// Each tab's last link. They ride in the history entry, so that a reload keeps the other tabs too.
+let fragments = {};
+let latest = 0;
+let pushPending = false;
+let announcedTable;
+
+function remember(state) {
+  const id = Math.random();
+  states.set(id, state);
+  if (states.size > REMEMBERED_ENTRIES) states.delete(states.keys().next().value);
+  return { id, fragments };
+}
+
+async function write({ push }) {
+  const state = getState();
+  if (state === states.get(history.state?.id)) return;
+  const turn = ++latest;
+  const shot = snapshot();
+  pushPending ||= push;
+  const { fragment, complete } = await encodeLink(shot);
+  if (turn !== latest) return;
+  fragments = { ...fragments, [state.tab]: fragment };
+  const method = pushPending && location.hash !== `#${fragment}` ? "pushState" : "replaceState";
+  pushPending = false;
+  history[method](remember(state), "", `#${fragment}`);
+
+  const table = shot.space.experiment?.problem.table;
+  if (complete) dismiss("too-large");
+  else if (table !== announcedTable) notify("too-large", { key: "app.table_too_large", seconds: 10 });
+  if (!complete) announcedTable = table;
+}
+
+async function stateInAddress(tabs) {
+  const spaces = { ...getState().spaces };
+  for (const fragment of Object.values(history.state?.fragments ?? {})) {
+    const other = await decodeLink(fragment).catch(() => null);
+    if (other && !other.table_omitted) spaces[other.tab] = { ...EMPTY_SPACE, ...other.space };
+  }
+  if (!location.hash) return { ...FIRST_STATE, spaces: { ...spaces, valley: FIRST_STATE.spaces.valley } };
+  const { space, table_omitted, ...view } = await decodeLink(location.hash);
+  if (!tabs.includes(view.tab)) throw new LinkError("newer");
+  if (table_omitted) notify("link", { key: "app.link_without_table", tone: "warning" });
+  const opened = space.experiment ? space : { ...FIRST_STATE.spaces[view.tab] };
+  return { ...FIRST_STATE, ...view, spaces: { ...spaces, [view.tab]: { ...EMPTY_SPACE, ...opened } } };
+}
+
+async function read(tabs) {
+  const turn = ++latest;
+  pushPending = false;
+  dismiss("link");
+  try {
+    const state = states.get(history.state?.id) ?? await stateInAddress(tabs);
+    if (turn !== latest) return;
+    fragments = { ...fragments, ...history.state?.fragments };
+    update(state, { replace: true });
+    latest++; // the address is right already: drop the write that the update began
+    fragments[state.tab] = location.hash.slice(1);
+    history.replaceState(remember(getState()), "");
+  } catch (error) {
+    if (!(error instanceof LinkError)) throw error;
+    notify("link", { key: `app.link_${error.reason}`, tone: "warning" });
+  }
+}
+
+/** Opens what the address holds, then follows both. `tabs` are the ids that a link may name. */
+export async function followAddress(tabs) {
+  await read(tabs);
+  onSettle(write);
+  addEventListener("popstate", () => read(tabs));
+}

@@ -1,0 +1,80 @@
+// The verdict, its reason, and each finding with its fix.
+
+import { byId, patch, setAttribute, setText, show } from "../dom.js";
+import { redraw } from "../frame.js";
+import { t } from "../i18n.js";
+import { patchExperiment } from "../state/store.js";
+
+// Past this many steps, a green tick would read as "has arrived".
+const SLOW_STEPS = 1000;
+
+/** "ρ = 0.82" is never split across two lines. */
+const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
+
+function findingNode({ code, message, fix, fix_label }, i) {
+  const button = [
+    "button",
+    { type: "button", class: i === 0 ? "fix first" : "fix", "data-fix": i },
+    unbroken(fix_label ?? t("views.fix")),
+  ];
+  return ["li", { "data-code": code }, [["p", {}, unbroken(message)], ...(fix ? [button] : [])]];
+}
+
+export function mountVerdict() {
+  const [card, text, verdict, list, more] = ["diagnosis", "diagnosis-text", "verdict", "findings", "more-findings"].map(
+    byId,
+  );
+  let findings = [];
+  let isExpanded = false;
+  list.onclick = ({ target }) => {
+    if (!target.dataset.fix) return;
+    patchExperiment(findings[target.dataset.fix].fix);
+    text.focus({ preventScroll: true }); // the button is about to go
+  };
+  more.onclick = () => {
+    isExpanded = !isExpanded;
+    redraw();
+  };
+
+  /** The card keeps its height, so that the charts under it hold still; a button tells of what does not fit. */
+  function offerTheRest() {
+    isExpanded &&= findings.length > 0;
+    setAttribute(card, "data-expanded", isExpanded);
+    const bottom = text.getBoundingClientRect().bottom;
+    const count =
+      [...list.children].filter((item) => item.firstChild.getBoundingClientRect().bottom > bottom + 2).length;
+    show(more, isExpanded || count > 0);
+    setAttribute(more, "aria-expanded", isExpanded);
+    setText(
+      more,
+      isExpanded
+        ? t("views.fewer_findings")
+        : count === findings.length
+        ? t("views.read_on")
+        : t("views.more_findings", { count }),
+    );
+  }
+
+  return ({ run, state, dragging, fresh, gesture }) => {
+    const hidden = { outcome: "concealed", title: t("views.concealed_title"), message: t("views.concealed_message") };
+    const { outcome, title, message, basis } = state.concealed.verdict ? hidden : run.verdict;
+    const isSlow = outcome === "converge" && run.analysis.steps_needed > Math.max(SLOW_STEPS, run.step.at(-1));
+    // A screen reader waits for the end of a drag.
+    setAttribute(verdict, "aria-busy", dragging);
+    setAttribute(verdict, "data-outcome", outcome);
+    setAttribute(verdict, "data-slow", isSlow);
+    setAttribute(byId("verdict-icon"), "href", `#icon-${isSlow ? "slow" : outcome}`);
+    setText(byId("verdict-title"), title);
+    setText(byId("verdict-message"), unbroken(message));
+    show(byId("verdict-basis"), basis);
+    if (basis) setText(byId("verdict-basis"), t(`views.${basis}`));
+    if (basis) setAttribute(byId("verdict-basis"), "title", t(`views.${basis}_hint`));
+
+    findings = state.concealed.verdict ? [] : run.descent?.findings ?? [];
+    patch(list, findings.map(findingNode));
+    // A fix belongs to the request that it was worked out for.
+    setAttribute(list, "inert", !fresh);
+    if (!gesture) offerTheRest();
+    else if (dragging && !isExpanded) show(more, false);
+  };
+}
