@@ -4,6 +4,8 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx2
@@ -116,6 +118,16 @@ def test_it_stops_cleanly_having_logged_nothing_that_users_sent(start_server, wo
         process.send_signal(stop)
         output, _ = process.communicate(timeout=60)
     assert (process.returncode, output) == (0, "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such limit")
+def test_it_holds_more_connections_than_its_shell_allows_open_files(start_server):
+    command = ["sh", "-c", 'ulimit -S -n 64; exec "$@"', "sh", sys.executable, "-m", "descent_explorer"]
+    with start_server(command=command) as (url, _), ExitStack() as held:
+        for _ in range(100):
+            connection = held.enter_context(closing(HTTPConnection(url.removeprefix("http://"), timeout=30)))
+            connection.request("GET", "/healthz")
+            assert connection.getresponse().read() == b'{"status":"ok"}'
 
 
 def test_every_setting_is_documented():

@@ -22,6 +22,7 @@ from descent_explorer.web.logs import LOGGING
 
 # One request must not take every core. NumPy reads these once, when it is imported.
 BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+OPEN_FILES = 10_240  # the most that macOS grants
 METAVARS = {"workers": "N", "lessons": "DIR", "root_path": "/PREFIX", "public_url": "URL"}
 
 
@@ -82,7 +83,19 @@ def listen(settings: Settings, lang: str) -> socket.socket:
         sys.exit(say(causes.get(error.errno or 0, "cli.bad_host"), lang, host=host, port=str(port)))
 
 
+def allow_many_connections() -> None:
+    """A browser opens six connections, so a hall needs more than the 256 or 1,024 files that a process starts with."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        if soft != resource.RLIM_INFINITY and soft < allowed:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
 def serve(listener: socket.socket, workers: int) -> None:
+    allow_many_connections()
     config = uvicorn.Config(
         "descent_explorer.web.app:create_app",
         factory=True,

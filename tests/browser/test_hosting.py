@@ -38,6 +38,16 @@ def test_a_course_page_can_frame_embed_mode_only(browser, server_url, tmp_path, 
         assert page.frames[1].locator("#verdict").count() == shown
 
 
+def test_a_first_visit_weighs_under_500_kb_even_without_brotli(open_page, client):
+    page = open_page()
+    page.wait_for_load_state("networkidle")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => new URL(name).pathname)")
+    paths = {"/", *(path for path in fetched if path.startswith("/assets/"))}
+    sizes = [client.get(path, headers={"accept-encoding": "gzip"}).headers["content-length"] for path in paths]
+    assert len(sizes) > 1
+    assert sum(map(int, sizes)) < 500_000
+
+
 def test_a_second_visit_fetches_no_asset_again(open_page, server_url):
     page = open_page()
     page.wait_for_load_state("networkidle")
