@@ -28,7 +28,7 @@ class ClosedForm(Runs):
         self._flips = s > 1
         self._first = objective.modes(plan.start)
         # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
-        self._log_factor = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
+        self._log_factor: Array = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
         self.goal = nearest_stationary(objective, plan.start, plan.rates)
         self._radius = arrival_radius(length(self._first), self.goal.theta)
         self.ends = np.full(len(plan.rates), plan.steps)
@@ -38,7 +38,7 @@ class ClosedForm(Runs):
     def _growth(self, steps: Ints) -> tuple[Array, Mask]:
         """ln|1 − ηλ|ᵏ, and where the power is negative."""
         work.spend(10 + 0.03 * len(steps) * self._first.size)
-        return steps[..., None] * self._log_factor, (steps & 1 == 1)[..., None] & self._flips
+        return self._log_factor * steps[..., None], (steps & 1 == 1)[..., None] & self._flips
 
     def _sizes(self, steps: Ints) -> Array:
         """The modes, up to their signs."""

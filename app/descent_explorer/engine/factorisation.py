@@ -14,6 +14,7 @@ from descent_explorer import work
 from descent_explorer.engine.arrays import EPS, Array, length
 from descent_explorer.engine.quadratic import check_representable
 from descent_explorer.engine.scaling import Statistics
+from descent_explorer.engine.spectrum import upper_triangle
 
 _BLOCK_ROWS = 2048
 
@@ -23,15 +24,15 @@ def powers(features: Array, degree: int) -> Array:
     if degree == 1:
         return features
     repeated = np.repeat(features[..., None], degree, axis=-1)
-    return np.cumprod(repeated, axis=-1).reshape(*features.shape[:-1], -1)
+    return np.cumprod(repeated, axis=-1, dtype=np.float64).reshape(*features.shape[:-1], -1)
 
 
 def triangle_of(blocks: Iterable[Array], width: int) -> Array:
     """R of the QR factorisation of the blocks stacked, in the memory of one block."""
-    triangle = np.zeros((width, width))
+    triangle: Array = np.zeros((width, width))
     for block in blocks:
         work.spend(30 + len(block) * width * (0.02 + 0.0004 * width))
-        triangle = np.linalg.qr(np.vstack([block, triangle]), mode="r")
+        triangle = upper_triangle(np.vstack([block, triangle]))
     return triangle
 
 
@@ -60,8 +61,8 @@ class Factorisation:
         rows, count = features.shape
         width = count * degree
         work.spend(0.03 * rows * (width + 1))
-        low, high, mean = _summary(powers(features, degree))
-        target_low, target_high, target_mean = _summary(targets[:, None])
+        low, high, mean, above_low = _summary(powers(features, degree))
+        target_low, target_high, target_mean, target_above_low = _summary(targets[:, None])
         check_representable(mean, high - low, target_mean, target_high - target_low)
         centre, reach = mean[::degree], (high - low)[::degree] / 2
         reach = np.where(reach > 0, reach, 1)
@@ -83,8 +84,8 @@ class Factorisation:
             features,
             targets,
             degree,
-            Statistics(rows, mean, deviation, low, high),
-            Statistics(rows, target_mean, length(residuals[None]), target_low, target_high),
+            Statistics(rows, mean, deviation, low, high, above_low),
+            Statistics(rows, target_mean, length(residuals[None]), target_low, target_high, target_above_low),
             basis,
             to_raw,
             residuals[:-1],
@@ -94,10 +95,10 @@ class Factorisation:
         )
 
 
-def _summary(columns: Array) -> tuple[Array, Array, Array]:
+def _summary(columns: Array) -> tuple[Array, Array, Array, Array]:
     by_column = np.ascontiguousarray(columns.T)  # NumPy sums pairwise only along the contiguous axis
     low, high = by_column.min(axis=1), by_column.max(axis=1)
-    return low, high, np.where(low == high, low, by_column.mean(axis=1))
+    return low, high, np.where(low == high, low, by_column.mean(axis=1)), (by_column - low[:, None]).mean(axis=1)
 
 
 def _binomial_map(centre: Array, reach: Array, degree: int) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from descent_explorer.engine.arrays import EPS, Array, Ints, length
 from descent_explorer.engine.design import Design
 from descent_explorer.engine.factorisation import row_blocks, triangle_of
-from descent_explorer.engine.quadratic import Quadratic, check_representable
+from descent_explorer.engine.quadratic import Quadratic, check_representable, check_spectrum
 from descent_explorer.engine.spectrum import singular_pairs, solve
 
 
@@ -23,7 +23,7 @@ class LeastSquares(Quadratic):
         values, vectors = singular_pairs(factor)
         eigenvalues = 2 * weight * values**2
         rank = len(factor)
-        check_representable(eigenvalues, 2 / eigenvalues[:rank])
+        check_spectrum(eigenvalues[:rank])
         super().__init__(eigenvalues, vectors, centre, weight * leftover * leftover)
         # The same figure as centre·vectors, but without its cancellation along the steep directions.
         along = target @ (factor @ self.vectors[:, :rank] / values[:rank]) / values[:rank]
@@ -61,8 +61,8 @@ def _reduce(design: Design, ridge: float) -> tuple[Array, Array, Array, float, l
     """
     table, scale = design.table, design.scaling.scale
     target_scale = float(design.target_scaling.scale[0])
-    means = design.scaling.apply(table.columns.mean)
-    target_mean = design.target_scaling.apply(table.target_column.mean)
+    means = design.scaling.scaled_mean(table.columns)
+    target_mean = design.target_scaling.scaled_mean(table.target_column)
     rows, target = table.basis @ table.to_raw / scale, table.target / target_scale
     if not design.intercept:
         rows, target = np.vstack([means, rows]), np.concatenate([target_mean, target])

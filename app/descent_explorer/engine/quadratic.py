@@ -53,7 +53,8 @@ class Quadratic:
 
     def nearest_centre(self, theta: Array) -> Array:
         flat = self.vectors[:, ~self.curved]
-        return self.centre + (theta - self.centre) @ flat @ flat.T
+        nearest: Array = self.centre + (theta - self.centre) @ flat @ flat.T
+        return nearest
 
     def excess(self, modes: Array) -> Array:
         total: Array = np.einsum("...i,...i", 0.5 * self.eigenvalues * modes, modes)
@@ -141,9 +142,14 @@ def _eigenpairs(a: Array) -> tuple[Array, Array]:
     wide = vectors.astype(np.longdouble)
     quotients = ((a @ wide) * wide).sum(axis=0) / (wide * wide).sum(axis=0)
     eigenvalues = signs * np.abs(quotients).astype(np.float64)
-    check_representable(eigenvalues, 2 / eigenvalues[signs != 0])
+    check_spectrum(eigenvalues[signs != 0])
     order = np.argsort(-eigenvalues, kind="stable")
     return eigenvalues[order] + 0.0, vectors[:, order]
+
+
+def check_spectrum(curved: Array) -> None:
+    """The eigenvalues, the limit on the step and κ must all fit in a float."""
+    check_representable(curved, max(2, np.abs(curved).max(initial=0)) / curved)
 
 
 def check_representable(*figures: Array) -> None:

@@ -42,6 +42,10 @@ class Plan:
         fixed = self.schedule.kind == "constant" and self.batches is None
         return fixed and self.method.theory is not None and isinstance(self.method.objective, Quadratic)
 
+    @property
+    def basis(self) -> Literal["theorem", "observed"]:
+        return "theorem" if self.has_theorem else "observed"
+
 
 @dataclass(frozen=True)
 class Points:

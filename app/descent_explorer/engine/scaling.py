@@ -19,6 +19,8 @@ class Statistics:
     deviation: Array
     low: Array
     high: Array
+    mean_above_low: Array
+    """mean − low, summed directly: the difference would lose digits on a column such as years."""
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,6 @@ class Scaling:
 
     def apply(self, raw: Array) -> Array:
         return (raw - self.shift) / self.scale
+
+    def scaled_mean(self, columns: Statistics) -> Array:
+        return np.where(self.shift == columns.low, columns.mean_above_low, columns.mean - self.shift) / self.scale

@@ -29,4 +29,4 @@ class Schedule:
             case "exponential":
                 return np.power(self.factor or 0.99, steps)
             case "cosine":
-                return (1 + np.cos(np.pi * steps / max(total, 1))) / 2
+                return np.square(np.cos(np.pi / 2 * steps / max(total, 1)), dtype=np.float64)

@@ -41,6 +41,11 @@ def _pivots(null_rows: Array) -> list[int]:
     return sorted(chosen)
 
 
+def upper_triangle(matrix: Array) -> Array:
+    """R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def singular_pairs(factor: Array) -> tuple[Array, Array]:
     """The singular values (largest first, padded with zeros) and right vectors of a matrix of full row rank.
 

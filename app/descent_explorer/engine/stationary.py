@@ -31,7 +31,7 @@ def curvatures(objective: Objective, theta: Array) -> tuple[Array, Array]:
     points, size = theta.size // objective.dimension, objective.dimension
     work.spend(25 + 3 * evaluation_work(objective, points) + points * (0.7 + 0.1 * size * size))
     hessian = objective.hessian(theta)
-    finite = np.isfinite(hessian).all(axis=(-2, -1))[..., None]
+    finite = np.expand_dims(np.isfinite(hessian).all(axis=(-2, -1)), -1)
     values, vectors = np.linalg.eigh(np.where(finite[..., None], hessian, 0))
     return np.where(finite, values[..., ::-1], np.nan), vectors[..., ::-1]
 
@@ -43,12 +43,12 @@ def newton_step(objective: Objective, theta: Array, gradient: Array) -> tuple[Ar
         return objective.modes(theta) @ objective.vectors.T, np.full(theta.shape[:-1], objective.slope is None)
     if isinstance(objective, Logistic):
         step = objective.newton_step(theta, gradient)
-        return step, np.isfinite(step).all(axis=-1)
+        return step, np.isfinite(length(step))
     values, vectors = curvatures(objective, theta)
     along = np.einsum("...ij,...i->...j", vectors, gradient)
     steepest = np.abs(values).max(axis=-1, keepdims=True)
     flat = np.abs(values) <= 4 * EPS * steepest
-    explained = (~flat | (np.abs(along) <= 1e-13 * steepest * length(theta)[..., None])).all(axis=-1)
+    explained = (~flat | (np.abs(along) <= 32 * EPS * length(gradient)[..., None])).all(axis=-1)
     return np.einsum("...ij,...j->...i", vectors, np.where(flat | (along == 0), 0, along / values)), explained
 
 

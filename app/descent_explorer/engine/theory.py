@@ -55,26 +55,28 @@ class MomentumTheory(PlainTheory):
         return 2 * (1 + beta)
 
     def _polynomial(self, s: Array, beta: Scalars) -> tuple[Array, Array, Array]:
-        """2 − the roots' sum, their product, and the polynomial's value at −1. Its value at 1 is always s."""
-        return 1 - beta + s, beta + 0 * s, self.limit(beta) - s
+        """2 − the roots' sum, 1 − their product, and the polynomial's value at −1. Its value at 1 is always s."""
+        return 1 - beta + s, 1 - beta + np.zeros_like(s), self.limit(beta) - s
 
-    def _discriminant(self, s: Array, shifted: Array, product: Array) -> Array:
-        return np.where(s < 0.5, shifted**2 - 4 * s, (2 - shifted) ** 2 - 4 * product)
+    def _discriminant(self, s: Array, shifted: Array, damping: Array) -> Array:
+        return np.where(s < 0.5, shifted**2 - 4 * s, (2 - shifted) ** 2 - 4 * (1 - damping))
 
     def gap(self, s: Array, beta: Scalars) -> Array:
-        shifted, product, at_minus_one = self._polynomial(s, beta)
-        discriminant = self._discriminant(s, shifted, product)
+        shifted, damping, at_minus_one = self._polynomial(s, beta)
+        discriminant = self._discriminant(s, shifted, damping)
         spread = np.sqrt(np.abs(discriminant))
 
         def smaller_root(total: Array, times: Array) -> Array:
             return np.where(total > 0, 2 * times / (total + spread), (total - spread) / 2)
 
         real = np.minimum(smaller_root(shifted, s), smaller_root(4 - shifted, at_minus_one))
-        return np.where(discriminant < 0, (shifted - s) / (1 + np.sqrt(np.abs(product))), real)
+        gap = np.where(discriminant < 0, damping / (1 + np.sqrt(np.abs(1 - damping))), real)
+        # Where the squares overflow, the larger root is the sum.
+        return np.where(np.abs(s) > 1e100, -np.abs(shifted), gap)
 
     def overshoots(self, s: Array, beta: Scalars) -> Mask:
-        shifted, product, _ = self._polynomial(s, beta)
-        return (self._discriminant(s, shifted, product) < 0) | (shifted > 2) | ((s >= 1) & (np.asarray(beta) > 0))
+        shifted, damping, _ = self._polynomial(s, beta)
+        return (self._discriminant(s, shifted, damping) < 0) | (shifted > 2) | ((s >= 1) & (np.asarray(beta) > 0))
 
     def best_rate(self, steep: Array, flat: Array, beta: Scalars) -> Array:
         return (1 + beta) * super().best_rate(steep, flat, beta)
@@ -91,7 +93,7 @@ class NesterovTheory(MomentumTheory):
         return 2 * (1 + beta) / (1 + 2 * beta)
 
     def _polynomial(self, s: Array, beta: Scalars) -> tuple[Array, Array, Array]:
-        return 1 - beta + (1 + beta) * s, beta * (1 - s), (1 + 2 * beta) * (self.limit(beta) - s)
+        return 1 - beta + (1 + beta) * s, 1 - beta + beta * s, (1 + 2 * beta) * (self.limit(beta) - s)
 
     def best_rate(self, steep: Array, flat: Array, beta: Scalars) -> Array:
         # From s = 1 to the limit the steep direction's gap falls and the flat one's rises: find where they cross.

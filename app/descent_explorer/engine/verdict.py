@@ -5,7 +5,7 @@ from typing import Literal, cast
 import numpy as np
 
 from descent_explorer import work
-from descent_explorer.engine.arrays import Array, Mask, length
+from descent_explorer.engine.arrays import Array, Ints, Mask, length
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.optimizers import Method
 from descent_explorer.engine.quadratic import Quadratic
@@ -94,9 +94,11 @@ def _as_observed(runs: Loop) -> list[str]:
     """Each test asks for clear evidence. A run that gives none is still `moving`."""
     ends, kind, stopped = runs.ends_points, runs.goal.kind, np.array(runs.stopped_by)
     travelled = length(ends.theta[1] - ends.theta[0])
-    far = (stopped == "overflow") | (travelled > 1e4 * np.fmax(1 + length(ends.theta[0]), ends.distance[0]))
     # A first step that overflows leaves no later cost to compare.
     climbing = ends.cost[1] >= ends.cost[0]
+    # Downhill, a long way is no escape if the minimum itself is that far.
+    far = travelled > 1e4 * np.fmax(1 + length(ends.theta[0]), np.where(climbing, 0, ends.distance[0]))
+    far &= ~(ends.distance[1] < ends.distance[0]) | (kind != MINIMUM)
     names = ("zigzag", "closing", "cycle", "bouncing", "wandering", "growing")
     tail = {name: np.zeros(len(kind), dtype=bool) for name in names}
     open_runs = (stopped != "overflow") & (stopped != "undefined")
@@ -126,13 +128,15 @@ def _as_observed(runs: Loop) -> list[str]:
     return _first_that_holds(conditions, "moving")
 
 
-def _read_path(runs: Loop, end: int, group: Array) -> dict[str, Mask]:
+def _read_path(runs: Loop, end: int, group: Ints) -> dict[str, Mask]:
     """What the paths of some runs, all `end` steps long, show."""
     work.spend(150 + 0.1 * min(end, _TAIL) * len(group) * runs.history.shape[-1])
     early = np.diff(runs.history[: min(end, 256) + 1, group], axis=0)
-    signs = {"zigzag": (np.einsum("kri,kri->kr", early[1:], early[:-1]) < 0).sum(axis=0) >= 2}
+    turns = np.einsum("kri,kri->kr", early[1:], early[:-1])
+    # Rounding dust after arrival turns back too, and is no zigzag.
+    signs = {"zigzag": (turns < -1e-12 * np.abs(turns).max(axis=0, initial=0)).sum(axis=0) >= 2}
     if end < 4:
-        return signs | {"closing": np.True_}
+        return signs | {"closing": np.ones(len(group), dtype=bool)}
     # An odd stride samples both sides of a zigzag.
     stride = (end // 2 // _TAIL) | 1
     half = runs.history[end : end // 2 - 1 : -stride, group][::-1]

@@ -9,8 +9,9 @@ from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, steps_needed
 from descent_explorer.engine.verdict import flat_beta, mode_gaps
+from descent_explorer.experiment.figures import listed
 from descent_explorer.experiment.planning import best_rate, highest_rate
-from descent_explorer.experiment.schema.descent import BestPair
+from descent_explorer.experiment.schema.descent import BestPair, RhoCurve
 
 
 class Theory:
@@ -56,6 +57,21 @@ class Theory:
     def best_gap(self) -> Array:
         """From the flat direction alone: the steep one's is no smaller, but loses its digits when κ is huge."""
         return np.array(self.gaps(self.best_rate)[1])
+
+    def rho_curves(self) -> list[RhoCurve]:
+        """For each run, ρ from η = 0 to well past the limit."""
+        # Plain descent's branches are straight, so their corners are enough.
+        shares = np.linspace(0, 1.3, 53 if self._plan.method.settings else 2)
+        corners = [self.best_rate, self.limit / 2, self.limit]
+        if self._bowl:
+            corners.append(np.minimum(1 / self._bowl.extremes[1], 1.3 * self.limit))
+        rates = np.sort(np.vstack([shares[:, None] * self.limit, *corners]), axis=0)
+        steepest, flattest = 1 - self.gaps(rates)
+        columns = [listed(values.T) for values in (rates, np.maximum(steepest, flattest), steepest, flattest)]
+        return [
+            {"learning_rate": rates, "rho": rho, "steepest": steep, "flattest": flat}
+            for rates, rho, steep, flat in zip(*columns, strict=True)
+        ]
 
     @cached_property
     def best_pair(self) -> BestPair | None:

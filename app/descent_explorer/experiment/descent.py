@@ -33,7 +33,6 @@ def descend(experiment: Experiment, lang: str) -> Descent:
     trajectory = _trajectory(trial, steps, points)
     outcome, pattern = REASONS[trial.reason]
     title, message = describe(trial.runs, trial.theory, [trial.reason], lang)[0]
-    basis = "theorem" if trial.plan.has_theorem else "observed"
     model = best_model = None
     if regression:
         model = fitted_model(regression, trial.theta, trial.cost)
@@ -44,7 +43,13 @@ def descend(experiment: Experiment, lang: str) -> Descent:
         "trajectory": trajectory,
         "final": _final(trial, trajectory),
         "analysis": _analysis(trial),
-        "verdict": {"outcome": outcome, "pattern": pattern, "basis": basis, "title": title, "message": message},
+        "verdict": {
+            "outcome": outcome,
+            "pattern": pattern,
+            "basis": trial.plan.basis,
+            "title": title,
+            "message": message,
+        },
         "model": model,
         "best_model": best_model,
         "prediction": prediction(trial, points.theta[:, 0]),

@@ -18,7 +18,7 @@ from descent_explorer.engine.survey import grid_points
 from descent_explorer.experiment.figures import listed, rounded
 from descent_explorer.experiment.plane import Box, Plane
 from descent_explorer.experiment.regression import Regression
-from descent_explorer.experiment.schema.descent import Details, Line, RhoCurve
+from descent_explorer.experiment.schema.descent import Details, Line
 from descent_explorer.experiment.trial import Trial
 
 _FAN_BATCHES = 8
@@ -26,7 +26,8 @@ _FAN_BATCHES = 8
 
 def theory_line(first_excess: Array, gap: Array, steps: Ints) -> Array:
     """(J(θ⁰) − J*)·ρ²ᵏ."""
-    return first_excess * np.exp(2 * steps * np.log1p(-gap).clip(-800, 800))
+    line: Array = first_excess * np.exp(2 * steps * np.log1p(-gap).clip(-800, 800))
+    return line
 
 
 def details_of(trial: Trial, steps: Ints, points: Points) -> Details | None:
@@ -57,7 +58,7 @@ def details_of(trial: Trial, steps: Ints, points: Points) -> Details | None:
         details["curvature"] = listed(curvatures(problem.objective, theta)[0])
     if np.isfinite(trial.theory.gap[0] + trial.theory.limit[0]):
         details["predicted_excess"] = listed(theory_line(trial.runs.ends_points.excess[0], trial.theory.gap, steps))
-        details["rho_curve"] = _rho_curve(trial)
+        details["rho_curve"] = trial.theory.rho_curves()[0]
     if regression := problem.regression:
         details["model"] = listed(regression.design.in_data_units(theta))
         if regression.model == "logistic" and len(regression.rows.features) == 2:
@@ -66,22 +67,6 @@ def details_of(trial: Trial, steps: Ints, points: Points) -> Details | None:
             details["batch_rows"] = _batch_rows(regression, plan.batches, steps)
             details["fan"] = listed(rounded(_fan(trial, plan.batches, theta) * rates[:, None, None], 4))
     return details
-
-
-def _rho_curve(trial: Trial) -> RhoCurve:
-    limit, best = trial.theory.limit[0], trial.theory.best_rate[0]
-    # Plain descent's branches are straight, so their corners are enough.
-    count = 81 if trial.plan.method.settings else 2
-    rates = np.unique(np.concatenate([np.linspace(0, 1.3 * limit, count), [limit / 2, best, limit]]))
-    if count == 2 and (bowl := trial.problem.quadratic):
-        rates = np.unique(np.append(rates, min(1 / bowl.extremes[1], rates[-1])))
-    steepest, flattest = 1 - trial.theory.gaps(rates)
-    return {
-        "learning_rate": listed(rates),
-        "rho": listed(np.maximum(steepest, flattest)),
-        "steepest": listed(steepest),
-        "flattest": listed(flattest),
-    }
 
 
 def _boundaries(regression: Regression, thetas: Array) -> list[list[Line]]:

@@ -9,7 +9,7 @@ from descent_explorer.engine.arrays import Array, length
 from descent_explorer.engine.formula import Formula
 from descent_explorer.engine.logistic import Logistic
 from descent_explorer.engine.quadratic import Quadratic, Valley
-from descent_explorer.engine.spectrum import singular_pairs
+from descent_explorer.engine.spectrum import singular_pairs, upper_triangle
 from descent_explorer.engine.stationary import curvatures, nearest_stationary
 from descent_explorer.engine.survey import Landmarks, stationary_points
 from descent_explorer.experiment.problems import Prepared
@@ -27,9 +27,10 @@ class Box:
 
     @classmethod
     def around(cls, points: Array, margin: float) -> "Box":
+        points = np.nan_to_num(points).clip(-1e300, 1e300)
         low, high = points.min(axis=0), points.max(axis=0)
         room = np.maximum(margin * (high - low), 1e-9 * np.abs(high) + 1e-150)
-        return cls.of((low - room).clip(-1e300, 1e299), (high + room).clip(-1e299, 1e300))
+        return cls.of(low - room, high + room)
 
     @property
     def sides(self) -> Array:
@@ -89,7 +90,7 @@ class Plane:
         if not bowl.has_minimum:
             values, vectors = np.linalg.eigh(within * bowl.eigenvalues @ within.T)
             return values[::-1], vectors.T[::-1]
-        values, vectors = singular_pairs(np.linalg.qr(np.sqrt(bowl.eigenvalues)[:, None] * within.T, mode="r"))
+        values, vectors = singular_pairs(upper_triangle(np.sqrt(bowl.eigenvalues)[:, None] * within.T))
         return values**2, vectors.T
 
     def window(self, asked: Window | None = None, aspect: float | None = None) -> tuple[Box, bool]:
@@ -103,7 +104,9 @@ class Plane:
             return box, False
         axes = self.principal_axes()
         round_enough = axes is not None and 0 < axes[0][0] <= 100 * axes[0][1]
-        equal = round_enough or isinstance(self.bowl, Valley) or bool(box.sides.max() <= 4 * box.sides.min())
+        # A window that already has the plot's shape was widened by an earlier answer.
+        shaped = aspect is not None and np.isclose(box.sides[0], aspect * box.sides[1], atol=0)
+        equal = bool(round_enough or shaped or isinstance(self.bowl, Valley) or box.sides.max() <= 4 * box.sides.min())
         return (box.widened(aspect) if equal and aspect else box), equal
 
     def _default_box(self) -> Box:
@@ -130,7 +133,9 @@ class Plane:
         """Holds every converging run from this start, whatever its η, so that the axes can hold still."""
         errors = directions @ (self.start - self.centre)
         steepest = np.abs(values).max() or 1.0
-        radius = float(length(errors * np.sqrt(np.abs(values) / steepest))) or max(1.0, 0.1 * length(self.centre))
+        radius = float(length(errors * np.sqrt(np.abs(values) / steepest))) or max(
+            1.0, 0.1 * float(length(self.centre))
+        )
         errors = np.copysign(np.maximum(np.abs(errors), 0.3 * radius), errors)
         overshoot = np.maximum(2 * values / steepest - 1, 0.35)
         if values.min() < 0:

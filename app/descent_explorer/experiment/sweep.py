@@ -40,7 +40,7 @@ def sweep_of(request: SweepRequest, lang: str) -> Sweep:
         "learning_rate": listed(plan.rates),
         "outcome": [REASONS[reason][0] for reason in reasons],
         "pattern": [REASONS[reason][1] for reason in reasons],
-        "basis": "theorem" if plan.has_theorem else "observed",
+        "basis": plan.basis,
         "rho": listed(1 - theory.gap),
         "steps_needed": [whole(steps) for steps in theory.steps_needed.tolist()],
         "lambda_min": listed(flattest * np.ones(len(values))),
@@ -104,4 +104,6 @@ def _paths(
         shapes = ellipses_of(plane.centre, plane.start, values, valley.vectors.T, plane.window()[0])[0]
         for path, ellipses in zip(paths, shapes, strict=True):
             path["ellipses"] = ellipses
+        for path, curve in zip(paths, theory.rho_curves() if runs.plan.has_theorem else [], strict=False):
+            path["rho_curve"] = curve
     return paths

@@ -33,9 +33,9 @@ def off_scale(regression: Regression, lang: str) -> str:
     design = regression.design
     columns, degree = design.table.columns, design.table.degree
     mean, spread = np.abs(design.scaling.apply(columns.mean)), columns.deviation / design.scaling.scale
-    blamed = ((mean > 2 * spread) | (spread > 3) | (spread < 0.3)).reshape(-1, degree).any(axis=1)
+    blamed = ((mean > 2 * spread) | (spread > 3) | (spread < 0.3)).reshape(-1, degree)
     names = regression.rows.features
-    return quoted([name for name, out in zip(names, blamed, strict=True) if out] or names, lang)
+    return quoted([name for name, out in zip(names, blamed, strict=True) if out.any()] or names, lang)
 
 
 def unscaled(trial: Trial, lang: str) -> Issue | None:

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.engine.stationary import PointKind
 from descent_explorer.engine.verdict import Outcome, Pattern
-from descent_explorer.experiment.schema.descent import BestPair, Figures, Line
+from descent_explorer.experiment.schema.descent import BestPair, Figures, Line, RhoCurve
 
 
 class Bounds(TypedDict):
@@ -103,7 +103,8 @@ class SweptPath(TypedDict):
     predicted_end: float | None
     """Where the line of theory stands at the last step; it starts at the first cost."""
     ellipses: NotRequired[Ellipses | None]
-    """When the condition number is swept."""
+    rho_curve: NotRequired[RhoCurve]
+    """These two come when the condition number is swept."""
 
 
 class Sweep(TypedDict):
