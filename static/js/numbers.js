@@ -3,6 +3,7 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 export const superscript = (integer) => String(integer).replace("-", "⁻").replace(/\d/g, (d) => SUPERSCRIPTS[d]);
+export const subscript = (integer) => String(integer).replace(/\d/g, (d) => "₀₁₂₃₄₅₆₇₈₉"[d]);
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const roundTo = (value, digits) => Number(value.toPrecision(digits));
 

@@ -5,7 +5,8 @@ import { lookUp } from "./api/lookups.js";
 import { descentRequest, pictureChannel } from "./api/picture.js";
 import { indexAt, runOf } from "./api/runs.js";
 import { redraw } from "./frame.js";
-import { coordinatesOf, keyOf } from "./state/patch.js";
+import { coordinatesOf, keyOf, mergePatch } from "./state/patch.js";
+import { rescaled, scalingOf } from "./state/scaling.js";
 import { MAX_PINS } from "./state/shape.js";
 import { getGesture, getSpace, getState } from "./state/store.js";
 
@@ -23,8 +24,9 @@ import { getGesture, getSpace, getState } from "./state/store.js";
  * @property {object | null} landscape
  * @property {object | null} data
  * @property {import("./api/runs.js").Run | null} run The run to draw: `descent`, or a newer one from a look-up.
- * @property {{pin: object, color: string, dash: number[], run: object | null, error: Error | null}[]} pins
+ * @property {{pin: object, isCurrent: boolean, color: string, dash?: number[], run: ?object, error: ?Error}[]} pins
  * @property {import("./api/runs.js").Run | null} companion The full-batch run, beside a mini-batch one.
+ * @property {{experiment: object, landscape: object, run: object} | null} twin The other of raw and standardised.
  * @property {number} step The step shown; between two while playing.
  * @property {number} index Its place in `run`.
  * @property {number[]} timeline The steps of the longest run on screen.
@@ -36,6 +38,7 @@ const DASHES = [[12, 3], [7, 4], [2, 3], [10, 3, 2, 3], [4, 4], [16, 4, 4, 4]];
 const PLAYBACK = ["play", "scrub"];
 
 const picture = pictureChannel();
+const twin = pictureChannel();
 const companion = new Channel("descent");
 const pinned = Array.from({ length: MAX_PINS }, () => new Channel("descent"));
 let view = null;
@@ -48,6 +51,11 @@ export const currentView = () => view;
 export const atStep = (view, step) => ({ ...view, step, index: indexAt(view.run, step) });
 
 export const withPin = (experiment, { optimizer, batch }) => ({ ...experiment, optimizer, batch, predict: undefined });
+
+/** The current run as a pin, with its η spelt out. */
+export function pinOf({ space: { experiment: { optimizer, batch } }, run }) {
+  return { optimizer: { learning_rate: run.analysis.learning_rate, ...optimizer }, ...(batch && { batch }) };
+}
 
 /** Whether the hand has rested on this experiment for a moment. */
 function hasPaused(experiment) {
@@ -71,6 +79,24 @@ function besideRun(channel, experiment, shown, { dragging, hold }) {
   return matches ? runOf(channel.answer) : null;
 }
 
+/** The same steps at the same η, with every row in each. */
+function fullBatchOf({ experiment, descent }) {
+  const optimizer = { learning_rate: descent.analysis.learning_rate };
+  return mergePatch(experiment, { optimizer, batch: null, epochs: null, predict: null, steps: descent.final.step });
+}
+
+/** Raw beside scaled, or standardised beside raw, with its own best step. */
+function twinOf(shown, aspect, dragging) {
+  if (!shown?.data) {
+    twin.stop();
+    return null;
+  }
+  const { tab, experiment } = shown;
+  const change = rescaled(experiment, "scaling", scalingOf(experiment) === "none" ? "standard" : "none");
+  if (!dragging) twin.want({ tab, experiment: mergePatch(experiment, { ...change, predict: null }), aspect });
+  return twin.answer?.tab === tab && !twin.error ? { ...twin.answer, run: runOf(twin.answer.descent) } : null;
+}
+
 /** @param {number} aspect The main plot's width over its height. @returns {View} */
 export function refreshView(aspect) {
   const [state, space, gesture] = [getState(), getSpace(), getGesture()];
@@ -86,20 +112,18 @@ export function refreshView(aspect) {
     picture.want({ tab: state.tab, experiment, window: space.window, aspect, gesture: dragging && gesture });
   }
 
+  const run = lookedUp ?? (shown && runOf(shown.descent));
+  const currentPin = run && keyOf(pinOf({ space, run }));
   const pace = { dragging, hold };
   const pins = pinned.map((channel, i) => {
     const pin = space.pins[i];
     const run = besideRun(channel, pin && experiment && withPin(experiment, pin), shown, pace);
-    return { pin, color: `run-${i + 1}`, dash: DASHES[i], run, error: channel.error };
+    const isCurrent = keyOf(pin) === currentPin;
+    const look = isCurrent ? { color: "path" } : { color: `run-${i + 1}`, dash: DASHES[i] };
+    return { pin, isCurrent, ...look, run, error: channel.error };
   }).slice(0, space.pins.length);
 
-  const run = lookedUp ?? (shown && runOf(shown.descent));
-  const fullBatch = shown?.experiment.batch && experiment.batch && {
-    ...withPin(shown.experiment, { optimizer: { ...shown.experiment.optimizer } }),
-    epochs: undefined,
-    steps: shown.descent.final.step,
-  };
-  if (fullBatch) fullBatch.optimizer.learning_rate = shown.descent.analysis.learning_rate;
+  const fullBatch = shown?.experiment.batch && fullBatchOf(shown);
 
   const timeline = [run, ...pins.map((pin) => pin.run)].filter(Boolean)
     .reduce((longest, { step }) => step.at(-1) > longest.at(-1) ? step : longest, [0]);
@@ -111,7 +135,6 @@ export function refreshView(aspect) {
     dragging,
     fresh,
     error: picture.error,
-    pending: picture.pending || pinned.some((channel) => channel.pending),
     experiment: shown?.experiment ?? null,
     descent: shown?.descent ?? null,
     landscape: shown?.landscape ?? null,
@@ -119,9 +142,11 @@ export function refreshView(aspect) {
     run,
     pins,
     companion: besideRun(companion, fullBatch, shown, pace),
+    twin: twinOf(space.twin ? shown : null, aspect, dragging),
     step,
     index: run ? indexAt(run, step) : 0,
     timeline,
+    pending: [picture, twin, companion, ...pinned].some((channel) => channel.pending),
   };
   return view;
 }

@@ -1,16 +1,30 @@
 // The methods that the server offers.
 
+import { number, t } from "../i18n.js";
+import { mergePatch } from "../state/patch.js";
 import { listing, perform } from "./channel.js";
 import { request } from "./client.js";
-import { mergePatch } from "../state/patch.js";
 
 /** The list, or null until it has come. */
 export const optimizers = listing("optimizers");
 
 export const methodOf = ({ optimizer }) => optimizer?.method ?? "gd";
 
+export const picksItsStep = (experiment) => methodOf(experiment) === "line_search";
+
 /** The summary of an experiment's or a pin's method. */
 export const summaryOf = (experiment) => optimizers()?.find(({ id }) => id === methodOf(experiment));
+
+/** What tells a pin from the other `pins`: its method, its η where the method is shared, and its batches. */
+export function pinName(pin, pins) {
+  const alike = pins.filter((other) => methodOf(other) === methodOf(pin)).length;
+  const rate = pin.optimizer?.learning_rate;
+  return [
+    (alike < pins.length || methodOf(pin) !== "gd" || !rate) && summaryOf(pin)?.title,
+    rate && (alike > 1 || pins.length === 1) && `η = ${number(rate, { digits: 3 })}`,
+    pin.batch && t("plot.with_batch", { count: pin.batch.size }),
+  ].filter(Boolean).join(", ");
+}
 
 /** Each experiment with the settings under which its method arrives soonest. */
 export const tuned = (experiments) =>

@@ -21,7 +21,7 @@ export const arrow = (from, to, style) => ({ type: "arrow", from, to, ...style }
  */
 export const label = (at, text, style) => ({ type: "label", at, text, ...style });
 
-/** A remark in a corner, such as "top-right". Options: color, bold. */
+/** A remark in a corner, such as "top-right", or in the "heading" above the plot, clear of the data. Options: color, bold. */
 export const note = (corner, text, style) => ({ type: "note", corner, text, ...style });
 
 /** A rectangle, as a ring for `band`. */

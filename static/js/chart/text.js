@@ -59,7 +59,9 @@ const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.
 function placesFor(mark, width, height, { box, toPixel, scale }) {
   if (mark.type === "note") {
     const x = mark.corner.endsWith("left") ? box.left + 8 * scale : box.right - width - 8 * scale;
-    const [y, sign] = mark.corner.startsWith("top") ? [box.top + 5 * scale, 1] : [box.bottom - height - 5 * scale, -1];
+    const [y, sign] = !mark.corner.startsWith("bottom")
+      ? [box.top + 5 * scale, 1]
+      : [box.bottom - height - 5 * scale, -1];
     return [0, 1, 2, 3].map((row) => ({ x, y: y + sign * row * (height + 1) }));
   }
   const point = toPixel(mark.at);
@@ -77,6 +79,16 @@ function placesFor(mark, width, height, { box, toPixel, scale }) {
   return mark.optional ? sides : [...sides, ...nudged];
 }
 
+/** Places on the title's line, from the right. */
+function headingPlaces(width, height, { box, titles, scale }) {
+  const room = box.right - box.left - widthOf(titles.y ?? "", TICK_SIZE * scale) - 1.5 * height - width;
+  const count = Math.max(0, Math.floor(room / 4) + 1);
+  return Array.from(
+    { length: count },
+    (_, i) => ({ x: box.right - width - 4 * i, y: box.top - 1.23 * height, width: width + 8, height }),
+  );
+}
+
 export function labelText(marks, frame) {
   const { box, scale, paint } = frame;
   const size = LABEL_SIZE * scale;
@@ -91,6 +103,7 @@ export function labelText(marks, frame) {
       };
       return { ...kept, width, height, moved: Math.abs(kept.x - x) > width / 2 || Math.abs(kept.y - y) > height / 2 };
     });
+    if (mark.corner === "heading") places.unshift(...headingPlaces(width, height, frame));
     const free = places.filter((place) => !taken.some((other) => overlap(place, other)));
     const place = free.find(({ moved }) => !moved) ?? free[0] ?? (mark.optional ? null : places[0]);
     if (!place) return [];

@@ -1,16 +1,20 @@
 // The formula's row: the box to type it in, and the gallery.
 
 import { listing } from "../api/channel.js";
-import { h, icon, patch } from "../dom.js";
+import { h, icon, loadStyle, patch } from "../dom.js";
 import { getSpace, openSpace, setExperiment } from "../state/store.js";
 import { typedInto } from "./field.js";
 
+await loadStyle("css/formula.css");
+
+const ENOUGH_STEPS = 100; // for the cautious default step to get somewhere
 const gallery = listing("gallery");
 
 /** A new function has its own variables and scale, so the server picks the start and the step again. */
 function setExpression(expression) {
   const { start: _, optimizer: { learning_rate: __, ...optimizer } = {}, ...rest } = getSpace().experiment;
-  setExperiment({ ...rest, problem: { kind: "formula", expression }, optimizer });
+  const steps = rest.steps < ENOUGH_STEPS ? { steps: ENOUGH_STEPS } : {};
+  setExperiment({ ...rest, ...steps, problem: { kind: "formula", expression }, optimizer });
 }
 
 function galleryDialog() {

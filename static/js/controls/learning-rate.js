@@ -1,6 +1,6 @@
 // The η slider: scaled to the problem, with its zones, snapping to the values that theory names.
 
-import { tuned } from "../api/optimizers.js";
+import { picksItsStep, tuned } from "../api/optimizers.js";
 import { roundStep } from "../chart/axes.js";
 import { byId, h, icon, patch, setAttribute } from "../dom.js";
 import { memo, redraw } from "../frame.js";
@@ -19,8 +19,7 @@ const IDLE_MS = 1500;
 /** Round values, of which the nearest give way to the exact ones. */
 const linearScale = memo((limit, best, direct) => {
   const end = PAST_THE_LIMIT * limit;
-  const count = Math.round(end / roundStep(end / STOPS));
-  const step = count > 1.2 * STOPS ? 2 * roundStep(end / STOPS) : roundStep(end / STOPS);
+  const step = roundStep(end / (0.85 * STOPS));
   const stops = Array.from({ length: Math.round(end / step) }, (_, i) => roundTo((i + 1) * step, 6));
   const magnets = [];
   for (const value of [limit, best, direct]) {
@@ -40,7 +39,7 @@ const logScale = memo((middle) => {
 });
 
 /** Whether the limit belongs to the problem, and not just to the point that this run happened to reach. */
-export const hasFixedLimit = ({ descent, data }) =>
+const hasFixedLimit = ({ descent, data }) =>
   descent.analysis.max_learning_rate > 0 && (descent.verdict.basis === "theorem" || data?.model === "linear");
 
 function scaleOf(view) {
@@ -60,7 +59,13 @@ function trackNodes({ stops, limit, direct }, view) {
     value,
   ) => ["div", { class: `flag ${name}`, style: `left:${percent(value)}%` }, t(`controls.flag_${name}`)];
   if (!view.run || view.state.concealed.verdict) return [];
-  if (!limit) return [["div", { class: "remark" }, t("controls.log_scale")]];
+  if (!limit) {
+    return [[
+      "div",
+      { class: "remark" },
+      t(picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale"),
+    ]];
+  }
   const best = view.run.analysis.best_learning_rate;
   return [
     ...(direct && direct < limit

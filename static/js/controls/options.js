@@ -1,6 +1,6 @@
 // The drawer of options, built from the table of settings.
 
-import { byId, h, patch, setAttribute, setText, show } from "../dom.js";
+import { byId, h, loadStyle, patch, setAttribute, setText, show } from "../dom.js";
 import { editable, t } from "../i18n.js";
 import { patchAt, valueAt } from "../state/patch.js";
 import { getSpace, patchExperiment, update, updateSpace } from "../state/store.js";
@@ -8,6 +8,8 @@ import { currentView } from "../view.js";
 import { numberBox } from "./field.js";
 import { GROUPS } from "./settings.js";
 import { slider } from "./slider.js";
+
+await loadStyle("css/options.css");
 
 function apply(setting, value) {
   patchExperiment(setting.patch?.(value, getSpace().experiment) ?? patchAt(setting.path, value));

@@ -83,7 +83,10 @@ export function mountPlayer() {
 
   return ({ timeline, step, state, run }) => {
     const place = placeOf(timeline, step);
-    const text = t("controls.step_of", { step: number(timeline[place]), last: number(timeline.at(-1)) });
+    const text = t("controls.step_of", {
+      step: number(timeline[place], { digits: 3 }),
+      last: number(timeline.at(-1), { digits: 3 }),
+    });
     setAttribute(symbol.firstChild, "href", isPlaying() ? "#icon-pause" : "#icon-play");
     setText(word, t(isPlaying() ? "controls.pause" : "controls.play"));
     setAttribute(scrub, "max", timeline.length - 1);

@@ -2,7 +2,7 @@
 
 import { methodOf, optimizers, summaryOf } from "../api/optimizers.js";
 import { t } from "../i18n.js";
-import { inNewCoordinates, rescaled, scalingOf } from "./scaling.js";
+import { inNewCoordinates, rescaled, scalingOf } from "../state/scaling.js";
 
 /**
  * @typedef {object} Setting

@@ -1,6 +1,7 @@
 // The k slider, and "until it arrives".
 
 import { byId, h } from "../dom.js";
+import { roundTo } from "../numbers.js";
 import { patchExperiment } from "../state/store.js";
 import { currentView } from "../view.js";
 import { slider } from "./slider.js";
@@ -10,6 +11,9 @@ const evenly = (from, to, step) => Array.from({ length: (to - from) / step }, (_
 const SCALE = {
   stops: [...evenly(0, 60, 1), ...evenly(60, 100, 2), ...evenly(100, 300, 10), ...evenly(300, 1050, 50)],
 };
+
+/** A count that the run gave, and not the user, need not overflow its box. */
+const briefly = (count) => count < 1e8 ? count : roundTo(count, 3);
 
 export function mountStepCount() {
   const control = slider({
@@ -33,7 +37,7 @@ export function mountStepCount() {
   return (view) => {
     const { experiment } = view.space;
     if (!experiment) return;
-    control.show(view, experiment.steps ?? view.run?.step.at(-1), SCALE);
+    control.show(view, experiment.steps ?? (view.run && briefly(view.run.step.at(-1))), SCALE);
     untilArrival.checked = experiment.steps === undefined && experiment.epochs === undefined;
   };
 }

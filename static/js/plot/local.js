@@ -9,18 +9,26 @@ const LABELLED_POINTS = 9;
 
 export const placeOf = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
 
+/** An outline runs along the window's edge where the region goes on beyond it; that part is no boundary. */
+function withoutFrame(points, { x, y }) {
+  const edgesOf = (point) =>
+    [x, y].flatMap((range, i) => range.map((edge) => Math.abs(point[i] - edge) < 1e-3 * (range[1] - range[0])));
+  const runsAlong = (from, to) => edgesOf(from).some((isOn, edge) => isOn && edgesOf(to)[edge]);
+  return points.flatMap((point, i) => i > 0 && runsAlong(points[i - 1], point) ? [null, point] : [point]);
+}
+
 function convexMarks({ convex, dimension, window }) {
   if (!convex?.length) return [];
   const height = window.y[1] - window.y[0];
   if (dimension === 1) {
     const strip = [window.y[0], window.y[0] + 0.018 * height];
-    return convex.flat(convex[0][0].length ? 1 : 0).map(([from, to]) => [
+    return convex.flat().map(([from, to]) => [
       band([box([from, to], strip)], { color: "good", opacity: 0.7 }),
       label([(from + to) / 2, strip[1]], t("plot.convex"), { color: "good", sides: ["above"], gap: 3, optional: true }),
     ]);
   }
   return [
-    convex.map((ring) => line([...ring, ring[0]], { color: "good", width: 1.5, dash: [2, 3] })),
+    convex.map((ring) => line(withoutFrame([...ring, ring[0]], window), { color: "good", width: 1.5, dash: [2, 3] })),
     note("top-left", t("plot.convex_inside"), { color: "good" }),
   ];
 }
@@ -33,7 +41,7 @@ function stationaryMarks({ stationary_points: points, minimum }) {
     const name = t(`plot.kind_${point.kind}`);
     const isNamed = !isCrowded || points.findIndex(({ kind }) => kind === point.kind) === i;
     return [
-      dots([at], { size: 0.1, opacity: 0, hover: () => [name, vector(point.position), `J = ${number(point.cost)}`] }),
+      dots([at], { opacity: 0, hover: () => [name, vector(point.position), `J = ${number(point.cost)}`] }),
       dots([at], {
         shape: SHAPES[point.kind],
         size: isCrowded ? 3.5 : 5.5,

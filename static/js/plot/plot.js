@@ -27,8 +27,8 @@ const reach = (center, direction, { x, y }) =>
     ...[x, y].map((range, i) => direction[i] ? (range[direction[i] > 0 ? 1 : 0] - center[i]) / direction[i] : Infinity),
   );
 
-function axisMarks({ minimum, axes, window, start }, isRound) {
-  if (!minimum || axes.length < 2 || isRound) return [];
+function axisMarks({ minimum, axes, window, start }, isNeedless) {
+  if (!minimum || axes.length < 2 || isNeedless) return [];
   return axes.map(({ direction }, i) => {
     const along = (distance) => minimum.map((value, axis) => value + distance * direction[axis]);
     const ends = [reach(minimum, direction, window), -reach(minimum, direction.map((value) => -value), window)];
@@ -77,11 +77,12 @@ export function plotFigure(view, start = view.run.points[0]) {
   const { landscape, run, step, index } = view;
   const [steepest, flattest] = run.analysis.eigenvalues ?? [];
   const isRound = landscape.dimension === 2 && flattest > 0 && roundTo(steepest / flattest, 6) === 1;
+  const axesArePrincipal = landscape.plane !== null && !view.experiment.plane;
   return landscapeFigure(landscape, run, index, [
     ground(landscape, run.ellipses ?? landscape.ellipses, OVERLAYS.basins.applies(view)),
     startLabel(view, start),
     minimumLabel(landscape, run),
-    principalAxes(landscape, isRound, language()),
+    principalAxes(landscape, isRound || axesArePrincipal, language()),
     Object.values(OVERLAYS).filter((entry) => entry.applies(view)).map((entry) => moduleOf(entry)?.marks(view)),
     pathMarks(run, step),
     startMark(start),

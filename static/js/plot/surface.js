@@ -46,7 +46,12 @@ function pathTrace(run, step, color, window, [low, high]) {
     y,
     z,
     line: { color, width: 6 },
-    marker: { color, size: 3.5 },
+    marker: {
+      color,
+      size: points.map((_, i) => i === 0 || i === points.length - 1 ? 15 : 7),
+      opacity: 1,
+      line: { width: 0 },
+    },
     hoverinfo: "skip",
   };
 }
@@ -55,7 +60,7 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
   const axis = (title, range) => ({
     title: { text: plain(title) },
     range: [...range],
-    gridcolor: paint("grid"),
+    gridcolor: paint("axis", 0.45),
     zeroline: false,
     showspikes: false,
     nticks: 6,
@@ -76,7 +81,7 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
       zaxis: axis("J", [low, high + 2 * LIFT * (high - low)]),
       aspectmode: "manual",
       aspectratio: { x: 1.25, y: 1.25, z: 0.7 },
-      camera: { eye: { x: 0.85, y: -1.55, z: 1.15 }, center: { x: 0, y: 0, z: -0.2 } },
+      camera: { eye: { x: 0.9, y: -1.8, z: 1.3 }, center: { x: 0, y: 0, z: -0.2 } },
     },
   };
 }

@@ -49,7 +49,7 @@ export function pathMarks(run, step, { color = "path", width = 2.25, dash, dotte
   ];
 }
 
-export const startMark = (point) => dots([point], { color: "path", size: 7, hollow: true });
+export const startMark = (point, color = "path") => dots([point], { color, size: 7, hollow: true });
 
 const minimumAt = ({ minimum, dimension }, { analysis }) => dimension === 1 ? [minimum[0], analysis.minimum] : minimum;
 

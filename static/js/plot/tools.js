@@ -3,18 +3,10 @@
 import { methodOf, summaryOf } from "../api/optimizers.js";
 import { byId, h, icon, setAttribute, setText, show } from "../dom.js";
 import { t } from "../i18n.js";
-import { keyOf } from "../state/patch.js";
 import { MAX_PINS } from "../state/shape.js";
 import { getSpace, getState, update, updateSpace } from "../state/store.js";
-import { currentView } from "../view.js";
+import { currentView, pinOf } from "../view.js";
 import { plot, zoomTo } from "./plot.js";
-
-/** The current run as a pin, with its η spelt out. */
-export function pinOf({ space: { experiment: { optimizer, batch } }, run }) {
-  return { optimizer: { ...optimizer, learning_rate: run.analysis.learning_rate }, ...(batch && { batch }) };
-}
-
-export const isPinned = (view) => view.space.pins.some((pin) => keyOf(pin) === keyOf(pinOf(view)));
 
 function zoomBy(factor) {
   const scaled = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + side * factor * (high - low) / 2);
@@ -27,7 +19,8 @@ const TOOLS = {
   pin: {
     worded: true,
     run: () => updateSpace({ pins: [...getSpace().pins, pinOf(currentView())], side: "compare" }),
-    disabled: (view) => view.space.pins.length >= MAX_PINS || view.error !== null || isPinned(view),
+    disabled: (view) =>
+      view.space.pins.length >= MAX_PINS || view.error !== null || view.pins.some((pin) => pin.isCurrent),
   },
   basins: {
     worded: true,

@@ -1,62 +1,46 @@
-// Raw and standardised, side by side: the other of the two, with its own best step, beside the main plot.
+// Raw and standardised, side by side.
 
-import { pictureChannel } from "../api/picture.js";
-import { indexAt, runOf } from "../api/runs.js";
+import { indexAt } from "../api/runs.js";
 import { Chart } from "../chart/chart.js";
-import { rescaled, scalingOf } from "../controls/scaling.js";
 import { byId, h, patch, setAttribute, show } from "../dom.js";
 import { memo } from "../frame.js";
 import { number, t } from "../i18n.js";
-import { mergePatch } from "../state/patch.js";
+import { scalingOf } from "../state/scaling.js";
 import { groundMarks, landscapeFigure, minimumLabel, minimumMark, pathMarks, startMark } from "./terrain.js";
 
-function caption(experiment, { analysis, verdict }, concealed) {
-  const name = t(`options.scaling_${scalingOf(experiment)}`);
-  const figures = `κ = ${number(analysis.condition, { digits: 3 })} · η = ${
-    number(analysis.learning_rate, { digits: 3 })
-  }`;
-  return ["p", {}, [["strong", {}, name], ["span", {}, figures], [
-    "span",
-    { class: "fate" },
-    concealed.verdict ? "" : verdict.title,
-  ]]];
+function caption({ experiment, run: { analysis, verdict } }, concealed) {
+  const figure = (value) => number(value, { digits: 3, small: 1e-3 });
+  return ["p", {}, [
+    ["strong", {}, t(`options.scaling_${scalingOf(experiment)}`)],
+    ["span", {}, `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate)}`],
+    ["span", { class: "fate" }, concealed.verdict ? "" : verdict.title],
+  ]];
 }
 
 export function mount() {
-  const channel = pictureChannel();
   const chart = new Chart("twin");
   const captions = h("div", { class: "captions" });
   const ground = memo(groundMarks);
   byId("plots").append(captions, chart.element);
 
-  return ({ space, state, experiment, data, run, step, dragging }) => {
-    if (!run && space.twin) return;
-    const isOn = space.twin && data !== null;
-    const isRaw = isOn && scalingOf(experiment) === "none";
+  return (view) => {
+    const { space, state, experiment, twin } = view;
+    const isOn = space.twin && space.experiment?.problem.kind === "regression";
+    const isRaw = isOn && scalingOf(experiment ?? space.experiment) === "none";
     setAttribute(byId("plots"), "data-twin", isOn && (isRaw ? "after" : "before"));
     show(chart.element, isOn);
     show(captions, isOn);
-    if (!isOn) return channel.stop();
-    const other = mergePatch(experiment, {
-      ...rescaled(experiment, "scaling", isRaw ? "standard" : "none"),
-      predict: null,
-    });
-    if (!dragging && chart.aspect) {
-      channel.want({ tab: state.tab, experiment: other, window: null, aspect: chart.aspect });
-    }
-    if (channel.answer?.tab !== state.tab) return;
+    if (!twin) return;
 
-    const { landscape, descent } = channel.answer;
-    const twin = runOf(descent);
-    const until = space.step === null && !state.concealed.path ? Infinity : step;
-    chart.draw(landscapeFigure(landscape, twin, indexAt(twin, until), [
+    const { landscape, run } = twin;
+    const step = space.step === null && !state.concealed.path ? Infinity : view.step;
+    chart.draw(landscapeFigure(landscape, run, indexAt(run, step), [
       ground(landscape, landscape.ellipses),
-      pathMarks(twin, until),
-      startMark(twin.points[0]),
-      minimumMark(landscape, twin),
-      minimumLabel(landscape, twin),
+      pathMarks(run, step, { color: "run-3" }),
+      startMark(run.points[0], "run-3"),
+      minimumMark(landscape, run),
+      minimumLabel(landscape, run),
     ]));
-    const both = [caption(experiment, run, state.concealed), caption(channel.answer.experiment, twin, state.concealed)];
-    patch(captions, isRaw ? both : both.reverse());
+    patch(captions, (isRaw ? [view, twin] : [twin, view]).map((side) => caption(side, state.concealed)));
   };
 }

@@ -48,7 +48,7 @@ export const OPENINGS = {
       problem: { kind: "formula", expression: "(x^2 + y - 11)^2 + (x + y^2 - 7)^2" },
       start: [-0.5, -0.5],
       optimizer: { learning_rate: 0.01 },
-      steps: 25,
+      steps: 30,
     },
     window: { x: [-5, 5], y: [-5, 5] },
   },

@@ -1,16 +1,17 @@
 // The pinned runs in a table, with the steps that each needs to arrive.
 
 import { Channel } from "../api/channel.js";
-import { optimizers, summaryOf, tuned } from "../api/optimizers.js";
+import { optimizers, picksItsStep, summaryOf, tuned } from "../api/optimizers.js";
 import { play } from "../controls/player.js";
-import { h, icon, patch, setAttribute } from "../dom.js";
+import { h, icon, loadStyle, patch, setAttribute } from "../dom.js";
 import { number, t } from "../i18n.js";
-import { isPinned, pinOf } from "../plot/tools.js";
 import { notifyRefusal } from "../shell/notices.js";
 import { MAX_PINS } from "../state/shape.js";
 import { getSpace, updateSpace } from "../state/store.js";
-import { withPin } from "../view.js";
+import { pinOf, withPin } from "../view.js";
 import { scrollingTable } from "./grid.js";
+
+await loadStyle("css/compare.css");
 
 const arrivals = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
 
@@ -68,7 +69,7 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   }, "×"];
   return [{ class: isWinner ? "winner" : null }, [
     [swatch, ["span", {}, summary?.title ?? ""], ["small", {}, extras.join(", ")]],
-    number(run?.analysis.learning_rate, { digits: 3 }),
+    picksItsStep(pin) ? t("views.own_step") : number(run?.analysis.learning_rate, { digits: 3 }),
     error?.message ?? `${isWinner ? "★ " : ""}${arrival.text}`,
     place === undefined ? "" : [remove],
   ]];
@@ -115,7 +116,7 @@ export function mount(panel) {
   return (view) => {
     const { experiment, dragging, state } = view;
     const entrants = view.pins.map((entry, place) => ({ ...entry, place }));
-    if (!isPinned(view)) entrants.push({ pin: pinOf(view), run: view.run, color: "path" });
+    if (!entrants.some(({ isCurrent }) => isCurrent)) entrants.push({ pin: pinOf(view), run: view.run, color: "path" });
     for (const entrant of entrants) {
       const channel = arrivals[entrant.place ?? MAX_PINS];
       entrant.arrival = state.concealed.verdict

@@ -1,12 +1,14 @@
 // The cost against the step, on a log scale, beside the line that theory predicts.
 
+import { methodOf, pinName } from "../api/optimizers.js";
 import { padded } from "../chart/axes.js";
 import { Chart } from "../chart/chart.js";
 import { label, line, note, rule } from "../chart/marks.js";
 import { byId } from "../dom.js";
 import { number, t } from "../i18n.js";
 import { extent } from "../numbers.js";
-import { coordinatesOf } from "../state/patch.js";
+import { coordinatesOf, keyOf } from "../state/patch.js";
+import { scalingOf } from "../state/scaling.js";
 import { decadesOf, series, stepAxis } from "./timeline.js";
 
 // Decades shown below the starting cost. Arriving divides the excess cost by about 10¹².
@@ -37,18 +39,19 @@ function fittedAxis(measure, curves) {
     : { range: padded([low, high], 0.1) };
 }
 
-/** The axis holds still in a drag, and afterwards only grows, for as long as the problem and the start are the same. */
+/** The axis holds still in a drag, and afterwards only grows, for as long as just η, κ or k change. */
 function steadyAxis() {
   let held = {};
   return (view, measure, curves) => {
     const key = [coordinatesOf(view.experiment), measure.name].join();
     if (held.key === key && view.dragging) return held.axis;
     const axis = fittedAxis(measure, curves);
-    const start = String(view.experiment.start);
-    if (held.key === key && held.start === start && measure.name === "excess" && axis.log && held.axis.log) {
+    const { start, batch } = view.experiment;
+    const kind = keyOf([start, batch, methodOf(view.experiment), view.pins.length, view.twin !== null]);
+    if (held.key === key && held.kind === kind && measure.name === "excess" && axis.log && held.axis.log) {
       axis.range = [Math.min(axis.range[0], held.axis.range[0]), Math.max(axis.range[1], held.axis.range[1])];
     }
-    held = { key, start, axis };
+    held = { key, kind, axis };
     return axis;
   };
 }
@@ -67,13 +70,20 @@ function theoryMarks({ predicted }, { range: [low, high] }) {
   ];
 }
 
+/** Over-fitting sets in slowly, after a quick fall that a linear axis would crush against its edge. */
+function validationAxis(last) {
+  return last > 500
+    ? { range: [1, 1.3 * last], log: true, title: t("views.step_axis") + t("views.log_scale") }
+    : stepAxis(last);
+}
+
 function validationMarks({ run, step }, log) {
   const { trajectory: { validation_cost }, final: { best_validation_step: best } } = run.descent;
   return [
     best !== null && best <= step &&
     [
       rule({ x: best }, { color: "run-1", width: 1, dash: [2, 3] }),
-      note("top-right", t("views.best_validation", { step: best }), { color: "run-1" }),
+      note("heading", t("views.best_validation", { step: best }), { color: "run-1" }),
     ],
     series(run, validation_cost, step, { color: "run-1", name: t("views.validation"), log }),
   ];
@@ -85,11 +95,15 @@ export function mountCost() {
   byId("cost").append(chart.element);
 
   return (view) => {
-    const { run, descent, pins, companion, step, index, state, timeline } = view;
+    const { run, descent, pins, companion, twin, step, index, state, timeline } = view;
     const measure = measureOf(view);
     const values = measure.of(run);
     const { validation_cost, epoch } = descent.trajectory;
-    const rivals = pins.filter((pin) => pin.run);
+    const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
+    const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view.space.pins) }));
+    const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
+      rival?.run
+    );
     const y = axisFor(view, measure, [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))]);
     const log = Boolean(y.log);
     // Pinned runs race step for step, whatever their batches.
@@ -99,10 +113,12 @@ export function mountCost() {
     const x = run.step.map((value) => value * (epochsPerStep ?? 1));
     const stop = run.descent?.final.stopped_by;
     const isOpen = !state.concealed.path && !state.concealed.verdict;
-    const name = validation_cost ? t("views.training") : companion && t("views.mini_batch");
+    const name = validation_cost ? t("views.training") : twin ? scalingName(view) : companion && t("views.mini_batch");
 
     chart.draw({
-      x: epochsPerStep ? stepAxis(x.at(-1), t("views.epoch_axis")) : stepAxis(timeline.at(-1)),
+      x: epochsPerStep
+        ? stepAxis(x.at(-1), t("views.epoch_axis"))
+        : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
       y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
       marks: [
         isOpen && step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
@@ -119,7 +135,7 @@ export function mountCost() {
           name: t("plot.full_batch"),
           log,
         }),
-        rivals.map(({ run, color, dash }) => series(run, measure.of(run), step, { color, dash, log })),
+        rivals.map(({ run, ...style }) => series(run, measure.of(run), step, { ...style, log, within: y.range })),
         validation_cost && run.descent && validationMarks(view, log),
         series(run, values, step, { x, log, name, ink: "path-ink" }),
         isOpen && measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),

@@ -3,13 +3,15 @@
 import { indexAt, runOf, upTo } from "../api/runs.js";
 import { Chart } from "../chart/chart.js";
 import { numberBox } from "../controls/field.js";
-import { h, setText, show } from "../dom.js";
+import { h, loadStyle, setText, show } from "../dom.js";
 import { number, t } from "../i18n.js";
 import { roundTo } from "../numbers.js";
 import { getSpace, updateSpace } from "../state/store.js";
 import { currentView } from "../view.js";
 import { scrollingTable } from "./grid.js";
-import { scatterFigure } from "./scatter.js";
+import { probabilityOf, scatterFigure } from "./scatter.js";
+
+await loadStyle("css/fit.css");
 
 /** θ at the step shown, which while playing is between two steps. */
 function thetaAt(run, step) {
@@ -78,7 +80,7 @@ function predictionForm() {
     });
     setText(
       target,
-      data.model === "logistic" ? t("views.probability", { target: data.target.label }) : data.target.label,
+      data.model === "logistic" ? probabilityOf(data.target) : data.target.label,
     );
     const value = prediction?.by_step[index];
     const isNil = data.model === "linear" && Math.abs(value ?? Infinity) < 1e-6 * (data.target.max - data.target.min);

@@ -7,6 +7,7 @@ import { t } from "../i18n.js";
 import { texNumber, typeset } from "../math.js";
 
 const MOST_ENTRIES = 4;
+const LONGEST_NUMBERED = 1e6;
 const LOSS_FACTORS = { mse: "\\frac1n", half_mse: "\\frac1{2n}", sse: "", half_sse: "\\frac12" };
 
 function column(values) {
@@ -49,14 +50,17 @@ function workedStep({ descent, experiment, state }, step) {
     : `+ ${column(move)}`;
   const next = trajectory.step[i + 1] === from + 1 ? trajectory.theta[i + 1] : theta.map((value, j) => value + move[j]);
   const result = state.concealed.path ? "\\;?" : column(next);
-  return { from, latex: `\\theta^{${texNumber(from + 1, { digits: 13 })}} = ${column(theta)} ${change} = ${result}` };
+  return {
+    from,
+    latex: `\\theta^{${from < LONGEST_NUMBERED ? from + 1 : "k+1"}} = ${column(theta)} ${change} = ${result}`,
+  };
 }
 
 function showStep([title, formula], step) {
   show(title, step);
   show(formula, step);
   if (!step) return;
-  setText(title, t("views.worked_step", { from: step.from, to: step.from + 1 }));
+  setText(title, t("views.worked_step", { step: step.from + 1 }));
   typeset(formula, step.latex);
 }
 

@@ -35,11 +35,11 @@ function rowMarks(data, points, batch, style = () => ({ color: "level-ink" }), g
   };
   return [
     batch && dots(batch.map((i) => points[i]), { color: "fan", size: size + 4.5, hollow: true }),
-    batch && note("top-left", `◯ ${t("views.batch")}`, { color: "fan", bold: true }),
+    batch && note("heading", `◯ ${t("views.batch")}`, { color: "fan", bold: true }),
     groups.map((belongs, g) =>
       [false, true].map((held) => part((i) => belongs(i) && data.held_out[i] === held, { ...style(g), hollow: held }))
     ),
-    data.held_out.includes(true) && note("bottom-right", `○ ${t("views.held_out")}`, { color: "muted" }),
+    data.held_out.includes(true) && note("heading", `○ ${t("views.held_out")}`, { color: "muted" }),
   ];
 }
 
@@ -47,9 +47,11 @@ const steadyRows = memo((data, batch) => rowMarks(data, zip(data.features[0].val
 const observed = (data) => data.model === "logistic" ? data.scaled_target : data.target.values;
 const axisOf = ({ min, max, label }) => ({ range: padded([min, max], 0.08), title: label });
 
+export const probabilityOf = ({ name, max }) => `P(${name} = ${number(max)})`;
+
 /** Zero is kept in view when it is near, since that is where the first line lies. */
 function targetAxis({ model, target }) {
-  if (model === "logistic") return { range: [-0.1, 1.1], title: t("views.probability", { target: target.label }) };
+  if (model === "logistic") return { range: [-0.1, 1.1], title: probabilityOf(target) };
   const isNearZero = Math.min(Math.abs(target.min), Math.abs(target.max)) < 1.5 * (target.max - target.min);
   return { range: padded(extent([target.min, target.max, isNearZero ? 0 : target.min]), 0.08), title: target.label };
 }
@@ -72,7 +74,7 @@ function curveFigure(data, { theta, best, batch, asked }) {
       steadyRows(data, batch),
       line(curve(theta), { color: "path", width: 2.5 }),
       ideal &&
-      note(ideal[0][1] > ideal.at(-1)[1] ? "top-right" : "top-left", `╍ ${t("views.best_fit")}`, { color: "muted" }),
+      note("heading", `╍ ${t("views.best_fit")}`, { color: "muted" }),
       asked && dots([[asked.values[feature.name], asked.answer]], { shape: "diamond", color: "ink", size: 5 }),
     ],
   };
@@ -81,7 +83,7 @@ function curveFigure(data, { theta, best, batch, asked }) {
 function classesFigure(data, { boundary, batch }) {
   const [across, up] = data.features;
   const classes = [0, 1].map((value) => (i) => data.scaled_target[i] === value);
-  const style = (g) => ({ color: g ? "run-2" : "run-1", shape: g ? "triangle" : undefined });
+  const style = (g) => ({ color: g ? "run-3" : "run-1", shape: g ? "triangle" : undefined });
   return {
     x: axisOf(across),
     y: axisOf(up),
@@ -89,7 +91,7 @@ function classesFigure(data, { boundary, batch }) {
       rowMarks(data, zip(across.values, up.values), batch, style, classes),
       boundary?.map((piece) => line(piece, { color: "path", width: 2.5 })),
       [data.target.min, data.target.max].map((value, g) =>
-        note("top-right", `${g ? "▲" : "●"} ${data.target.name} = ${number(value)}`, { ...style(g), bold: true })
+        note("heading", `${g ? "▲" : "●"} ${data.target.name} = ${number(value)}`, { ...style(g), bold: true })
       ),
     ],
   };

@@ -1,11 +1,13 @@
 // The data beside its scaled form, which is what descent sees.
 
+import { listing } from "../api/channel.js";
 import { h, setText } from "../dom.js";
 import { memo } from "../frame.js";
 import { language, number, t } from "../i18n.js";
 import { scrollingTable } from "./grid.js";
 
 const MOST_CELLS = 3000;
+const datasets = listing("datasets");
 const isScaled = ({ shift, scale }) => shift !== 0 || scale !== 1;
 
 function recipe({ name, shift, scale }) {
@@ -18,7 +20,7 @@ export function mount(panel) {
   const count = h("p", { class: "footnote" });
   panel.append(element, count);
 
-  const list = memo((data) => {
+  const list = memo((data, credit) => {
     const { features, target, target_term, design, scaled_target, shown, held_out } = data;
     const offset = design[0].length - data.terms.length;
     const derived = data.terms.map((term, j) => [term, (i) => design[i][j + offset]])
@@ -40,8 +42,10 @@ export function mount(panel) {
       rows.length < data.rows && t("views.rows_listed", { listed: rows.length, rows: data.rows }),
       held_out.includes(true) && `◦ ${t("views.held_out")}`,
       !derived.length && t("views.unscaled"),
+      credit,
     ];
     setText(count, notes.filter(Boolean).join(" · "));
   });
-  return ({ data }) => list(data, language());
+  return ({ data, experiment: { problem } }) =>
+    list(data, problem.dataset && datasets()?.find(({ id }) => id === problem.dataset)?.credit, language());
 }

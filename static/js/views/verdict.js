@@ -62,9 +62,11 @@ export function mountVerdict() {
     // A screen reader waits for the end of a drag.
     setAttribute(verdict, "aria-busy", dragging);
     setAttribute(verdict, "data-outcome", outcome);
-    setAttribute(verdict, "data-slow", isSlow);
-    setAttribute(byId("verdict-icon"), "href", `#icon-${isSlow ? "slow" : outcome}`);
+    const mood = isSlow ? "slow" : outcome;
+    for (const element of [verdict, byId("verdict-echo")]) setAttribute(element, "data-mood", mood);
+    setAttribute(byId("verdict-icon"), "href", `#icon-${mood}`);
     setText(byId("verdict-title"), title);
+    setText(byId("verdict-echo"), title);
     setText(byId("verdict-message"), unbroken(message));
     show(byId("verdict-basis"), basis);
     if (basis) setText(byId("verdict-basis"), t(`views.${basis}`));
