@@ -1,0 +1,62 @@
+"""A challenge is marked on the student's own experiment, which may differ from the lesson's only where it allows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from descent_explorer.errors import InputError
+from descent_explorer.experiment.refusals import RequestError, refuse_invalid
+from descent_explorer.experiment.schema.requests import Experiment
+from descent_explorer.experiment.table import Table
+from descent_explorer.lessons.figures import Figures
+from descent_explorer.lessons.file import ChallengeExercise, Text
+from descent_explorer.messages import DEFAULT_LANGUAGE, say
+
+_COMPARED = ("problem", "optimizer", "batch", "stop", "validation")
+_LENGTH = ("steps", "epochs")
+
+
+def hint_for_challenge(
+    challenge: ChallengeExercise, shown: str, yours: dict[str, Any] | None, figures: Figures
+) -> Text | None:
+    if yours is None:
+        raise InputError("request.missing", ("experiment",), name="experiment")
+    given = figures.request(shown)
+    try:
+        changed = next(_changes(Experiment.model_validate(given), _validated(yours, figures.lang), challenge), None)
+        if not changed:
+            # The run lasts as long as the lesson says, wherever the student left the slider.
+            length = yours if "steps" in challenge.free else given
+            request = {name: yours[name] for name in (*_COMPARED, "start") if name in yours}
+            answers = figures.try_yours(request | {name: length[name] for name in _LENGTH if name in length})
+            moved = answers["trajectory"]["theta"][0] != figures.look_up(shown)["trajectory"]["theta"][0]
+            changed = "start" if moved and "start" not in challenge.free else None
+    except RequestError as error:
+        for fault in error.detail:
+            fault["loc"].insert(1, "experiment")
+        raise
+    if changed:
+        return {DEFAULT_LANGUAGE: say(f"lessons.changed.{changed}", figures.lang)}
+    return next((goal.hint for goal in challenge.goals if not figures.value(goal.met)), None)
+
+
+def _validated(request: dict[str, Any], lang: str) -> Experiment:
+    try:
+        return Experiment.model_validate(request)
+    except ValidationError as error:
+        raise refuse_invalid(error, Experiment, lang) from None
+
+
+def _changes(given: Experiment, yours: Experiment, challenge: ChallengeExercise) -> Iterator[str]:
+    return (name for name in _COMPARED if _differs(getattr(given, name), getattr(yours, name), name, challenge.free))
+
+
+def _differs(given: Any, yours: Any, path: str, free: list[str]) -> bool:
+    if path in free:
+        return False
+    if isinstance(given, BaseModel) and type(given) is type(yours):
+        return any(_differs(inner, getattr(yours, name), f"{path}.{name}", free) for name, inner in given)
+    if isinstance(given, Table) and isinstance(yours, Table):
+        return given.digest != yours.digest
+    return bool(given != yours)

@@ -1,0 +1,119 @@
+"""The names that one variant of a lesson can use: its numbers, its experiments' answers and its values."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from descent_explorer.errors import InputError, under
+from descent_explorer.experiment import service
+from descent_explorer.experiment.schema.requests import Setting
+from descent_explorer.lessons.expressions import evaluate
+from descent_explorer.lessons.file import LessonFile
+
+PLACEHOLDER = re.compile(r"<<(.+?)(?:\|\s*(\d{1,2})\s*)?>>", re.DOTALL)
+"""<<expression>>, or <<expression|significant digits>>."""
+
+_OTHER_ANSWERS = ("data", "landscape")
+
+
+@lru_cache(maxsize=256)
+def _answer(operation: str, request: str, lang: str) -> Any:
+    return getattr(service, operation)(request.encode(), lang)
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {name: _merged(base.get(name), inner) for name, inner in changes.items()}
+
+
+class Answers(Mapping[str, Any]):
+    """A descent's answer, beside which `data` and `landscape` are asked for when a text needs them."""
+
+    def __init__(self, request: dict[str, Any], descent: Mapping[str, Any], lang: str) -> None:
+        self._request, self._descent, self._lang = request, descent, lang
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in _OTHER_ANSWERS:
+            return self._descent[key]
+        setting = {name: value for name, value in self._request.items() if name in Setting.model_fields}
+        return _answer(key, json.dumps(setting), self._lang)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((*self._descent, *_OTHER_ANSWERS))
+
+    def __len__(self) -> int:
+        return len(self._descent) + len(_OTHER_ANSWERS)
+
+
+class Figures:
+    def __init__(self, file: LessonFile, seed: int, lang: str) -> None:
+        self.lang = lang
+        self.variant = seed % file.variant_count
+        self._file = file
+        self._known: dict[str, Any] = {name: each[self.variant % len(each)] for name, each in file.variants.items()}
+        self._open: set[tuple[str, str]] = set()
+
+    def value(self, expression: str) -> Any:
+        return evaluate(expression, self.look_up)
+
+    def number(self, expression: str) -> float:
+        value = self.value(expression)
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            raise InputError("lessons.no_value", (), text=expression)
+        return value
+
+    def request(self, name: str) -> dict[str, Any]:
+        """A named experiment as the API takes it."""
+        if not isinstance(name, str) or name not in self._file.experiments:
+            raise InputError("lessons.unknown_name", (), name=name, known=list(self._file.experiments))
+        with self._defining("experiments", name):
+            own = self._filled(self._file.experiments[name])
+            request: dict[str, Any] = _merged(self.request(own.pop("like")), own) if "like" in own else own
+        return request
+
+    def try_yours(self, request: dict[str, Any]) -> Answers:
+        """Run a student's experiment, which texts then know as `yours`. It is never cached."""
+        self._known["yours"] = yours = Answers(request, service.run(request, self.lang), self.lang)
+        return yours
+
+    def look_up(self, name: str) -> Any:
+        if name in self._known:
+            return self._known[name]
+        if name in self._file.values:
+            with self._defining("values", name):
+                return self.value(self._file.values[name])
+        if name not in self._file.experiments:
+            known = [*self._file.variants, *self._file.experiments, *self._file.values]
+            raise InputError("lessons.unknown_name", (), name=name, known=known)
+        request = self.request(name)
+        descent = _answer("run", json.dumps(request | {"details": True}, default=str), self.lang)
+        self._known[name] = Answers(request, descent, self.lang)
+        return self._known[name]
+
+    @contextmanager
+    def _defining(self, section: str, name: str) -> Iterator[None]:
+        if (section, name) in self._open:
+            raise InputError("lessons.circular", (), name=name)
+        self._open.add((section, name))
+        try:
+            with under(section, name):
+                yield
+        finally:
+            self._open.remove((section, name))
+
+    def _filled(self, part: Any) -> Any:
+        """A placeholder alone gives its value; inside a formula, its digits."""
+        if isinstance(part, dict):
+            return {name: self._filled(inner) for name, inner in part.items()}
+        if isinstance(part, list):
+            return [self._filled(inner) for inner in part]
+        if not isinstance(part, str):
+            return part
+        if part.count("<<") == 1 and (alone := PLACEHOLDER.fullmatch(part)):
+            return float(f"{self.number(alone[1]):.{alone[2]}g}") if alone[2] else self.value(alone[1])
+        return PLACEHOLDER.sub(lambda found: f"{self.number(found[1]):.{found[2] or 15}g}", part)

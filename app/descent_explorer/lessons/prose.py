@@ -1,0 +1,64 @@
+"""A lesson's text, with its figures filled in, as paragraphs of plain, bold and TeX spans. It never becomes HTML."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from descent_explorer.errors import InputError
+from descent_explorer.lessons.figures import PLACEHOLDER, Figures
+from descent_explorer.lessons.file import Text
+from descent_explorer.lessons.schema import Paragraph, Prose, Span
+from descent_explorer.messages import number, say, superscript, translated
+
+_MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*")
+_KINDS: tuple[Literal["display", "math", "strong"], ...] = ("display", "math", "strong")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
+_UNBREAKABLE_SPACE = re.compile(r" (?=[:;?!»%])|(?<=«) ")
+_POWER = re.compile(f"[{superscript(-1234567890)}]+")
+_PLAIN_DIGITS = str.maketrans(superscript(-1234567890), "-1234567890")
+_TEX = str.maketrans({",": "{,}", "×": r"{\times}", "−": "-", "\u202f": r"\,", "\xa0": r"\,"})
+
+
+def prose(text: Text, figures: Figures) -> Prose:
+    blocks = (" ".join(filter(None, re.split(r"[ \t\r\n]", block))) for block in _blocks(text, figures.lang))
+    return [_paragraph(block, figures) for block in blocks if block]
+
+
+def _blocks(text: Text, lang: str) -> list[str]:
+    return _PARAGRAPH_BREAK.split(translated(text, lang))
+
+
+def _paragraph(block: str, figures: Figures) -> Paragraph:
+    return {"bullet": block.startswith("- "), "spans": list(_spans(block.removeprefix("- "), figures))}
+
+
+def _spans(block: str, figures: Figures) -> Iterator[Span]:
+    for index, part in enumerate(_MARKED.split(block)):
+        if not part:
+            continue
+        kind: Literal["text", "strong", "math", "display"] = ("text", *_KINDS)[index % 4]
+        is_tex = kind in ("math", "display")
+        if "<<" in PLACEHOLDER.sub("", part) or (not is_tex and re.search(r"(?<!\\)\$", part)):
+            raise InputError("lessons.unclosed", (), text=part)
+        filled = _filled(part, figures, is_tex)
+        yield {"kind": kind, "text": filled if is_tex else _UNBREAKABLE_SPACE.sub("\xa0", filled).replace(r"\$", "$")}
+
+
+def _filled(part: str, figures: Figures, is_tex: bool) -> str:
+    def written(value: Any, found: re.Match[str]) -> str:
+        if isinstance(value, str):
+            return value
+        if isinstance(value, list):
+            separator = say("number.list", figures.lang)
+            between = separator.replace("\xa0", r"\,") if is_tex else separator
+            return f"({between.join(written(item, found) for item in value)})"
+        if not isinstance(value, int | float):
+            raise InputError("lessons.no_value", (), text=found[1])
+        text = number(value, figures.lang, max(int(found[2] or 4), 1))
+        return _as_tex(text) if is_tex else text
+
+    return PLACEHOLDER.sub(lambda found: written(figures.value(found[1]), found), part)
+
+
+def _as_tex(figure: str) -> str:
+    return _POWER.sub(lambda power: f"^{{{power[0].translate(_PLAIN_DIGITS)}}}", figure.translate(_TEX))

@@ -1,0 +1,115 @@
+"""The requests and answers of the lessons' routes."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictInt
+from typing_extensions import TypedDict
+
+from descent_explorer.experiment.schema.base import Model, Number, Seed
+from descent_explorer.lessons.file import Side, StepKind
+from descent_explorer.limits import LIMITS
+
+
+class Span(TypedDict):
+    kind: Literal["text", "strong", "math", "display"]
+    text: str
+    """Plain text, or TeX for `math` and `display`. Never HTML."""
+
+
+class Paragraph(TypedDict):
+    bullet: bool
+    spans: list[Span]
+
+
+Prose = list[Paragraph]
+
+
+class LessonSummary(TypedDict):
+    id: str
+    title: str
+    url: str
+    """Opens the lesson in the page."""
+    summary: str
+    steps: int
+    questions: list[int]
+    """The steps that ask one."""
+
+
+class Scene(TypedDict):
+    """What the explorer shows."""
+
+    experiment: dict[str, Any]
+    then: dict[str, Any] | None
+    """The experiment that takes its place once the question is answered."""
+    pins: list[dict[str, Any]]
+    side: Side | None
+    step: int | None
+    window: dict[str, list[float]] | None
+    view: Literal["surface", "basins", "twin"] | None
+    options: bool
+
+
+class SceneButton(TypedDict):
+    label: Prose
+    experiment: dict[str, Any]
+
+
+class Question(TypedDict):
+    kind: Literal["number", "choice", "ordering", "challenge"]
+    label: Prose
+    """Of the number."""
+    options: list[Prose]
+    """To choose from, or to put in order."""
+    varies: bool
+    """The next seed gives other numbers."""
+
+
+class StepView(TypedDict):
+    kind: StepKind
+    title: str
+    text: Prose
+    proof: Prose
+    scene: Scene
+    buttons: list[SceneButton]
+    hide: bool
+    """The verdict and the path would give the answer away."""
+    question: Question | None
+
+
+class LessonView(TypedDict):
+    id: str
+    title: str
+    variants: int
+    """Seeds that differ by this many give the same numbers."""
+    steps: list[StepView]
+
+
+class LessonQuery(Model):
+    seed: Seed = 0
+
+
+class MarkRequest(Model):
+    """With neither `answer` nor `experiment`, it asks for the solution."""
+
+    step: Annotated[StrictInt, Field(ge=0)]
+    """Counted from 0."""
+    seed: Seed = 0
+    answer: (
+        StrictInt
+        | Number
+        | Annotated[str, Field(max_length=LIMITS.name_length)]
+        | Annotated[list[StrictInt], Field(max_length=LIMITS.name_length, fail_fast=True)]
+        | None
+    ) = None
+    """A number, or text such as "0,9", "1e-4" or "2/3"; an option's index; or the options' indices in order."""
+    experiment: dict[str, Any] | None = None
+    """For a challenge: the body of a descent."""
+
+
+class Mark(TypedDict):
+    correct: bool
+    hint: Prose
+    """Empty unless the answer is wrong."""
+    solution: Prose
+    expected: float | int | list[int] | dict[str, Any]
+    """The right `answer`, or an `experiment` that meets the challenge."""
