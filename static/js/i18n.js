@@ -34,8 +34,7 @@ export function translate(element) {
 export async function setLanguage(code) {
   entries = await (await fetch(config.catalogues[code])).json();
   lang = document.documentElement.lang = code;
-  const parts = new Intl.NumberFormat(code).formatToParts(12345.6);
-  marks = Object.fromEntries(parts.map(({ type, value }) => [type, value]));
+  marks = { decimal: t("app.decimal"), group: t("app.group") };
   document.querySelectorAll("[data-t], [data-t-label]").forEach(translate);
 }
 

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from urllib.parse import urlsplit
 
 # The page's own modules, which a test reaches at the address that the page loaded them from.
 _IMPORT = """const load = (path) =>
@@ -64,3 +65,28 @@ def line_of(page, chart, color="path"):
     """The points of a chart's last line in that colour."""
     lines = [mark for mark in figure(page, chart)["marks"] if mark["type"] == "line" and mark.get("color") == color]
     return lines[-1]["points"]
+
+
+def drag(page, slider, start, end, release=True):
+    """Drag a slider's thumb between two shares of its length."""
+    box = page.locator(slider).bounding_box()
+    thumb = 22
+    left, length, y = box["x"] + thumb / 2, box["width"] - thumb, box["y"] + box["height"] / 2
+    page.mouse.move(left + start * length, y)
+    page.mouse.down()
+    page.mouse.move(left + end * length, y, steps=6)
+    if release:
+        page.mouse.up()
+        settle(page)
+
+
+def requests_of(page):
+    """A list that grows by (endpoint, body) at each POST to the API."""
+    sent = []
+
+    def note(request):
+        if request.method == "POST":
+            sent.append((urlsplit(request.url).path.rpartition("/")[2], request.post_data_json))
+
+    page.on("request", note)
+    return sent

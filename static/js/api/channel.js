@@ -89,13 +89,20 @@ export class Channel {
     redraw();
   }
 
+  #runLate(key) {
+    this.#setDelay(this.delay ?? "slow");
+    if (key === this.#wanted.key || getGesture()) return;
+    this.#abort();
+    this.#fly();
+  }
+
   async #fly() {
     const { signal } = this.#flight = new AbortController();
     if (this.delay === "cancelled") this.#setDelay(null);
     let failures = 0;
     while (this.#settledKey !== this.#wanted.key) {
       const { key, input } = this.#wanted;
-      const timer = setTimeout(() => signal.aborted || this.#setDelay(this.delay ?? "slow"), SLOW_MS);
+      const timer = setTimeout(() => signal.aborted || this.#runLate(key), SLOW_MS);
       const { answer, error } = await this.#load(input, signal).then((answer) => ({ answer }), (error) => ({ error }));
       clearTimeout(timer);
       if (signal.aborted) return;

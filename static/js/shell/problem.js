@@ -11,7 +11,12 @@ import { renderEntry } from "./lazy.js";
 export function mountProblem() {
   const parts = [...new Set(Object.values(TABS).map(({ load }) => load))].map((load) => {
     const stage = h("div", { class: "stage", hidden: true });
-    return { entry: { load }, row: h("div", { class: "row" }), stage, wing: h("div", { class: "wing" }, stage) };
+    return {
+      entry: { load },
+      row: h("div", { class: "row", hidden: true }),
+      stage,
+      wing: h("div", { class: "wing" }, stage),
+    };
   });
   byId("problem").append(...parts.map(({ row }) => row));
   byId("explorer").append(...parts.map(({ wing }) => wing));

@@ -1,6 +1,7 @@
 // The side views and their tabs. Only the open one is loaded, drawn, or allowed to ask the server for anything.
 
 import { byId, h, setAttribute, show } from "../dom.js";
+import { redraw } from "../frame.js";
 import { SIDE_VIEWS } from "../registry.js";
 import { updateSpace } from "../state/store.js";
 import { renderEntry } from "./lazy.js";
@@ -28,6 +29,13 @@ export function mountSides() {
   byId("side-tabs").append(...sides.map(({ tab }) => tab));
   byId("side").append(...sides.map(({ panel }) => panel));
 
+  // A mode may hide the side views. Asking at each frame would force a layout.
+  let isOnScreen = true;
+  new ResizeObserver(([{ contentRect }]) => {
+    isOnScreen = contentRect.width > 0;
+    redraw();
+  }).observe(byId("side"));
+
   byId("side-tabs").onkeydown = (event) => {
     const tabs = sides.map(({ tab }) => tab).filter((tab) => !tab.hidden);
     const here = tabs.indexOf(event.target);
@@ -39,7 +47,7 @@ export function mountSides() {
   };
 
   return (view) => {
-    const offered = sides.filter(({ entry }) => entry.applies?.(view) ?? !entry.applies);
+    const offered = sides.filter(({ entry }) => !entry.applies || entry.applies(view));
     const open = offered.find(({ id }) => id === view.space.side) ?? offered[0];
     for (const side of sides) {
       show(side.tab, offered.includes(side));
@@ -47,6 +55,6 @@ export function mountSides() {
       setAttribute(side.tab, "aria-selected", side === open);
       setAttribute(side.tab, "tabindex", side === open ? 0 : -1);
     }
-    if (open.panel.checkVisibility()) renderEntry(open.entry, view, open.panel);
+    if (isOnScreen) renderEntry(open.entry, view, open.panel);
   };
 }

@@ -31,7 +31,8 @@ async function write({ push }) {
   const { fragment, complete } = await encodeLink(shot);
   if (turn !== latest) return;
   fragments = { ...fragments, [state.tab]: fragment };
-  const method = pushPending && location.hash !== `#${fragment}` ? "pushState" : "replaceState";
+  const isNew = !complete || location.hash !== `#${fragment}`;
+  const method = pushPending && isNew ? "pushState" : "replaceState";
   pushPending = false;
   history[method](remember(state), "", `#${fragment}`);
 
