@@ -46,10 +46,16 @@ export const OVERLAYS = {
 };
 
 /** Header buttons; `icon` is a symbol of the template. The module's `open()` is called at each click. */
-export const ACTIONS = {};
+export const ACTIONS = {
+  lessons: { title: "lessons.title", icon: "lessons", load: () => import("./lessons/list.js") },
+};
 
 /** Started the first time that they apply. The module's `mount()` may return `render(view)`, called ever after. */
 export const EXTENSIONS = {
+  lesson: {
+    applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
+    load: () => import("./lessons/panel.js"),
+  },
   options: { applies: ({ state }) => state.options, load: () => import("./controls/options.js") },
   surface: { applies: ({ space }) => space.surface, load: () => import("./plot/surface.js") },
   twin: { applies: ({ space }) => space.twin, load: () => import("./plot/twin.js") },

@@ -1,7 +1,7 @@
 """The arithmetic of a lesson, such as `2 / valley.analysis.eigenvalues[0]`.
 
-Python's parser gives the tree, and only the nodes listed here are followed: nothing is compiled or run. A dot reads a key
-of an answer, never an attribute of an object.
+Python's parser gives the tree, and only the nodes listed here are followed: nothing is compiled or run. A dot reads a
+key of an answer, never an attribute of an object.
 """
 
 import ast

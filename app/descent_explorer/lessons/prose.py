@@ -20,12 +20,8 @@ _TEX = str.maketrans({",": "{,}", "×": r"{\times}", "−": "-", "\u202f": r"\,"
 
 
 def prose(text: Text, figures: Figures) -> Prose:
-    blocks = (" ".join(filter(None, re.split(r"[ \t\r\n]", block))) for block in _blocks(text, figures.lang))
-    return [_paragraph(block, figures) for block in blocks if block]
-
-
-def _blocks(text: Text, lang: str) -> list[str]:
-    return _PARAGRAPH_BREAK.split(translated(text, lang))
+    blocks = _PARAGRAPH_BREAK.split(translated(text, figures.lang))
+    return [_paragraph(re.sub(r"[ \t\n]+", " ", block.strip()), figures) for block in blocks if block.strip()]
 
 
 def _paragraph(block: str, figures: Figures) -> Paragraph:
@@ -50,7 +46,7 @@ def _filled(part: str, figures: Figures, is_tex: bool) -> str:
             return value
         if isinstance(value, list):
             separator = say("number.list", figures.lang)
-            between = separator.replace("\xa0", r"\,") if is_tex else separator
+            between = separator.replace("\xa0", r"\,").replace(" ", r"\ ") if is_tex else separator
             return f"({between.join(written(item, found) for item in value)})"
         if not isinstance(value, int | float):
             raise InputError("lessons.no_value", (), text=found[1])

@@ -1,0 +1,87 @@
+// Moving through a lesson. The place is a slot of the state, so that the address, reload and Back follow it.
+
+import { perform } from "../api/channel.js";
+import { request } from "../api/client.js";
+import { pause } from "../controls/player.js";
+import { notifyRefusal } from "../shell/notices.js";
+import { decodeLink, encodeLink } from "../state/link.js";
+import { EMPTY_SPACE } from "../state/openings.js";
+import { FIRST_STATE, getSpace, getState, update } from "../state/store.js";
+import { count, progressOf, saveProgress } from "./progress.js";
+import { stored } from "./stored.js";
+
+/** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
+
+const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
+const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
+
+// What the lesson put aside, to give back on leaving: whole in memory, and as links in case of a reload.
+const links = stored("sessionStorage", "before-lesson");
+let aside = { tab: null, spaces: {} };
+let latest = 0;
+
+/** A slot may come from a stranger's link. @returns {Place | null} */
+export function placeOf({ slots: { lesson } }) {
+  if (typeof lesson?.id !== "string") return null;
+  return { id: lesson.id, step: count(lesson.step), seed: count(lesson.seed), revealed: lesson.revealed === true };
+}
+
+export const lessonPath = (id) => `lessons/${encodeURIComponent(id)}`;
+export const fetchLesson = ({ id, seed }, signal) => request(`${lessonPath(id)}?seed=${seed}`, undefined, signal);
+
+function putAside(tab) {
+  const state = getState();
+  if (!placeOf(state)) {
+    aside = { tab: state.tab, spaces: {} };
+    links.write({ tab: state.tab, spaces: {} });
+  }
+  if (aside.spaces[tab] || links.read()?.spaces?.[tab]) return;
+  const space = aside.spaces[tab] = getSpace(tab);
+  encodeLink({ tab, space }).then(({ fragment }) => {
+    links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: fragment } });
+  });
+}
+
+/** Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place */
+export function stage(place, { scene, hide }, experiment, how) {
+  experiment ??= (place.revealed && scene.then) || scene.experiment;
+  const { pins, side, step, window, view, options } = scene;
+  const space = { ...EMPTY_SPACE, experiment, pins, side, step, window, ...(view && { [view]: true }) };
+  const [tab, hidden] = [tabOf(experiment), hide && !place.revealed];
+  pause();
+  putAside(tab);
+  const { spaces, slots } = getState();
+  const concealed = { verdict: hidden, path: hidden };
+  update({ tab, spaces: { ...spaces, [tab]: space }, options, concealed, slots: { ...slots, lesson: place } }, how);
+}
+
+/** Opens a step; by default, the one where the student left this lesson. */
+export async function goTo(wanted, how) {
+  const turn = ++latest;
+  const { id, step, seed } = { ...progressOf(wanted.id), ...wanted };
+  try {
+    const { steps } = await perform((signal) => fetchLesson({ id, seed }, signal));
+    if (turn !== latest) return;
+    const index = step < steps.length ? step : 0;
+    saveProgress(id, { step: index, seed });
+    stage({ id, step: index, seed, revealed: false }, steps[index], null, how);
+  } catch (error) {
+    notifyRefusal(error);
+  }
+}
+
+export async function leave() {
+  latest++;
+  const saved = links.read();
+  const spaces = {};
+  for (const fragment of Object.values(saved?.spaces ?? {})) {
+    const shot = await decodeLink(fragment).catch(() => null);
+    if (shot) spaces[shot.tab] = { ...EMPTY_SPACE, ...shot.space };
+  }
+  const state = getState();
+  const { lesson: _, ...slots } = state.slots;
+  const all = { ...state.spaces, ...spaces, ...aside.spaces };
+  const tab = [aside.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
+  pause();
+  update({ tab, spaces: all, slots, options: false, concealed: FIRST_STATE.concealed });
+}
