@@ -7,7 +7,9 @@ from dataclasses import dataclass
 class Limits:
     file_bytes: int = 20 * 2**20
     body_bytes: int = 40 * 2**20  # a table is longer as JSON than as the file that it came from
+    json_containers: int = 500_000  # brackets, quotes and colons in a body
     workbook_unpacked_bytes: int = 200 * 2**20
+    workbook_seconds: int = 30
     rows: int = 200_000
     columns: int = 200
     cells: int = 10_200_000  # every row of fifty features and a target
@@ -25,7 +27,7 @@ class Limits:
     observations: int = 200
     grid_size: int = 200
     answer_numbers: int = 1_000_000
-    work_units: int = 5_000_000  # of one request; a unit is about a microsecond of one core
+    work_units: int = 8_000_000  # of one request; a unit is about a microsecond of one core
     queued_requests: int = 32  # heavy ones waiting, in each lane of a worker; more get 503
     queue_seconds: int = 10
 

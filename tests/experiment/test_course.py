@@ -94,7 +94,7 @@ def test_raw_cars():
     assert (analysis["condition"], analysis["max_learning_rate"]) == approx((6.2e10, 7.77e-11), rel=1e-2, abs=0)
     assert (best["intercept"], *best["coefficients"], best["r2"]) == approx((8499.60, -0.0214490, 0.733), rel=1e-4)
     assert answer["verdict"]["outcome"] == "converge"
-    assert answer["verdict"]["title"] == "Converges, but needs 4.3×10¹¹ steps"
+    assert answer["verdict"]["title"] == "Converges, but needs 4.3×10¹¹ steps" and answer["verdict"]["slow"]
 
 
 def test_min_max_cars():

@@ -112,6 +112,10 @@ def test_too_large_a_file_gets_413(client, streamed):
     assert answer.status_code == 413 and "20 MB" in answer.text
 
 
+def test_a_body_that_would_swell_in_memory_gets_413(client):
+    assert client.post("/api/v1/descent", content=b"[" + b"[]," * LIMITS.json_containers + b"0]").status_code == 413
+
+
 def test_a_large_table_is_sent_once_then_named_by_its_digest(client):
     x = np.arange(5000.0)
     text = "<b>x</b>;=1+1\n" + "".join(f"{a:.0f};{3 * a + 0.5}\n".replace(".", ",") for a in x * 2)

@@ -11,10 +11,11 @@ from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_
 from descent_explorer.engine.stationary import nearest_stationary
 from descent_explorer.engine.theory import snap
 
+_BLOCK_NUMBERS = 2**15
 NEVER = 2**62
 # Every early step, then one every 6%: a stopping rule holds, once met, for longer than that.
 _SEARCH_GRID = np.unique(np.concatenate([np.arange(128), np.geomspace(128, 1e12, 390)]).astype(np.int64))
-_SPLITS = np.arange(1, 33)[:, None]
+_SPLITS = np.arange(1, 17)[:, None]
 
 
 class ClosedForm(Runs):
@@ -107,7 +108,13 @@ class ClosedForm(Runs):
     def _first_step(self, holds: Callable[[Ints], Mask], limit: int) -> Ints:
         """For each run the first step up to `limit` at which a condition holds, or NEVER."""
         grid = np.append(_SEARCH_GRID[limit > _SEARCH_GRID], limit)
-        index = first_true(holds(grid[:, None]))
+        # A stretch at a time, which bounds the memory of a wide sweep and ends early when every run has met it.
+        stretch, results = max(_BLOCK_NUMBERS // self._first.size, 8), []
+        for first in range(0, len(grid), stretch):
+            results.append(holds(grid[first : first + stretch, None]))
+            if results[-1].any(axis=0).all():
+                break
+        index = first_true(np.vstack(results))
         missed = index == len(grid)
         high = grid[np.minimum(index, len(grid) - 1)]
         low = np.where(missed | (index == 0), high - 1, grid[index - 1])

@@ -35,7 +35,8 @@ class Design:
 
     @cached_property
     def matrix(self) -> Array:
-        return self.expand(self.table.features)
+        """Row-major, so that taking a batch copies only its rows."""
+        return np.ascontiguousarray(self.expand(self.table.features))
 
     @cached_property
     def targets(self) -> Array:

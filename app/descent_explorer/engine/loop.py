@@ -15,7 +15,7 @@ from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_
 from descent_explorer.engine.stationary import MINIMUM, Stationary, nearest_stationary
 
 _BLOCK_NUMBERS = 2**18
-_KEPT_NUMBER_WORK = 0.6
+_KEPT_NUMBER_WORK = 1.0
 """Charged for each number of the history, which bounds its memory too."""
 
 

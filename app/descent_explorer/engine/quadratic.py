@@ -49,7 +49,8 @@ class Quadratic:
         """The error along each curved eigenvector, by whichever of two equal formulas cancels less."""
         offset, weights = theta - self.centre, np.abs(self._to_modes)
         near_origin = np.abs(theta) @ weights < 0.5 * (np.abs(offset) @ weights)
-        return np.where(near_origin, theta @ self._to_modes - self.centre_modes, offset @ self._to_modes)
+        modes: Array = np.where(near_origin, theta @ self._to_modes - self.centre_modes, offset @ self._to_modes)
+        return modes
 
     def nearest_centre(self, theta: Array) -> Array:
         flat = self.vectors[:, ~self.curved]

@@ -79,7 +79,10 @@ class MomentumTheory(PlainTheory):
         return (self._discriminant(s, shifted, damping) < 0) | (shifted > 2) | ((s >= 1) & (np.asarray(beta) > 0))
 
     def best_rate(self, steep: Array, flat: Array, beta: Scalars) -> Array:
-        return (1 + beta) * super().best_rate(steep, flat, beta)
+        # When a whole range of steps gives ρ = √β, a low one swings least.
+        low_in_range = np.maximum(1 / steep, 2 * (1 - np.sqrt(beta)) ** 2 / flat)
+        best: Array = np.minimum((1 + beta) * super().best_rate(steep, flat, beta), low_in_range)
+        return best
 
     def best_pair(self, steep: float, flat: float) -> tuple[float, float]:
         ratio = math.sqrt(flat / steep)

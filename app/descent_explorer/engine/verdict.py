@@ -158,7 +158,7 @@ def _read_path(runs: Loop, end: int, group: Ints) -> dict[str, Mask]:
         extent = length(np.ptp(half, axis=0))
         restless = length(np.diff(half, axis=0)).sum(axis=0) > 3 * extent
         spread = _mean_square(length(half - half.mean(axis=0)))
-        steady = (after > 0.25 * before) & (after < 4 * before)
+        steady = (after > 0.1 * before) & (after < 10 * before)
         signs["wandering"] = restless & steady & (after < 25 * spread)
         signs["bouncing"] = restless & _keeps_its_range(half) & (end >= 64)
     return signs

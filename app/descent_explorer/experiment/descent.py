@@ -32,7 +32,7 @@ def descend(experiment: Experiment, lang: str) -> Descent:
     points = trial.runs.at(steps[:, None])
     trajectory = _trajectory(trial, steps, points)
     outcome, pattern = REASONS[trial.reason]
-    title, message = describe(trial.runs, trial.theory, [trial.reason], lang)[0]
+    words = describe(trial.runs, trial.theory, [trial.reason], lang)[0]
     model = best_model = None
     if regression:
         model = fitted_model(regression, trial.theta, trial.cost)
@@ -43,13 +43,7 @@ def descend(experiment: Experiment, lang: str) -> Descent:
         "trajectory": trajectory,
         "final": _final(trial, trajectory),
         "analysis": _analysis(trial),
-        "verdict": {
-            "outcome": outcome,
-            "pattern": pattern,
-            "basis": trial.plan.basis,
-            "title": title,
-            "message": message,
-        },
+        "verdict": {"outcome": outcome, "pattern": pattern, "basis": trial.plan.basis, **words},
         "model": model,
         "best_model": best_model,
         "prediction": prediction(trial, points.theta[:, 0]),
@@ -71,7 +65,7 @@ def _steps_to_return(trial: Trial) -> Ints:
         steps = steps[steps <= trial.end]
     else:
         # On a large logistic table each point costs a pass over the rows.
-        affordable = work.fitting(0.25, (5 if experiment.details else 3) * evaluation_work(objective, 1000) / 1000)
+        affordable = work.fitting(0.12, (5 if experiment.details else 3) * evaluation_work(objective, 1000) / 1000)
         steps = thin(trial.end, max(min(experiment.max_points, affordable), 2))
     check_answer_size(len(steps) * numbers_each, "at" if experiment.at else "max_points")
     work.spend(300 + 0.15 * len(steps) * numbers_each)

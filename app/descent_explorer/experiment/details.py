@@ -15,7 +15,7 @@ from descent_explorer.engine.optimizers import LineSearch
 from descent_explorer.engine.runs import Points
 from descent_explorer.engine.stationary import curvatures
 from descent_explorer.engine.survey import grid_points
-from descent_explorer.experiment.figures import listed, rounded
+from descent_explorer.experiment.figures import check_answer_size, listed, rounded
 from descent_explorer.experiment.plane import Box, Plane
 from descent_explorer.experiment.regression import Regression
 from descent_explorer.experiment.schema.descent import Details, Line
@@ -76,7 +76,9 @@ def _boundaries(regression: Regression, thetas: Array) -> list[list[Line]]:
     x, y = box.axes(2 if degree == 1 else 30)
     rows = design.expand(grid_points([x, y]).reshape(-1, 2))
     scores = ((rows @ theta).reshape(len(y), len(x)) for theta in thetas)
-    return [[listed(rounded(line, 6)) for line in zero_lines(x, y, score)] for score in scores]
+    boundaries = [zero_lines(x, y, score) for score in scores]
+    check_answer_size(sum(line.size for lines in boundaries for line in lines), "max_points")
+    return [[listed(rounded(line, 6)) for line in lines] for lines in boundaries]
 
 
 def _batch_rows(regression: Regression, batches: Batches, steps: Ints) -> list[list[int]]:
@@ -94,7 +96,7 @@ def _fan(trial: Trial, batches: Batches, thetas: Array) -> Array:
     objective = cast(RowObjective, trial.problem.objective)
     each = len(thetas) * batches.size * (0.02 + 0.001 * objective.dimension)
     # Few batches of a large table are drawn; their gradients hardly differ anyway.
-    count = min(_FAN_BATCHES, batches.per_epoch, work.fitting(0.05, each))
+    count = min(_FAN_BATCHES, batches.per_epoch, work.fitting(0.03, each))
     work.spend(count * each)
     fan = np.reshape(
         [objective.batch_gradient(thetas, rows) for rows in islice(batches, count)], (count, *thetas.shape)

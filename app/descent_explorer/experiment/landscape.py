@@ -107,7 +107,7 @@ def _sample(plane: Plane, box: Box, wanted: int) -> tuple[list[Array], Array]:
     """The cost on a grid; a coarser one where each point costs a pass over a large table."""
     objective, sides = plane.problem.objective, len(box.low)
     each = evaluation_work(objective, 10_000) / 10_000 + 0.02 * objective.dimension
-    count = max(min(wanted, int(work.fitting(0.1, each) ** (1 / sides))), 8)
+    count = max(min(wanted, int(work.fitting(0.12, each) ** (1 / sides))), 8)
     work.spend(each * count**sides)
     axes = box.axes(count)
     return axes, plane.cost(grid_points(axes))

@@ -98,7 +98,7 @@ def _with_length(plan: Plan, experiment: Experiment) -> Plan:
 
 def open_steps(plan: Plan) -> int:
     """How long the loop runs, at most, when the request does not say."""
-    limit = min(LIMITS.open_loop_steps, work.fitting(0.3, kept_step_work(plan) + plan.method.extra_work()))
+    limit = min(LIMITS.open_loop_steps, work.fitting(0.2, kept_step_work(plan) + plan.method.extra_work()))
     if plan.batches:
         return min(limit, _OPEN_EPOCHS * plan.batches.per_epoch)
     return min(limit, _OPEN_COSINE_STEPS) if plan.schedule.kind == "cosine" else limit

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from descent_explorer import work
-from descent_explorer.errors import InputError
+from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.experiment import tuning
 from descent_explorer.experiment.check import check_run
 from descent_explorer.experiment.data_view import data_of
@@ -21,6 +21,7 @@ from descent_explorer.experiment.refusals import refuse, refuse_invalid
 from descent_explorer.experiment.schema import requests
 from descent_explorer.experiment.sweep import sweep_of
 from descent_explorer.experiment.upload import Upload, read_upload
+from descent_explorer.limits import LIMITS
 from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES
 from descent_explorer.tables import ReadOptions
 
@@ -42,6 +43,15 @@ def _answering(model: type[BaseModel], lang: str, source: str = "body") -> Itera
         raise refuse(error, lang) from None
 
 
+def _check_shape(body: bytes) -> None:
+    """Parsed, JSON takes many times its own size. A count of its punctuation refuses the worst before that."""
+    if len(body) <= LIMITS.json_containers:
+        return
+    containers = sum(map(body.count, (b"[", b"{", b":", b'"')))
+    if containers > LIMITS.json_containers or body.count(b",") > LIMITS.cells + LIMITS.json_containers:
+        raise TooLargeError("request.too_many_values", (), cells=LIMITS.cells, others=LIMITS.json_containers)
+
+
 @dataclass(frozen=True)
 class Operation(Generic[RequestT, AnswerT]):
     model: type[RequestT]
@@ -51,6 +61,7 @@ class Operation(Generic[RequestT, AnswerT]):
         """Answer a request, given as a dict or as JSON. Raises RequestError if it is refused."""
         with _answering(self.model, lang):
             if isinstance(request, bytes):
+                _check_shape(request)
                 return self.function(self.model.model_validate_json(request), lang)
             return self.function(self.model.model_validate(request), lang)
 

@@ -21,7 +21,7 @@ from descent_explorer.experiment.schema.answers import Cause
 from descent_explorer.experiment.schema.requests import Experiment
 from descent_explorer.experiment.trial import Patch, patched
 
-_SHARE_EACH = 0.04
+_SHARE_EACH = 0.025
 """Of the work limit, what one slip's run may take; a longer one is left untried."""
 
 

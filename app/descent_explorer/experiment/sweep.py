@@ -23,7 +23,7 @@ from descent_explorer.experiment.problems import Prepared, prepare
 from descent_explorer.experiment.schema.answers import Sweep, SweptPath
 from descent_explorer.experiment.schema.problems import QuadraticProblem
 from descent_explorer.experiment.schema.requests import SweepRequest
-from descent_explorer.experiment.wording import describe
+from descent_explorer.experiment.wording import Words, describe
 
 
 def sweep_of(request: SweepRequest, lang: str) -> Sweep:
@@ -45,6 +45,7 @@ def sweep_of(request: SweepRequest, lang: str) -> Sweep:
         "steps_needed": [whole(steps) for steps in theory.steps_needed.tolist()],
         "lambda_min": listed(flattest * np.ones(len(values))),
         "best_learning_rate": listed(theory.best_rate),
+        "best_rho": listed(1 - theory.best_gap),
         "final_step": runs.ends.tolist(),
         "final_theta": listed(ends.theta[1]),
         "final_cost": listed(ends.cost[1]),
@@ -67,9 +68,7 @@ def _plan(request: SweepRequest, problem: Prepared, values: Array) -> Plan:
     return plan_for(experiment, replace(problem, objective=Valley(conditions, valley.lambda_max, valley.angle)))
 
 
-def _paths(
-    request: SweepRequest, problem: Prepared, runs: Runs, theory: Theory, words: list[tuple[str, str]]
-) -> list[SweptPath]:
+def _paths(request: SweepRequest, problem: Prepared, runs: Runs, theory: Theory, words: list[Words]) -> list[SweptPath]:
     experiment, ends = request.experiment, runs.ends.tolist()
     by_end = {end: thin(end, experiment.max_points) for end in set(ends)}
     longest = max(map(len, by_end.values()))
@@ -88,8 +87,9 @@ def _paths(
     step_lists = {end: chosen.tolist() for end, chosen in by_end.items()}
     paths: list[SweptPath] = [
         {
-            "title": words[run][0],
-            "message": words[run][1],
+            "title": words[run]["title"],
+            "message": words[run]["message"],
+            "slow": words[run]["slow"],
             "step": step_lists[end],
             "theta": positions[run][: len(step_lists[end])],
             "cost": costs[run][: len(step_lists[end])],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypedDict
 
 from descent_explorer.engine.runs import Runs
 from descent_explorer.engine.verdict import REASONS
@@ -10,6 +11,12 @@ from descent_explorer.messages import number, say
 
 SLOW_STEPS = 1000
 """Past this many steps to go, the headline itself says so."""
+
+
+class Words(TypedDict):
+    title: str
+    message: str
+    slow: bool
 
 
 def rho_text(gap: float, lang: str) -> str:
@@ -24,7 +31,7 @@ def percent(share: float, lang: str) -> str:
 
 
 def steps_text(steps: float, lang: str) -> str:
-    shown = number(int(steps), lang) if steps < 1e9 else number(steps, lang, 2)
+    shown = number(int(steps), lang) if steps < 1e7 else number(steps, lang, 2)
     return say("words.steps", lang, count=steps, shown=shown)
 
 
@@ -40,7 +47,7 @@ def quoted(names: Sequence[str], lang: str, most: int = 4) -> str:
     return ", ".join(shown + ["…"] * (len(names) > most))
 
 
-def describe(runs: Runs, theory: Theory, reasons: list[str], lang: str) -> list[tuple[str, str]]:
+def describe(runs: Runs, theory: Theory, reasons: list[str], lang: str) -> list[Words]:
     """A title and a message for each run."""
     if not runs.plan.has_theorem:
         return [_observed(runs, run, reason, lang) for run, reason in enumerate(reasons)]
@@ -51,24 +58,27 @@ def describe(runs: Runs, theory: Theory, reasons: list[str], lang: str) -> list[
 
 def _by_theorem(
     lang: str, reason: str, rate: float, limit: float, gap: float, needed: float, end: int, reached: bool
-) -> tuple[str, str]:
+) -> Words:
     title = say(f"verdict.title.{reason}", lang)
     if math.isnan(limit):
-        return title, say(f"verdict.{reason}", lang)
-    message = say(f"verdict.{reason}", lang, rho=rho_text(gap, lang), **rate_and_limit(rate, limit, lang))
-    if REASONS[reason][0] != "converge" or (reason == "one_step" and reached):
-        return title, message
-    if reached:
-        return title, f"{message} {say('verdict.arrived', lang)}"
-    # Momentum's first swings can outlast the count that ρ alone gives.
-    progress = "verdict.not_arrived" if needed > end else "verdict.nearly_arrived"
-    steps = steps_text(needed, lang)
-    if needed > max(SLOW_STEPS, end):
-        title = say("verdict.title.slow", lang, steps=steps)
-    return title, f"{message} {say(progress, lang, steps=steps, end=end)}"
+        return Words(title=title, message=say(f"verdict.{reason}", lang), slow=False)
+    if reason == "zigzag" and rate > 0.999 * limit:
+        message = say("verdict.zigzag_near_limit", lang, rho=rho_text(gap, lang), limit=limit)
+    else:
+        message = say(f"verdict.{reason}", lang, rho=rho_text(gap, lang), **rate_and_limit(rate, limit, lang))
+    slow = False
+    if REASONS[reason][0] == "converge" and not reached:
+        # Momentum's first swings can outlast the count that ρ alone gives.
+        progress = "verdict.not_arrived" if needed > end else "verdict.nearly_arrived"
+        steps, slow = steps_text(needed, lang), needed > max(SLOW_STEPS, end)
+        message += " " + say(progress, lang, steps=steps, end=end)
+        title = say("verdict.title.slow", lang, steps=steps) if slow else title
+    elif reached and reason in ("direct", "zigzag"):
+        message += " " + say("verdict.arrived", lang)
+    return Words(title=title, message=message, slow=slow)
 
 
-def _observed(runs: Runs, run: int, reason: str, lang: str) -> tuple[str, str]:
+def _observed(runs: Runs, run: int, reason: str, lang: str) -> Words:
     ends = runs.ends_points
     message = say(
         f"verdict.{reason}",
@@ -83,4 +93,4 @@ def _observed(runs: Runs, run: int, reason: str, lang: str) -> tuple[str, str]:
         message += " " + say(
             "verdict.arrived" if runs.reached[run] else "verdict.nearly_arrived", lang, end=int(runs.ends[run])
         )
-    return say(f"verdict.title.{reason}", lang), message
+    return Words(title=say(f"verdict.title.{reason}", lang), message=message, slow=False)

@@ -22,7 +22,6 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKER = Path(__file__).with_name("workbook_worker.py")
 _BASE_MEMORY = 256 * 2**20
 _MEMORY_PER_BYTE = 6
-_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def read_sheet(content: bytes, name: str | None) -> Sheet:
             [sys.executable, "-P", _WORKER],
             input=json.dumps(job).encode() + b"\n" + content,
             capture_output=True,
-            timeout=_SECONDS,
+            timeout=LIMITS.workbook_seconds,
             check=True,
         )
     except (subprocess.TimeoutExpired, subprocess.CalledProcessError):

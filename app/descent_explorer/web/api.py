@@ -10,23 +10,22 @@ from fastapi import APIRouter, FastAPI, Path, Query, Request, Response
 from descent_explorer.errors import InputError
 from descent_explorer.experiment import catalog, service
 from descent_explorer.experiment.datasets import built_in, built_ins
-from descent_explorer.experiment.refusals import Refusal, refuse
+from descent_explorer.experiment.refusals import refuse
 from descent_explorer.experiment.schema.answers import Dataset, DatasetSummary, GalleryEntry, OptimizerSummary
 from descent_explorer.experiment.upload import Upload
 from descent_explorer.limits import LIMITS, Limits
 from descent_explorer.tables import ReadOptions
 from descent_explorer.web.lanes import Job, Lanes
 from descent_explorer.web.language import language_of
-from descent_explorer.web.routing import Intake, Language, add_operation, add_post, refusal
+from descent_explorer.web.routing import NOT_FOUND, Intake, Language, add_operation, add_post, refusal
 
 router = APIRouter(prefix="/api/v1")
-NOT_FOUND: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "It lists the known ids."}}
 
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-    yield
-    app.state.lanes.close()
+    with app.state.lanes.running():
+        yield
 
 
 def install(app: FastAPI) -> None:

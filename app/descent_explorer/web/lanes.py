@@ -9,19 +9,21 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import get_args
+from contextlib import contextmanager
+from importlib import import_module
 
 from pydantic_core import to_json
 
 from descent_explorer import work
 from descent_explorer.limits import LIMITS
 
-QUICK_UNITS = 15_000
+QUICK_UNITS = 30_000
 IDLE_SECONDS = 900
-"""An idle lane ends, and with it the memory of any table."""
+"""An idle table lane ends, and with it the memory of any table."""
+WARM_UP_SECONDS = 3
 
 Job = Callable[[], object]
 
@@ -45,12 +47,14 @@ def _enter_background() -> None:
             os._exit(0)
 
         threading.Thread(target=follow_parent, daemon=True).start()
+    import_module("descent_explorer.experiment.service")
 
 
 class Lane:
     """One process, started at first need, behind a bounded queue."""
 
-    def __init__(self) -> None:
+    def __init__(self, ends_when_idle: bool) -> None:
+        self._ends_when_idle = ends_when_idle
         self._pool: ProcessPoolExecutor | None = None
         self._turn = asyncio.Lock()
         self._waiting = 0
@@ -73,14 +77,20 @@ class Lane:
         finally:
             self._turn.release()
 
+    def start(self) -> ProcessPoolExecutor:
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter_background)
+            self._pool.submit(os.getpid)  # a pool starts its process at its first job
+        return self._pool
+
     async def _execute(self, job: Job) -> bytes:
         loop = asyncio.get_running_loop()
         if self._idle:
             self._idle.cancel()
-        self._idle = loop.call_later(IDLE_SECONDS, self.close)
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter_background)
+        if self._ends_when_idle:
+            self._idle = loop.call_later(IDLE_SECONDS, self.close)
         try:
-            return await loop.run_in_executor(self._pool, encoded, job)
+            return await loop.run_in_executor(self.start(), encoded, job)
         except BrokenProcessPool:
             self.close()
             raise BusyError from None
@@ -95,7 +105,7 @@ class Lane:
 
 class Lanes:
     def __init__(self) -> None:
-        self._lanes = {name: Lane() for name in get_args(work.Lane)}
+        self._lanes = {"compute": Lane(ends_when_idle=False), "tables": Lane(ends_when_idle=True)}
 
     async def run(self, job: Job, large: bool, abandoned: Callable[[], Awaitable[bool]]) -> bytes:
         """A job's answer as JSON. It is tried here first, and gives up before it spends more than a quick one may."""
@@ -108,6 +118,13 @@ class Lanes:
                 lane = error.lane
         return await self._lanes[lane].run(job, abandoned)
 
-    def close(self) -> None:
-        for lane in self._lanes.values():
-            lane.close()
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Soon after the server starts, so does the first lane: the first long run need not wait for it."""
+        warm_up = asyncio.get_running_loop().call_later(WARM_UP_SECONDS, self._lanes["compute"].start)
+        try:
+            yield
+        finally:
+            warm_up.cancel()
+            for lane in self._lanes.values():
+                lane.close()

@@ -14,10 +14,9 @@ from descent_explorer.lessons.library import Lesson, LessonError, load
 from descent_explorer.lessons.schema import LessonQuery, LessonSummary, LessonView, Mark, MarkRequest
 from descent_explorer.limits import LIMITS
 from descent_explorer.messages import translated
-from descent_explorer.web.api import NOT_FOUND
 from descent_explorer.web.lanes import Job
 from descent_explorer.web.language import language_of
-from descent_explorer.web.routing import REFUSALS, Language, add_post, answer
+from descent_explorer.web.routing import NOT_FOUND, REFUSALS, Language, add_post, answer
 
 router = APIRouter(prefix="/api/v1/lessons", tags=["lessons"])
 LessonId = Annotated[str, Path(examples=["step-size"])]

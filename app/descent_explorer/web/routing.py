@@ -31,6 +31,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
     422: {"model": Refusal, "description": "Bad input; `loc` names the field."},
     503: {"model": Refusal, "description": "Too much heavy work is waiting: retry after `Retry-After` seconds."},
 }
+NOT_FOUND: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "It lists the known ids."}}
 
 
 def json_response(content: bytes, lang: str, status: int = 200, **headers: str) -> Response:
@@ -105,8 +106,9 @@ def add_post(
         def get_route_handler(self) -> Handler:
             return partial(answer, make_job=make_job, limit=limit)
 
+    responses = REFUSALS | (NOT_FOUND if "{" in path else {})
     router.add_api_route(
-        path, signature, methods=["POST"], route_class_override=Route, responses=REFUSALS, **documentation
+        path, signature, methods=["POST"], route_class_override=Route, responses=responses, **documentation
     )
 
 

@@ -9,7 +9,7 @@ from descent_explorer.errors import InputError
 from descent_explorer.experiment.trial import Patch, Trial, patched
 from descent_explorer.messages import DEFAULT_LANGUAGE
 
-_TRIAL_SHARE = 0.1
+_TRIAL_SHARE = 0.06
 """Of a request's work limit, what trying out one finding's fixes may take."""
 
 

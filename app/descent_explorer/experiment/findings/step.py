@@ -4,7 +4,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import length
 from descent_explorer.engine.closed_form import NEVER, ClosedForm
-from descent_explorer.engine.theory import steps_needed
+from descent_explorer.engine.theory import ARRIVAL, steps_needed
 from descent_explorer.experiment.figures import rounded
 from descent_explorer.experiment.findings.data import best_steps, off_scale, standardising_gain
 from descent_explorer.experiment.findings.issue import Fix, Issue, cleared, rate_fix
@@ -13,6 +13,7 @@ from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import percent, rate_and_limit, steps_text
 from descent_explorer.messages import number, say
 
+_TRIED_STEPS = 1000
 _FAR = 0.01
 """A run that a rule stops with more than this share of its distance left has stalled."""
 
@@ -110,6 +111,15 @@ def noise_floor(trial: Trial, lang: str) -> Issue | None:
     return Issue(message, Fix("decay", {"optimizer": {"schedule": {"kind": "inverse", "decay": decay}}}))
 
 
+def _longer_run(trial: Trial, lang: str) -> list[Fix]:
+    """Long enough to arrive at the pace so far, if that is short enough to try out at every move of a slider."""
+    if trial.plan.batches or trial.share_left >= 1:
+        return []
+    steps = int(rounded(np.array(1.5 * trial.end * np.log(ARRIVAL) / np.log(trial.share_left)), 2)) + 10
+    fix = Fix("steps", cleared(trial, "epochs") | {"steps": steps}, {"steps": steps_text(steps, lang)})
+    return [fix] if steps <= _TRIED_STEPS else []
+
+
 def not_reached(trial: Trial, lang: str) -> Issue | None:
     if trial.reached or trial.stopped_by == "patience":
         return None
@@ -120,7 +130,7 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
         return Issue(say("findings.no_minimum_near", lang, steps=steps))
     message = say("findings.not_reached", lang, steps=steps, share=percent(left, lang))
     if not trial.plan.has_theorem:
-        return Issue(message)
+        return Issue(message, guesses=_longer_run(trial, lang))
     patch = cleared(trial, "epochs")
     if any(trial.experiment.stop.model_dump().values()):
         patch["stop"] = None

@@ -94,6 +94,7 @@ class Landscape(TypedDict):
 class SweptPath(TypedDict):
     title: str
     message: str
+    slow: bool
     step: list[int]
     theta: list[Figures]
     """With over two parameters, the position in the drawing plane."""
@@ -119,6 +120,7 @@ class Sweep(TypedDict):
     steps_needed: list[int | None]
     lambda_min: Figures
     best_learning_rate: Figures
+    best_rho: Figures
     final_step: list[int]
     final_theta: list[Figures]
     final_cost: Figures

@@ -129,6 +129,8 @@ class Verdict(TypedDict):
     title: str
     """A headline that never lets "converges" read as "has arrived"."""
     message: str
+    slow: bool
+    """It converges, but needs over a thousand steps and has not arrived."""
 
 
 class FittedModel(TypedDict):
