@@ -91,7 +91,11 @@ class Figures:
             known = [*self._file.variants, *self._file.experiments, *self._file.values]
             raise InputError("lessons.unknown_name", (), name=name, known=known)
         request = self.request(name)
-        descent = _answer("run", json.dumps(request | {"details": True}, default=str), self.lang)
+        try:
+            descent = _answer("run", json.dumps(request | {"details": True}, default=str), self.lang)
+        except service.RequestError as error:
+            fault = error.detail[0]
+            raise InputError("lessons.refused", ("experiments", name, *fault["loc"][1:]), why=fault["msg"]) from None
         self._known[name] = Answers(request, descent, self.lang)
         return self._known[name]
 

@@ -3,7 +3,6 @@
 from itertools import product
 
 from descent_explorer.errors import InputError, under
-from descent_explorer.experiment.refusals import RequestError
 from descent_explorer.lessons.challenge import hint_for_challenge
 from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.file import ChallengeExercise, LessonFile, LessonStep, Text
@@ -15,17 +14,13 @@ from descent_explorer.messages import LANGUAGES
 
 def rehearse(file: LessonFile, lang: str) -> None:
     """Raises InputError at the first fault. `lang` goes first, so that the engine's refusals are in it."""
-    for language, seed in product(dict.fromkeys((lang, *LANGUAGES)), range(file.variant_count)):
-        figures = Figures(file, seed, language)
-        for name in file.experiments:
-            try:
-                figures.look_up(name)
-            except RequestError as error:
-                fault = error.detail[0]
-                raise InputError(
-                    "lessons.refused", ("experiments", name, *fault["loc"][1:]), why=fault["msg"]
-                ) from None
-        render(file, seed, language)
+    takes = [
+        Figures(file, seed, each) for each in dict.fromkeys((lang, *LANGUAGES)) for seed in range(file.variant_count)
+    ]
+    for figures, name in product(takes, file.experiments):
+        figures.look_up(name)
+    for figures in takes:
+        render(file, figures.variant, figures.lang)
         for index, step in enumerate(file.steps):
             with under("steps", str(index + 1)):
                 _rehearse_question(step, figures)

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictInt, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from typing_extensions import TypedDict
 
+from descent_explorer.errors import InputError
 from descent_explorer.experiment.schema.base import Model, Number, Seed
 from descent_explorer.lessons.file import Side, StepKind
 from descent_explorer.limits import LIMITS
@@ -104,6 +105,14 @@ class MarkRequest(Model):
     """A number, or text such as "0,9", "1e-4" or "2/3"; an option's index; or the options' indices in order."""
     experiment: dict[str, Any] | None = None
     """For a challenge: the body of a descent."""
+
+    @field_validator("answer", mode="wrap")
+    @classmethod
+    def _refuse_once(cls, answer: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return validate(answer)
+        except ValidationError:
+            raise InputError("request.invalid", (), name="answer") from None
 
 
 class Mark(TypedDict):

@@ -1,7 +1,7 @@
 // The control of each kind of question. It keeps what is entered in `draft`, which outlives a change of language.
 // `read()` gives the fields of the marking request, or null while there is no answer. `settle(expected)` ends it.
 
-import { h, icon, setAttribute, setText } from "../dom.js";
+import { h, icon, setAttribute, setText, show } from "../dom.js";
 import { t } from "../i18n.js";
 import { getSpace } from "../state/store.js";
 import { inline } from "./prose.js";
@@ -19,10 +19,14 @@ function number({ label }, draft) {
   });
   input.value = draft.value ?? "";
   const name = h("label", { for: input.id }, h("span", { class: "unseen" }, t("lessons.your_answer")), inline(label));
+  const element = h("div", { class: "lesson-number" }, name, input);
   return {
-    element: h("div", { class: "lesson-number" }, name, input),
+    element,
     read: () => input.value.trim() ? { answer: input.value } : null,
-    settle: () => input.readOnly = true,
+    settle() {
+      input.readOnly = true;
+      show(element, input.value !== "");
+    },
   };
 }
 

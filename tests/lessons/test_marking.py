@@ -1,0 +1,142 @@
+"""The lessons' routes, and marking as a student meets it."""
+
+import random
+
+import pytest
+
+from descent_explorer.lessons.typed import readings
+from descent_explorer.messages import LANGUAGES, number, say
+
+RENT = {"kind": "regression", "dataset": "rent"}
+STANDARDISED = {"problem": RENT, "optimizer": {"learning_rate": 0.5}, "steps": 15}
+
+
+def mark(client, lesson, lang="en", **body):
+    return client.post(f"/api/v1/lessons/{lesson}/mark?lang={lang}", json=body)
+
+
+def hint_of(response):
+    return "".join(span["text"] for paragraph in response.json()["hint"] for span in paragraph["spans"])
+
+
+def test_the_list_links_to_the_page_in_the_readers_language(client):
+    second = client.get("/api/v1/lessons?lang=fr").json()[1]
+    assert (second["id"], second["title"]) == ("step-size", "La taille du pas")
+    assert second["url"] == "/?lesson=step-size&lang=fr"
+    assert client.get(second["url"]).status_code == 200
+
+
+def test_a_seed_always_gives_the_same_numbers_and_the_next_gives_others(client):
+    first, again, other = (client.get(f"/api/v1/lessons/step-size?seed={seed}").json() for seed in (7, 7, 8))
+    assert first == again
+    assert first["steps"][3]["text"] != other["steps"][3]["text"]
+    assert first["steps"][0] == other["steps"][0]
+
+
+def test_the_documented_examples_run(client):
+    route = client.get("/openapi.json").json()["paths"]["/api/v1/lessons/{id}/mark"]["post"]
+    examples = route["requestBody"]["content"]["application/json"]["examples"].values()
+    assert [mark(client, "step-size", **each["value"]).json()["correct"] for each in examples] == [True, True, False]
+
+
+@pytest.mark.parametrize("answer", [0.25, "0.25", " 0,25 ", ",25", "2.5e-1", "2,5E-1", "1/4", "2,5×10⁻¹", "0.251"])
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_number_is_right_however_it_is_written(client, answer, lang):
+    assert mark(client, "step-size", lang, step=3, answer=answer).json()["correct"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [("0.5", "second derivative"), ("0.125", "at once"), ("−0.25", "sign"), ("0.258", "digits"), (7, "twice")],
+)
+def test_a_wrong_number_gets_the_hint_that_fits(client, answer, words):
+    response = mark(client, "step-size", step=3, answer=answer)
+    assert not response.json()["correct"]
+    assert words in hint_of(response)
+
+
+def test_a_comma_that_may_group_digits_is_read_both_ways():
+    assert readings("28,798") == [28.798, 28798]
+    assert readings("0,798") == [0.798]
+    assert readings("28 798") == readings("28'798") == [28798]
+    assert readings("10^-4") == readings("10⁻⁴") == [1e-4]
+    assert readings("1/0") == readings("1e999") == readings("nan") == readings("1.2.3") == readings("") == []
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_any_figure_that_a_lesson_prints_can_be_typed_back(lang):
+    rng = random.Random(0)
+    for _ in range(2000):
+        value = rng.choice([-1, 1]) * 10 ** rng.uniform(-30, 30)
+        assert pytest.approx(value, rel=1e-3) in readings(number(value, lang))
+
+
+def test_a_challenge_is_marked_on_the_students_run_for_the_lessons_length(client):
+    same = STANDARDISED | {"start": [0, 0], "predict": {"surface": 80}, "problem": RENT | {"loss": "mse"}}
+    assert mark(client, "conditioning", step=6, experiment=same).json()["correct"]
+    longer = STANDARDISED | {"optimizer": {"learning_rate": 0.1}, "steps": 1000}
+    assert "round" in hint_of(mark(client, "conditioning", step=6, experiment=longer))
+
+
+@pytest.mark.parametrize(
+    ("change", "part"),
+    [
+        ({"start": [1902, 509]}, "start"),
+        ({"problem": RENT | {"dataset": "cars"}}, "problem"),
+        ({"problem": RENT | {"ridge": 1}}, "problem"),
+        ({"problem": {"kind": "quadratic", "condition": 1}}, "problem"),
+        ({"optimizer": {"method": "newton"}}, "optimizer"),
+        ({"batch": {"size": 8}}, "batch"),
+    ],
+)
+def test_a_challenge_is_not_met_by_changing_the_question(client, change, part):
+    response = mark(client, "conditioning", step=6, experiment=STANDARDISED | change)
+    assert not response.json()["correct"]
+    assert hint_of(response) == say(f"lessons.changed.{part}")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "step", "path"),
+    [
+        ("step-size", 4, "learning_rate"),
+        ("convexity", 4, "learning_rate"),
+        ("narrow-valley", 5, "learning_rate"),
+        ("best-step", 5, "learning_rate"),
+        ("conditioning", 6, "learning_rate"),
+        ("mini-batches", 4, "learning_rate"),
+        ("momentum", 3, "learning_rate"),
+        ("local-minima", 2, "learning_rate"),
+    ],
+)
+def test_a_wild_step_gets_a_mark_and_not_a_refusal(client, lesson, step, path):
+    shown = client.get(f"/api/v1/lessons/{lesson}").json()["steps"][step]["scene"]["experiment"]
+    for value in (1e-300, 1e-9, 3, 1e9, 1e300):
+        response = mark(client, lesson, step=step, experiment=shown | {"optimizer": shown["optimizer"] | {path: value}})
+        assert response.status_code == 200, (value, response.text)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "body", "status", "loc"),
+    [
+        ("nowhere", {"step": 0}, 404, ["path", "id"]),
+        ("step-size", {}, 422, ["body", "step"]),
+        ("step-size", {"step": 1}, 422, ["body", "step"]),
+        ("step-size", {"step": 99}, 422, ["body", "step"]),
+        ("step-size", {"step": 0, "answer": 3}, 422, ["body", "answer"]),
+        ("step-size", {"step": 0, "answer": True}, 422, ["body", "answer"]),
+        ("step-size", {"step": 3, "answer": "about a quarter"}, 422, ["body", "answer"]),
+        ("step-size", {"step": 3, "answer": "1" * 1000}, 422, ["body", "answer"]),
+        ("step-size", {"step": 4, "answer": 1}, 422, ["body", "experiment"]),
+        ("step-size", {"step": 4, "experiment": {}}, 422, ["body", "experiment", "problem"]),
+        ("best-step", {"step": 0, "answer": [0, 0, 1, 2]}, 422, ["body", "answer"]),
+    ],
+)
+def test_bad_input_is_refused_by_field(client, lesson, body, status, loc):
+    response = mark(client, lesson, **body)
+    assert (response.status_code, response.json()["detail"][0]["loc"]) == (status, loc)
+
+
+@pytest.mark.parametrize("seed", ["-1", "x", "1e99"])
+def test_a_bad_seed_is_refused(client, seed):
+    response = client.get(f"/api/v1/lessons/cars?seed={seed}")
+    assert (response.status_code, response.json()["detail"][0]["loc"]) == (422, ["query", "seed"])
