@@ -78,7 +78,7 @@ def test_raw_rent_crawls():
 
 
 def test_the_gradient_rule_and_its_bound():
-    assert fit("rent", 0.1, stop={"gradient_norm": 1e-3}, steps=1000)["final"]["step"] == 69
+    assert fit("rent", 0.1, stop={"gradient_norm": 1e-3})["final"]["step"] == 69
     final = fit("rent", 1.8e-4, RAW, stop={"gradient_norm": 1e-3}, steps=2000)["final"]
     assert (final["gradient_norm"], final["distance"], final["distance_bound"]) == approx(
         (115.64, 480.45, 480.45), 1e-4

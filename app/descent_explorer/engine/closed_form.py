@@ -24,8 +24,7 @@ class ClosedForm(Runs):
     def __init__(self, plan: Plan, objective: Quadratic) -> None:
         self.plan = plan
         self._objective = objective
-        s = plan.rates[:, None] * objective.eigenvalues
-        s = snap(snap(s, 1.0, objective.tolerance), 2.0, objective.tolerance)
+        s = snap(plan.rates[:, None] * objective.eigenvalues, objective.tolerance)
         self._flips = s > 1
         self._first = objective.modes(plan.start)
         # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
@@ -66,13 +65,11 @@ class ClosedForm(Runs):
         return Points(theta, cost, objective.gradient_norm(modes), excess + unknown, length(modes) + unknown, modes)
 
     def arrivals(self) -> Ints:
-        found = self._arrivals(self.plan.steps if self.plan.until_reached is None else int(self.ends.max()))
+        found = self.arrivals_up_to(int(self.ends.max()))
         return np.where(found <= self.ends, found, -1)
 
-    def arrivals_if_endless(self) -> Ints:
-        return self._arrivals(int(_SEARCH_GRID[-1]))
-
-    def _arrivals(self, limit: int) -> Ints:
+    def arrivals_up_to(self, limit: int) -> Ints:
+        """When each run would arrive if nothing stopped it, or NEVER."""
         if not self._objective.has_minimum:
             return np.full_like(self.ends, NEVER)
         return self._first_step(lambda steps: length(self._sizes(steps)) <= self._radius, limit)
@@ -80,7 +77,7 @@ class ClosedForm(Runs):
     def _apply_stops(self) -> None:
         plan = self.plan
         if plan.until_reached is not None:
-            self._stop("reached", np.maximum(self._arrivals(plan.steps), plan.until_reached))
+            self._stop("reached", np.maximum(self.arrivals_up_to(plan.steps), plan.until_reached))
         if plan.relative_decrease is not None:
             self._stop("relative_decrease", self._first_step(self._stalls, plan.steps))
         if (small := plan.gradient_norm) is not None:

@@ -16,9 +16,11 @@ ARRIVAL = 1e-6
 Scalars = float | Array
 
 
-def snap(s: Array, threshold: Scalars, tolerance: float) -> Array:
-    """A step within a few roundings of a threshold is on it."""
-    return np.where(np.abs(s - threshold) <= tolerance * threshold, threshold, s)
+def snap(s: Array, tolerance: float, limit: Scalars = 2.0) -> Array:
+    """An s = ηλ within a few roundings of 1, or of the limit, is on it."""
+    for threshold in (1.0, limit):
+        s = np.where(np.abs(s - threshold) <= tolerance * threshold, threshold, s)
+    return s
 
 
 def steps_needed(gap: Array) -> Array:

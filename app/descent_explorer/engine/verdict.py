@@ -57,7 +57,7 @@ def mode_gaps(objective: Quadratic, theory: PlainTheory, rates: Array, beta: Sca
 
 def _extreme_steps(objective: Quadratic, theory: PlainTheory, rates: Array, beta: Scalars) -> Array:
     s = np.stack([rates * extreme for extreme in objective.extremes])
-    return snap(snap(s, 1.0, objective.tolerance), theory.limit(beta), objective.tolerance)
+    return snap(s, objective.tolerance, theory.limit(beta))
 
 
 def flat_beta(method: Method) -> Scalars:

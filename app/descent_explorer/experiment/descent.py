@@ -143,7 +143,7 @@ def _analysis(trial: Trial) -> Analysis:
     plain = type(plan.method) is Method
     factors = None
     if bowl and plain and plan.has_theorem:
-        factors = listed(1 - snap(snap(trial.rate * eigenvalues, 1.0, bowl.tolerance), 2.0, bowl.tolerance))
+        factors = listed(1 - snap(trial.rate * eigenvalues, bowl.tolerance))
     return {
         "learning_rate": trial.rate,
         "default_learning_rate": trial.default_rate,

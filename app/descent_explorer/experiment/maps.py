@@ -31,7 +31,7 @@ def basins_of(request: BasinsRequest, lang: str) -> Basins:
     box = Plane(problem, None).window(request.window)[0]
     axes = box.axes(request.size)
     starts = grid_points(axes).reshape(-1, len(axes))
-    steps = plan.steps if plan.until_reached is None else _BASIN_STEPS
+    steps = _BASIN_STEPS if request.experiment.is_open_ended else plan.steps
     plan = replace(plan, start=starts, rates=np.full(len(starts), plan.rates[0]), steps=steps)
     minima, labels = basins(plan, float(length(box.sides)))
     return {

@@ -93,7 +93,9 @@ def _with_length(plan: Plan, experiment: Experiment) -> Plan:
         raise InputError("request.too_many_steps", (field,), needed=steps or last_asked, limit=limit)
     if steps is not None:
         return replace(plan, steps=steps)
-    return replace(plan, steps=max(limit if closed else open_steps(plan), last_asked), until_reached=last_asked)
+    # A tolerance that the request sets is not cut short by ours.
+    until_reached = None if plan.gradient_norm or plan.relative_decrease else last_asked
+    return replace(plan, steps=max(limit if closed else open_steps(plan), last_asked), until_reached=until_reached)
 
 
 def open_steps(plan: Plan) -> int:

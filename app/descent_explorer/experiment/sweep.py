@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.quadratic import Valley
+from descent_explorer.engine.quadratic import Quadratic, Valley
 from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.thinning import thin
@@ -32,9 +32,9 @@ def sweep_of(request: SweepRequest, lang: str) -> Sweep:
         problem = prepare(request.experiment)
         plan = _plan(request, problem, values)
     runs, theory = execute(plan), Theory(plan)
-    reasons, ends, bowl = judge(runs), runs.ends_points, problem.quadratic
+    reasons, ends, bowl = judge(runs), runs.ends_points, plan.method.objective
     work.spend(len(values) * (3 + 0.15 * problem.objective.dimension))
-    flattest = cast(Valley, plan.method.objective).extremes[1] if bowl else np.nan
+    flattest = bowl.extremes[1] if isinstance(bowl, Quadratic) else np.nan
     return {
         "values": request.values,
         "learning_rate": listed(plan.rates),

@@ -43,9 +43,7 @@ def _fastest(experiment: Experiment, problem: Prepared, rates: Array, momenta: A
     rates, momenta = (grid.ravel() for grid in np.meshgrid(rounded(rates, 3), momenta))
     plan = plan_for(experiment, problem, rates, momenta)
     if plan.batches is None and plan.schedule.kind != "cosine":
-        plan = replace(
-            plan, steps=_HORIZON if plan.until_reached is not None else max(plan.steps, _HORIZON), until_reached=0
-        )
+        plan = replace(plan, steps=_HORIZON if experiment.is_open_ended else max(plan.steps, _HORIZON), until_reached=0)
     each = kept_step_work(plan) + plan.method.extra_work() * len(rates)
     runs = Loop(replace(plan, steps=min(plan.steps, max(work.fitting(0.2, each), 1))))
     broken = np.isin(runs.stopped_by, ["overflow", "undefined"])

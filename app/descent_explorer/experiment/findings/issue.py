@@ -46,7 +46,7 @@ def first_cure(trial: Trial, issue: Issue, check: Check) -> Fix | None:
         return issue.fix
     each = (trial.plan.steps + 1) * (kept_step_work(trial.plan) + trial.plan.method.extra_work())
     # An open-ended run is sized to leave room for one more.
-    count = max(work.fitting(_TRIAL_SHARE, each), int(trial.plan.until_reached == 0))
+    count = max(work.fitting(_TRIAL_SHARE, each), int(trial.experiment.is_open_ended))
     for guess in issue.guesses[:count]:
         try:
             attempt = Trial(patched(trial.experiment, guess.patch))

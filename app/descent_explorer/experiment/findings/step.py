@@ -11,6 +11,7 @@ from descent_explorer.experiment.findings.issue import Fix, Issue, cleared, rate
 from descent_explorer.experiment.planning import open_steps
 from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import percent, rate_and_limit, steps_text
+from descent_explorer.limits import LIMITS
 from descent_explorer.messages import number, say
 
 _TRIED_STEPS = 1000
@@ -135,7 +136,7 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
     if any(trial.experiment.stop.model_dump().values()):
         patch["stop"] = None
     if isinstance(trial.runs, ClosedForm):
-        needed = int(trial.runs.arrivals_if_endless()[0])
+        needed = int(trial.runs.arrivals_up_to(LIMITS.closed_form_steps)[0])
         fix = Fix("steps", patch | {"steps": needed}, {"steps": steps_text(needed, lang)})
         return Issue(message, fix if trial.end < needed < NEVER else None)
     # Half as many again covers the first swings of momentum, which ρ leaves out.

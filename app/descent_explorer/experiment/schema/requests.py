@@ -112,7 +112,7 @@ class Experiment(Setting):
 
     optimizer: Optimizer = Optimizer()
     steps: Step | None = None
-    """Left out, with `epochs`: run until the minimum is reached, within the limit."""
+    """Left out, with `epochs`: run until the minimum is reached or a tolerance of `stop` is met, within the limit."""
     epochs: Step | None = None
     batch: Batch | None = None
     stop: Stop = Stop()
@@ -124,6 +124,10 @@ class Experiment(Setting):
     """A value for each feature, in the data's own units, at which to predict the target."""
     details: bool = False
     """Also answer with what the page's side views draw."""
+
+    @property
+    def is_open_ended(self) -> bool:
+        return self.steps is None and self.epochs is None
 
     @field_validator("optimizer", "stop", mode="before")
     @classmethod
