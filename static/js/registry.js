@@ -5,6 +5,7 @@ import * as valley from "./controls/valley.js";
 import * as rate from "./views/rate.js";
 import { methodOf } from "./api/optimizers.js";
 
+const MOST_EDITED_ROWS = 400;
 const scaling = () => import("./controls/scaling.js");
 
 /** Problem tabs. The module's `mount(row, stage)` fills its row of the controls, and returns `render(view)`. */
@@ -13,16 +14,21 @@ export const TABS = {
   rent: { title: "app.rent", load: scaling },
   cars: { title: "app.cars", load: scaling },
   formula: { title: "app.formula", load: () => import("./controls/formula.js") },
+  mydata: { title: "mydata.tab", load: () => import("./mydata/tab.js") },
 };
 
 const hasModes = ({ descent }) => descent.details.modes;
 const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
 const hasStopRule = ({ experiment: { stop } }) => stop?.gradient_norm || stop?.relative_decrease;
+const hasFewPoints = ({ space: { experiment: { problem } } }) =>
+  problem.table && problem.features?.length === 1 && problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
+const mayBeChecked = ({ state: { concealed } }) => !concealed.verdict && !concealed.path;
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
 
 /** Side views; the first that applies opens by default. The module's `mount(panel)` returns `render(view)`. */
 export const SIDE_VIEWS = {
   fit: { title: "views.fit", applies: ({ data }) => data, load: () => import("./views/fit.js") },
+  points: { title: "mydata.points", applies: hasFewPoints, load: () => import("./mydata/points.js") },
   table: { title: "views.table", applies: ({ data }) => data, load: () => import("./views/table.js") },
   rate: { title: "views.rate", applies: ({ run }) => run.rhoCurve, load: () => rate },
   stability: { title: "views.stability", applies: hasMomentumTheory, load: () => import("./views/stability.js") },
@@ -32,6 +38,7 @@ export const SIDE_VIEWS = {
   formulas: { title: "views.formulas", load: () => import("./views/formulas.js") },
   stopping: { title: "views.stopping", applies: hasStopRule, load: () => import("./views/stopping.js") },
   compare: { title: "views.compare", applies: ({ pins }) => pins.length, load: () => import("./views/compare.js") },
+  check: { title: "check.tab", applies: mayBeChecked, load: () => import("./check/panel.js") },
 };
 
 /** Drawn on the main plot, under the path. The module's `marks(view)` returns marks. */
@@ -43,6 +50,10 @@ export const OVERLAYS = {
   local: { applies: ({ landscape }) => landscape.formula, load: () => import("./plot/local.js") },
   batches: { applies: ({ experiment }) => experiment.batch, load: () => import("./plot/batches.js") },
   pins: { applies: ({ pins }) => pins.length, load: () => import("./plot/pins.js") },
+  check: {
+    applies: (view) => view.space.side === "check" && mayBeChecked(view),
+    load: () => import("./check/checked.js"),
+  },
 };
 
 /** Header buttons; `icon` is a symbol of the template. The module's `open()` is called at each click. */
@@ -56,6 +67,7 @@ export const EXTENSIONS = {
     applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
     load: () => import("./lessons/panel.js"),
   },
+  drop: { applies: () => true, load: () => import("./mydata/drop.js") },
   options: { applies: ({ state }) => state.options, load: () => import("./controls/options.js") },
   surface: { applies: ({ space }) => space.surface, load: () => import("./plot/surface.js") },
   twin: { applies: ({ space }) => space.twin, load: () => import("./plot/twin.js") },

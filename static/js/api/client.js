@@ -56,6 +56,9 @@ async function send(endpoint, body, signal) {
 
 const digests = new WeakMap();
 
+/** The server already holds these columns, under `digest`. */
+export const rememberDigest = (table, digest) => digests.set(table, digest);
+
 /** Sends a large table's digest in its place, and the table itself when this worker does not know it. */
 async function sendSparingly(endpoint, body, signal) {
   const table = (body?.experiment ?? body)?.problem?.table;

@@ -8,8 +8,8 @@ import { endGesture, patchExperiment } from "../state/store.js";
 import { currentView } from "../view.js";
 
 const GESTURE = "start";
-const KEYBOARD_REST_MS = 350;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+export const KEYBOARD_REST_MS = 350;
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 // Where the hand put the start. The handle goes there at once, and the path follows when its answer comes.
 let held = { start: null, point: null };

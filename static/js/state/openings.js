@@ -52,4 +52,18 @@ export const OPENINGS = {
     },
     window: { x: [-5, 5], y: [-5, 5] },
   },
+  mydata: {
+    experiment: {
+      problem: {
+        kind: "regression",
+        table: { x: [-1.5, -1, -0.25, 0.5, 1, 1.75, 2.5, 3], y: [1.2, 2.4, 2.3, 3.9, 3.6, 5.3, 5.2, 6.6] },
+        target: "y",
+        features: ["x"],
+        scaling: "none",
+      },
+      optimizer: { learning_rate: 0.24 },
+      steps: 50,
+    },
+    side: "points",
+  },
 };

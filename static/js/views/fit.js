@@ -14,7 +14,7 @@ import { probabilityOf, scatterFigure } from "./scatter.js";
 await loadStyle("css/fit.css");
 
 /** θ at the step shown, which while playing is between two steps. */
-function thetaAt(run, step) {
+export function thetaAt(run, step) {
   const i = indexAt(run, step);
   const [share] = upTo(run, run.step.map((_, j) => [j - i, 0]), step).at(-1);
   return run.theta[i].map((value, j) => share ? value + share * (run.theta[i + 1][j] - value) : value);

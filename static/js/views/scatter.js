@@ -10,7 +10,7 @@ import { extent } from "../numbers.js";
 const MOST_RESIDUALS = 150;
 
 /** What the model says of each design row: a value of the target, or the probability of the higher class. */
-function fitted({ model, target_term: { shift, scale } }, design, theta) {
+export function fitted({ model, target_term: { shift, scale } }, design, theta) {
   return design.map((row) => {
     const score = row.reduce((sum, value, j) => sum + value * theta[j], 0);
     return model === "logistic" ? 1 / (1 + Math.exp(-score)) : shift + scale * score;

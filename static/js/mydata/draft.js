@@ -1,0 +1,116 @@
+// What is being prepared on the stage. The experiment is untouched until `run`, so a failed reading loses nothing.
+
+import { Channel } from "../api/channel.js";
+import { rememberDigest, request } from "../api/client.js";
+import { config } from "../config.js";
+import { redraw } from "../frame.js";
+import { OPENINGS } from "../state/openings.js";
+import { mergePatch } from "../state/patch.js";
+import { scalingOf } from "../state/scaling.js";
+import { getSpace, getState, openSpace, update } from "../state/store.js";
+import { columnsOf, datasetSource, defaultChoice, sourceOf, tableOf, uploadedSource } from "./source.js";
+
+export const TAB = "mydata";
+const FIRST_CODE = { scaling: "standard", loss: "mse", rate: null };
+
+export const draft = {
+  isOpen: false,
+  /** @type {import("./source.js").Source | null} */
+  source: null,
+  /** @type {import("./source.js").Choice | null} */
+  choice: null,
+  /** What the user's own program does. */
+  code: FIRST_CODE,
+  /** The latest file or pasted text, with the reading options that the user chose: {id, name, content, options}. */
+  attempt: null,
+};
+
+export function change(fields) {
+  Object.assign(draft, fields);
+  redraw();
+}
+
+export const reader = new Channel(({ content, options }, signal) =>
+  request(`tables?${new URLSearchParams(options)}`, content, signal)
+);
+let filesSeen = 0;
+let adopted = null;
+
+export const isExample = ({ problem }) => problem.table === OPENINGS[TAB].experiment.problem.table;
+export const isTooLarge = (attempt) => attempt?.content.size > config.limits.file_bytes;
+
+/** Shows the stage, on the table that is in use. */
+export function open() {
+  if (getState().tab !== TAB) update({ tab: TAB });
+  if (draft.isOpen) return;
+  const { experiment } = getSpace();
+  const { problem, optimizer } = experiment;
+  const source = sourceOf(problem);
+  const code = { scaling: scalingOf(experiment), loss: problem.loss ?? "mse", rate: null };
+  change({
+    isOpen: true,
+    source,
+    choice: source && { ...columnsOf(problem), model: problem.model ?? "linear" },
+    // A step that the user typed describes her code, and outlives the table; one that the page chose does not.
+    code: isExample(experiment) ? FIRST_CODE : { ...code, rate: optimizer?.learning_rate ? draft.code.rate : null },
+    attempt: source?.attempt ?? null,
+  });
+}
+
+export function close() {
+  reader.stop();
+  change({ isOpen: false });
+}
+
+/** `content` is a Blob; pasted text has no `name`. */
+export function read(content, name) {
+  open();
+  change({ attempt: { id: ++filesSeen, name, content, options: {} } });
+}
+
+/** Reads the latest file again with one option settled, or with null left to the reader. */
+export function overrule(option, value) {
+  change({ attempt: { ...draft.attempt, options: mergePatch(draft.attempt.options, { [option]: value }) } });
+}
+
+/** Call at each redraw of the stage: sends the latest attempt, and takes its table once it has been read. */
+export function follow() {
+  const { attempt, source, choice } = draft;
+  if (!attempt || isTooLarge(attempt)) return reader.stop();
+  const upload = reader.want(attempt);
+  if (!reader.fresh || (upload === adopted && source?.attempt?.id === attempt.id)) return;
+  adopted = upload;
+  const fresh = uploadedSource(upload, attempt);
+  const numeric = ({ columns }) => JSON.stringify([...columns.keys()]);
+  const isSame = source?.attempt?.id === attempt.id && numeric(source) === numeric(fresh);
+  Object.assign(draft, { source: fresh, choice: isSame ? choice : defaultChoice(fresh, config.limits.features) });
+}
+
+function experimentOf(source, { target, features, model }) {
+  const table = tableOf(source, { target, features });
+  if (source.upload?.table_digest) rememberDigest(table, source.upload.table_digest);
+  return { problem: { kind: "regression", table, target, features, model } };
+}
+
+/** Leaves the stage for the descent. Options such as the degree are kept for as long as the table is the same. */
+export function run() {
+  const { source, choice, code: { scaling, loss, rate } } = draft;
+  const space = getSpace();
+  const isSameTable = source === sourceOf(space.experiment.problem);
+  const columnBound = { start: null, plane: null, predict: null, problem: { table: null, target_scaling: null } };
+  const kept = isSameTable ? mergePatch(space.experiment, columnBound) : {};
+  const experiment = mergePatch(
+    { ...kept, problem: { ...kept.problem, ...experimentOf(source, choice).problem } },
+    { problem: { scaling, loss }, optimizer: { learning_rate: rate } },
+  );
+  openSpace(TAB, { experiment, side: isSameTable ? space.side : null });
+  close();
+}
+
+/** Opens a built-in table with the settings that show what it is for. */
+export function runDataset(dataset) {
+  const source = datasetSource(dataset);
+  const experiment = experimentOf(source, defaultChoice(source, config.limits.features));
+  openSpace(TAB, { experiment: mergePatch(experiment, dataset.suggested) });
+  close();
+}

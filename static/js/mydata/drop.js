@@ -1,0 +1,32 @@
+// A file dropped anywhere on the page, or cells pasted outside a box, go to "My data".
+
+import { loadStyle } from "../dom.js";
+import { getState } from "../state/store.js";
+
+const root = document.documentElement;
+const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
+const read = async (content, name) => (await import("./draft.js")).read(content, name);
+
+export function mount() {
+  addEventListener("dragover", (event) => {
+    if (!carriesFile(event)) return;
+    event.preventDefault();
+    loadStyle("css/mydata.css");
+    root.classList.add("receiving");
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || root.classList.remove("receiving"));
+  addEventListener("drop", (event) => {
+    root.classList.remove("receiving");
+    if (!carriesFile(event) || event.defaultPrevented) return;
+    event.preventDefault();
+    const [file] = event.dataTransfer.files;
+    if (file) read(file, file.name);
+  });
+  addEventListener("paste", async ({ target, clipboardData }) => {
+    if (getState().tab !== "mydata" || target.closest?.("input[type=text], textarea, dialog")) return;
+    // A spreadsheet also puts a picture of its cells on the clipboard, so the text comes first.
+    const [text, file] = [clipboardData.getData("text/plain"), clipboardData.files[0]];
+    if (text.trim()) (await import("./intake.js")).paste(text);
+    else if (file) read(file, file.name);
+  });
+}

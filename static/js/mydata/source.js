@@ -1,0 +1,93 @@
+// A table that the user brought, and the choice of its columns. Pure.
+// Names go in lists and Maps: an object would move a column called "2020" to the front.
+
+/**
+ * @typedef {object} Source
+ * @property {string[]} names Every column, numeric or not, in the file's order.
+ * @property {Map<string, (number | null)[]>} columns The numeric ones.
+ * @property {number} rows
+ * @property {string} [title]
+ * @property {object} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
+ * @property {object} [attempt]
+ * @property {string} [credit]
+ *
+ * @typedef {{target: string, features: string[], model: "linear" | "logistic"}} Choice
+ */
+
+const sources = new WeakMap();
+
+function sourceFrom(names, table, more) {
+  const columns = new Map(names.filter((name) => Object.hasOwn(table, name)).map((name) => [name, table[name]]));
+  return { names, columns, rows: columns.values().next().value?.length ?? 0, ...more };
+}
+
+/** @returns {Source} */
+export const uploadedSource = (upload, attempt) =>
+  sourceFrom(upload.preview.header, upload.table, { title: attempt.name, upload, attempt });
+
+/** A built-in table becomes the user's own, under the names that she reads. @returns {Source} */
+export function datasetSource({ columns, table, title, credit }) {
+  const renamed = Object.fromEntries(columns.map(({ name, label }) => [label, table[name]]));
+  return sourceFrom(columns.map(({ label }) => label), renamed, { title, credit });
+}
+
+/** The columns that a regression uses, with the server's defaults spelt out. */
+export function columnsOf({ table, target = Object.keys(table).at(-1), features }) {
+  return { target, features: features ?? Object.keys(table).filter((name) => name !== target) };
+}
+
+/** Where a regression's table came from. One from a link, or with edited points, is its own source. */
+export function sourceOf(problem) {
+  if (!problem.table) return null;
+  if (!sources.has(problem.table)) {
+    const { features, target } = columnsOf(problem);
+    const names = [...new Set([...features, target, ...Object.keys(problem.table)])];
+    sources.set(problem.table, sourceFrom(names, problem.table));
+  }
+  return sources.get(problem.table);
+}
+
+/** Only the chosen columns, so that a link gives away no others. */
+export function tableOf(source, { features, target }) {
+  const table = Object.fromEntries([...features, target].map((name) => [name, source.columns.get(name)]));
+  sources.set(table, source);
+  return table;
+}
+
+export const isIndex = ({ upload }, name) => Boolean(upload?.index_columns.includes(name));
+
+export const isMostlyEmpty = ({ columns, rows }, name) =>
+  2 * columns.get(name).reduce((count, cell) => count + (cell === null), 0) > rows;
+
+export function hasTwoValues({ columns, rows }, name) {
+  const values = new Set();
+  for (const cell of columns.get(name)) if (cell !== null && values.add(cell).size > 2) return false;
+  return values.size === 2 && rows > 2;
+}
+
+export const modelFor = (source, target) => hasTwoValues(source, target) ? "logistic" : "linear";
+
+/** The last column from those before it, leaving out row numbers and columns that would cost most rows. */
+export function defaultChoice(source, mostFeatures) {
+  const numeric = [...source.columns.keys()];
+  const usable = numeric.filter((name) => !isIndex(source, name) && !isMostlyEmpty(source, name));
+  const target = usable.pop() ?? numeric.at(-1);
+  return { target, features: usable.slice(0, mostFeatures), model: modelFor(source, target) };
+}
+
+/** With one feature and its target, choosing the feature as the target swaps the two. @returns {Choice} */
+export function withTarget(source, choice, target) {
+  const others = choice.features.filter((name) => name !== target);
+  const features = others.length || !choice.features.length ? others : [choice.target];
+  return { target, features, model: modelFor(source, target) };
+}
+
+/** How many rows have every chosen cell. */
+export function completeRows(source, { features, target }) {
+  const lacking = new Uint8Array(source.rows);
+  for (const name of [...features, target]) {
+    const cells = source.columns.get(name) ?? [];
+    for (let i = cells.indexOf(null); i >= 0; i = cells.indexOf(null, i + 1)) lacking[i] = 1;
+  }
+  return source.rows - lacking.reduce((sum, flag) => sum + flag, 0);
+}
