@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, drag, enter, figure, line_of, requests_of, settle, state
+from .explorer import click, drag, enter, figure, line_of, requests_of, run_script, settle, state
 
 
 def test_it_opens_on_the_courses_zigzag(open_page):
@@ -74,6 +74,31 @@ def test_the_start_moves_by_mouse_and_by_keyboard(open_page):
     moved = state(settle(page))["space"]["experiment"]["start"]
     assert moved[0] == x
     assert moved[1] > y
+
+
+def test_at_rest_the_plot_answers_a_hover_a_click_and_a_zoom(open_page):
+    page = settle(open_page())
+
+    def point_at(x, y):
+        page.wait_for_selector("[data-chart=plot].at-rest")
+        corner = page.locator("[data-chart=plot]").bounding_box()
+        script = "return (await load('chart/chart.js')).charts.get('plot').toPixel(argument);"
+        across, down = run_script(page, script, [x, y])
+        page.mouse.move(corner["x"] + across, corner["y"] + down, steps=3)
+
+    point_at(-0.8, 1.64)
+    expect(page.locator("[data-chart=plot] .hovertext")).to_contain_text("(−0.8, 1.64)")
+    point_at(-1.5, 1)
+    page.mouse.down()
+    page.mouse.up()
+    assert state(settle(page))["space"]["experiment"]["start"] == pytest.approx([-1.5, 1], abs=0.02)
+    point_at(-0.5, 0.5)
+    page.mouse.down()
+    point_at(0.5, -0.2)
+    page.mouse.up()
+    assert figure(settle(page), "plot")["x"]["range"] == pytest.approx([-0.5, 0.5], abs=0.03)
+    click(page, "[data-tool=reframe]")
+    assert figure(page, "plot")["x"]["range"][0] < -1.5
 
 
 def test_raw_rent_has_a_kappa_of_44170_and_still_converges(open_page):

@@ -8,7 +8,7 @@
  * @property {number[]} cost
  * @property {number[] | null} excess J − J*.
  * @property {number[][] | null} predicted The line of theory, as points [step, excess].
- * @property {{outcome: string, basis: string, title: string, message: string}} verdict
+ * @property {{outcome: string, basis: string, title: string, message: string, slow: boolean}} verdict
  * @property {object} analysis As the API gives it.
  * @property {object | null} rhoCurve
  * @property {object | null} descent The whole answer; null in a look-up, which has no details and no findings.
@@ -41,7 +41,7 @@ export function runOf(descent) {
 
 /** The i-th run of a sweep. `near` is a whole descent that differs from it by `setting` alone. @returns {Run} */
 export function sweptRun(sweep, i, setting, near) {
-  const { step, theta, title, message, excess, predicted_end, ...path } = sweep.paths[i];
+  const { step, theta, title, message, slow, excess, predicted_end, ...path } = sweep.paths[i];
   const sameCost = setting !== "condition";
   // Both runs begin at the same point, which gives back the J* that the path leaves out.
   const minimum = excess && sameCost ? near.trajectory.cost[0] - path.cost[0] : 0;
@@ -53,7 +53,7 @@ export function sweptRun(sweep, i, setting, near) {
     cost,
     excess: excess ? path.cost : null,
     predicted: predicted_end === null ? null : [[step[0], path.cost[0]], [step.at(-1), predicted_end]],
-    verdict: { outcome: sweep.outcome[i], basis: sweep.basis, title, message },
+    verdict: { outcome: sweep.outcome[i], basis: sweep.basis, title, message, slow },
     analysis: {
       ...near.analysis,
       learning_rate: sweep.learning_rate[i],
@@ -63,7 +63,7 @@ export function sweptRun(sweep, i, setting, near) {
       ...(sameCost ? {} : {
         eigenvalues: [near.analysis.eigenvalues[0], sweep.lambda_min[i]],
         best_learning_rate: sweep.best_learning_rate[i],
-        best_rho: null,
+        best_rho: sweep.best_rho[i],
       }),
     },
     rhoCurve: path.rho_curve ?? near.details?.rho_curve ?? null,

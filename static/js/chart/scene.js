@@ -25,6 +25,14 @@ function equalised(axes, box) {
   });
 }
 
+/** Long figures, such as timestamps, leave room for only some of the ticks. */
+function ticksAcross(axis, length, scale) {
+  const ticks = ticksOf(axis, Math.max(2.5, length / (90 * scale)));
+  const widest = Math.max(0, ...ticks.map(([, text]) => widthOf(text, TICK_SIZE * scale)));
+  const every = Math.ceil(ticks.length * (widest + 8 * scale) / length);
+  return ticks.filter((_, i) => i % every === 0);
+}
+
 /** Margins, scales and ticks. `surface` is {width, height, scale, paint}. */
 export function frameOf(figure, surface) {
   const { scale } = surface;
@@ -43,7 +51,7 @@ export function frameOf(figure, surface) {
     axes,
     x,
     y,
-    ticks: { x: ticksOf(axes[0], Math.max(2.5, (box.right - box.left) / (90 * scale))), y: upward },
+    ticks: { x: ticksAcross(axes[0], box.right - box.left, scale), y: upward },
     titles: { x: figure.x.title, y: figure.y.title },
     grid: figure.grid ?? true,
     toPixel: (point) =>

@@ -55,7 +55,7 @@ export function axisText({ x, y, box, ticks, titles, scale, paint, width, height
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** The places that a label may take, best first. */
+/** The places that a label may take, best first. Above or below its point, it may slide sideways to stay in frame. */
 function placesFor(mark, width, height, { box, toPixel, scale }) {
   if (mark.type === "note") {
     const x = mark.corner.endsWith("left") ? box.left + 8 * scale : box.right - width - 8 * scale;
@@ -71,8 +71,8 @@ function placesFor(mark, width, height, { box, toPixel, scale }) {
   const at = {
     right: { x: x + gap, y: y - height / 2 },
     left: { x: x - gap - width, y: y - height / 2 },
-    above: { x: x - width / 2, y: y - gap - height + 2 },
-    below: { x: x - width / 2, y: y + gap - 2 },
+    above: { x: x - width / 2, y: y - gap - height + 2, slides: "x" },
+    below: { x: x - width / 2, y: y + gap - 2, slides: "x" },
   };
   const sides = (mark.sides ?? SIDES).map((side) => at[side]);
   const nudged = [-1, 1, -2, 2, -3, 3].map((rows) => ({ x: sides[0].x, y: sides[0].y + rows * (height + 1) }));
@@ -92,16 +92,22 @@ function headingPlaces(width, height, { box, titles, scale }) {
 export function labelText(marks, frame) {
   const { box, scale, paint } = frame;
   const size = LABEL_SIZE * scale;
+  const slack = 5 * scale;
   const taken = [];
   return marks.filter(({ type }) => type === "label" || type === "note").flatMap((mark) => {
     const text = shortened(mark.text, size, box.right - box.left - 12 * scale);
     const [width, height] = [widthOf(text, size) * (mark.bold ? 1 : 0.94), 1.2 * size];
-    const places = placesFor(mark, width, height, frame).map(({ x, y }) => {
+    const places = placesFor(mark, width, height, frame).map(({ x, y, slides }) => {
       const kept = {
         x: clamp(x, box.left + 3, box.right - width - 3),
         y: clamp(y, box.top + 1, box.bottom - height - 1),
       };
-      return { ...kept, width, height, moved: Math.abs(kept.x - x) > width / 2 || Math.abs(kept.y - y) > height / 2 };
+      return {
+        ...kept,
+        width,
+        height,
+        moved: slides === "x" ? Math.abs(kept.y - y) > slack : Math.abs(kept.x - x) > slack,
+      };
     });
     if (mark.corner === "heading") places.unshift(...headingPlaces(width, height, frame));
     const free = places.filter((place) => !taken.some((other) => overlap(place, other)));

@@ -91,7 +91,7 @@ function groupOf(name, { applies, settings }) {
 /** A box for each parameter, however many the problem has. */
 function startGroup() {
   const rows = [];
-  const list = h("div");
+  const list = h("div", { class: "field", "data-path": "start" });
   const reset = h("button", {
     class: "small",
     t: "options.reset_start",

@@ -24,7 +24,12 @@ function convexMarks({ convex, dimension, window }) {
     const strip = [window.y[0], window.y[0] + 0.018 * height];
     return convex.flat().map(([from, to]) => [
       band([box([from, to], strip)], { color: "good", opacity: 0.7 }),
-      label([(from + to) / 2, strip[1]], t("plot.convex"), { color: "good", sides: ["above"], gap: 3, optional: true }),
+      label([from + (to - from) / 6, strip[1]], t("plot.convex"), {
+        color: "good",
+        sides: ["above"],
+        gap: 3,
+        optional: true,
+      }),
     ]);
   }
   return [
@@ -68,8 +73,8 @@ function contactMarks({ run, index, landscape: { window } }) {
   return [
     Number.isFinite(bend) && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
     line(near(0), { width: 1.5 }),
-    label(near(0)[slope < 0 ? 24 : 0], t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
-      sides: [slope < 0 ? "right" : "left", "below"],
+    label(near(0).at(slope < 0 ? 0 : -1), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
+      sides: [slope < 0 ? "left" : "right", "above"],
       gap: 4,
       bold: true,
     }),

@@ -2,6 +2,7 @@
 
 import { methodOf, summaryOf } from "../api/optimizers.js";
 import { byId, h, icon, setAttribute, setText, show } from "../dom.js";
+import { redrawNow } from "../frame.js";
 import { t } from "../i18n.js";
 import { MAX_PINS } from "../state/shape.js";
 import { getSpace, getState, update, updateSpace } from "../state/store.js";
@@ -70,7 +71,11 @@ export function mountTools() {
     ];
   });
   byId("tools").append(...buttons.map(([, button]) => button));
-  byId("open-options").onclick = () => update({ options: !getState().options }, { replace: true });
+  byId("open-options").onclick = () => {
+    update({ options: !getState().options }, { replace: true });
+    redrawNow();
+    byId("close-options").focus({ preventScroll: true }); // has no effect when the drawer has just closed
+  };
 
   return (view) => {
     const { experiment } = view.space;

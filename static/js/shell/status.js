@@ -25,9 +25,13 @@ let explained = null;
 /** The visible control whose `data-path` is the longest start of `path`. */
 function fieldFor(path) {
   return [...document.querySelectorAll(".field[data-path]")]
-    .filter((field) => `${path}.`.startsWith(`${field.dataset.path}.`) && field.firstElementChild.checkVisibility())
+    .filter((field) => `${path}.`.startsWith(`${field.dataset.path}.`) && field.firstElementChild?.checkVisibility())
     .sort((a, b) => b.dataset.path.length - a.dataset.path.length)[0] ?? null;
 }
+
+/** Away from its control, "It must be positive" has to say what "it" is. */
+const withItsName = ({ path, message }) =>
+  path.includes(".") ? path.replace(/^problem\./, "") + t("app.colon") + message : message;
 
 export function renderStatus({ error, fresh, pending, space, run }) {
   const delay = Object.keys(DELAYS).find((name) => [...waiting].some((channel) => channel.delay === name));
@@ -39,7 +43,7 @@ export function renderStatus({ error, fresh, pending, space, run }) {
   if (explained && explained !== field) explain(explained, "server", null);
   if (field) explain(field, "server", problem.message);
   explained = field;
-  if (error && !field) notify("error", { text: problem?.message ?? t("app.failed"), tone: "warning" });
+  if (error && !field) notify("error", { text: problem ? withItsName(problem) : t("app.failed"), tone: "warning" });
   else dismiss("error");
 
   const explorer = byId("explorer");

@@ -57,7 +57,7 @@ function steadyAxis() {
 }
 
 function theoryMarks({ predicted }, { range: [low, high] }) {
-  if (!predicted || predicted.length < 2) return [];
+  if (!(predicted?.[1]?.[1] > 0)) return [];
   const [[, first], [end, last]] = [predicted[0], predicted.at(-1)];
   // The label sits halfway along the part of the line that is in the frame.
   const edge = last < low ? low : last > high ? high : last;
@@ -106,6 +106,9 @@ export function mountCost() {
     );
     const y = axisFor(view, measure, [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))]);
     const log = Boolean(y.log);
+    // A log scale has no place for zero, so a run that lands exactly is drawn along the bottom, and says so.
+    const floor = y.range[0] * (y.range[1] / y.range[0]) ** 0.03;
+    const floored = (costs) => log ? costs.map((cost) => cost === 0 ? floor : cost) : costs;
     // Pinned runs race step for step, whatever their batches.
     const epochsPerStep = epoch?.at(-1) > 0 && !rivals.length && !validation_cost
       ? epoch.at(-1) / descent.final.step
@@ -135,9 +138,13 @@ export function mountCost() {
           name: t("plot.full_batch"),
           log,
         }),
-        rivals.map(({ run, ...style }) => series(run, measure.of(run), step, { ...style, log, within: y.range })),
+        rivals.map(({ run, ...style }) =>
+          series(run, floored(measure.of(run)), step, { ...style, log, within: y.range })
+        ),
         validation_cost && run.descent && validationMarks(view, log),
-        series(run, values, step, { x, log, name, ink: "path-ink" }),
+        series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
+        log && values[index] === 0 &&
+        label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
         isOpen && measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),
       ],
       description: t("views.cost_description", {

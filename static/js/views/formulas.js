@@ -41,7 +41,8 @@ function costLines({ experiment: { problem }, landscape: { formula }, data }) {
 /** The step that leaves the point at `step`; at the end of the run, the one that led to it. */
 function workedStep({ descent, experiment, state }, step) {
   const { trajectory, details } = descent;
-  const i = details.update.findLastIndex((move, j) => j <= indexAt(runOf(descent), step) && move[0] !== null);
+  const upTo = indexAt(runOf(descent), Math.min(step, descent.final.step - 1));
+  const i = details.update.findLastIndex((move, j) => j <= upTo && move[0] !== null);
   if (i < 0) return null;
   const [theta, move, from] = [trajectory.theta[i], details.update[i], trajectory.step[i]];
   const isPlain = ["gd", "line_search"].includes(methodOf(experiment)) && !experiment.batch;

@@ -36,7 +36,7 @@ export function mount(panel) {
     const curve = run.rhoCurve;
     const end = limit ? 1.25 * limit : curve.learning_rate.at(-1);
     const here = [Math.min(rate, end), Math.min(rho, TOP)];
-    const bottom = [best, best_rho ?? Math.min(...curve.rho)];
+    const bottom = [best, best_rho];
     const short = (value) => number(value, { digits: 3, small: 1e-3 });
     const marks = [
       band([box([0, end], [1, TOP])], { color: "bad", opacity: 0.08 }),
@@ -46,8 +46,12 @@ export function mount(panel) {
       limit && rule({ x: limit }, { color: "bad", width: 1, dash: [3, 3] }),
       limit &&
       label([limit, 0.1], t("views.limit_at", { rate: short(limit) }), { color: "bad", sides: ["right"], gap: 5 }),
-      best && label(bottom, t("views.best_at", { rate: short(best) }), { sides: ["below", "left", "above"], gap: 12 }),
-      branch(curve, "steepest", 0.22, ["left", "below"]),
+      best &&
+      label(bottom, t("views.best_at", { rate: short(best) }), {
+        sides: bottom[1] < 0.2 ? ["right"] : ["below", "left", "above"],
+        gap: 12,
+      }),
+      branch(curve, "steepest", 0.22, best_rho > 0.01 && ["left", "below"]),
       branch(curve, "flattest"),
       line(zip(curve.learning_rate, curve.rho), { color: "level-ink", width: 2.5 }),
       dots([here], { color: "path", size: 7, hollow: rate > end || rho > TOP }),

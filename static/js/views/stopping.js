@@ -1,6 +1,6 @@
 // A stopping rule at work: the gradient, the distance that it guarantees, and the true distance.
 
-import { runOf } from "../api/runs.js";
+import { indexAt, runOf } from "../api/runs.js";
 import { Chart } from "../chart/chart.js";
 import { label, note, rule } from "../chart/marks.js";
 import { t } from "../i18n.js";
@@ -38,12 +38,12 @@ export function mount(panel) {
         }),
         curves.map(([name, values, style, sample]) => [
           series(run, values, step, style),
-          note("top-right", `${sample} ${t(`views.${name}`, { value: values.at(-1) })}`, {
+          note("top-right", `${sample} ${t(`views.${name}`, { value: values[indexAt(run, step)] })}`, {
             color: style.ink ?? style.color,
           }),
         ]),
       ],
-      description: curves.map(([name, values]) => t(`views.${name}`, { value: values.at(-1) })).join(". "),
+      description: curves.map(([name, values]) => t(`views.${name}`, { value: values[indexAt(run, step)] })).join(". "),
     });
   };
 }

@@ -5,9 +5,6 @@ import { redraw } from "../frame.js";
 import { t } from "../i18n.js";
 import { patchExperiment } from "../state/store.js";
 
-// Past this many steps, a green tick would read as "has arrived".
-const SLOW_STEPS = 1000;
-
 /** "ρ = 0.82" is never split across two lines. */
 const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
 
@@ -57,12 +54,12 @@ export function mountVerdict() {
 
   return ({ run, state, dragging, fresh, gesture }) => {
     const hidden = { outcome: "concealed", title: t("views.concealed_title"), message: t("views.concealed_message") };
-    const { outcome, title, message, basis } = state.concealed.verdict ? hidden : run.verdict;
-    const isSlow = outcome === "converge" && run.analysis.steps_needed > Math.max(SLOW_STEPS, run.step.at(-1));
+    const { outcome, title, message, basis, slow } = state.concealed.verdict ? hidden : run.verdict;
     // A screen reader waits for the end of a drag.
     setAttribute(verdict, "aria-busy", dragging);
     setAttribute(verdict, "data-outcome", outcome);
-    const mood = isSlow ? "slow" : outcome;
+    // A green tick would read as "has arrived".
+    const mood = slow ? "slow" : outcome;
     for (const element of [verdict, byId("verdict-echo")]) setAttribute(element, "data-mood", mood);
     setAttribute(byId("verdict-icon"), "href", `#icon-${mood}`);
     setText(byId("verdict-title"), title);
