@@ -19,12 +19,25 @@ if TYPE_CHECKING:
         landscape,
         read_table,
         run,
+        script,
         stability,
         sweep,
         tune,
     )
 
-__all__ = ["RequestError", "basins", "check", "data", "landscape", "read_table", "run", "stability", "sweep", "tune"]
+__all__ = [
+    "RequestError",
+    "basins",
+    "check",
+    "data",
+    "landscape",
+    "read_table",
+    "run",
+    "script",
+    "stability",
+    "sweep",
+    "tune",
+]
 
 
 def __getattr__(name: str) -> Any:

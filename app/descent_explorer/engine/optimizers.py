@@ -53,6 +53,10 @@ class Method:
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
         return state, theta - rate * gradient
 
+    def numpy(self) -> tuple[str, str]:
+        """For an exported script: the lines before the loop, and those of step `k`, with its gradient `g` and `eta`."""
+        return "", "theta = theta - eta * g"
+
 
 class Momentum(Method):
     """The heavy ball (Polyak, 1964)."""
@@ -71,6 +75,9 @@ class Momentum(Method):
         velocity = self.hyper.momentum * state[0] + gradient
         return (velocity,), theta - rate * velocity
 
+    def numpy(self) -> tuple[str, str]:
+        return f"beta, v = {self.beta}, 0", "v = beta * v + g\ntheta = theta - eta * v"
+
 
 class Nesterov(Momentum):
     """Nesterov (1983), in the form of Sutskever et al. (2013) that `torch.optim` uses."""
@@ -81,6 +88,9 @@ class Nesterov(Momentum):
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
         velocity = self.hyper.momentum * state[0] + gradient
         return (velocity,), theta - rate * (gradient + self.hyper.momentum * velocity)
+
+    def numpy(self) -> tuple[str, str]:
+        return super().numpy()[0], "v = beta * v + g\ntheta = theta - eta * (g + beta * v)"
 
 
 class Adagrad(Method):
@@ -103,6 +113,9 @@ class Adagrad(Method):
         squares = state[0] + gradient * gradient
         return (squares,), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-10))
 
+    def numpy(self) -> tuple[str, str]:
+        return f"eps, s = {self.hyper.eps or 1e-10}, 0", "s = s + g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)"
+
 
 class RMSprop(Adagrad):
     """Tieleman and Hinton (2012)."""
@@ -116,6 +129,12 @@ class RMSprop(Adagrad):
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
         squares = self.hyper.alpha * state[0] + (1 - self.hyper.alpha) * gradient * gradient
         return (squares,), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-8))
+
+    def numpy(self) -> tuple[str, str]:
+        return (
+            f"alpha, eps, s = {self.hyper.alpha}, {self.hyper.eps or 1e-8}, 0",
+            "s = alpha * s + (1 - alpha) * g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)",
+        )
 
 
 class Adam(Method):
@@ -144,6 +163,14 @@ class Adam(Method):
         step = total / (np.sqrt(squares) + (self.hyper.eps or 1e-8) * root) * (rate * root / weight)
         return (total, squares, weight, square_weight), theta - step
 
+    def numpy(self) -> tuple[str, str]:
+        return f"beta1, beta2 = {self.hyper.betas}\neps, m, s = {self.hyper.eps or 1e-8}, 0, 0", (
+            "m = beta1 * m + (1 - beta1) * g\n"
+            "s = beta2 * s + (1 - beta2) * g**2\n"
+            "m_hat, s_hat = m / (1 - beta1 ** (k + 1)), s / (1 - beta2 ** (k + 1))\n"
+            "theta = theta - eta * m_hat / (np.sqrt(s_hat) + eps)"
+        )
+
 
 class Newton(Method):
     """To the stationary point of the local quadratic, whatever its kind; flat directions are left alone."""
@@ -160,6 +187,9 @@ class Newton(Method):
 
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
         return state, theta - rate * newton_step(self.objective, theta, gradient)[0]
+
+    def numpy(self) -> tuple[str, str]:
+        return "", "theta = theta - eta * np.linalg.pinv(hessian(theta)) @ g"
 
 
 class LineSearch(Method):
@@ -191,6 +221,21 @@ class LineSearch(Method):
                 break
             rate = np.where(pending, rate / 2, rate)
         return state, theta - rate * gradient
+
+    def numpy(self) -> tuple[str, str]:
+        if isinstance(self.objective, Quadratic) and self.objective.has_minimum:
+            return (
+                "",
+                "curvature = g @ hessian(theta) @ g\nif curvature > 0:\n    theta = theta - g @ g / curvature * g",
+            )
+        return "", (
+            "t = eta\n"
+            "for _ in range(100):\n"
+            "    if cost(theta - t * g) <= cost(theta) - t * (g @ g) / 4:\n"
+            "        break\n"
+            "    t = t / 2\n"
+            "theta = theta - t * g"
+        )
 
 
 METHODS: dict[str, type[Method]] = {

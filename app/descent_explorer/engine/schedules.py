@@ -30,3 +30,13 @@ class Schedule:
                 return np.power(self.factor or 0.99, steps)
             case "cosine":
                 return np.square(np.cos(np.pi / 2 * steps / max(total, 1)), dtype=np.float64)
+
+    def numpy(self, total: int) -> str:
+        """For an exported script: what follows the first η to give that of step `k`."""
+        return {
+            "constant": "",
+            "inverse": f"/ (1 + {self.decay} * k)",
+            "step": f"* {self.factor or 0.5} ** (k // {self.every})",
+            "exponential": f"* {self.factor or 0.99}**k",
+            "cosine": f"* (1 + np.cos(np.pi * k / {total})) / 2",
+        }[self.kind]

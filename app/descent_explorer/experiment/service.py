@@ -19,6 +19,7 @@ from descent_explorer.experiment.maps import basins_of, stability_of
 from descent_explorer.experiment.refusals import RequestError as RequestError
 from descent_explorer.experiment.refusals import refuse, refuse_invalid
 from descent_explorer.experiment.schema import requests
+from descent_explorer.experiment.script import scripts_of
 from descent_explorer.experiment.sweep import sweep_of
 from descent_explorer.experiment.upload import Upload, read_upload
 from descent_explorer.limits import LIMITS
@@ -74,6 +75,7 @@ basins = Operation(requests.BasinsRequest, basins_of)
 stability = Operation(requests.StabilityRequest, stability_of)
 data = Operation(requests.Setting, data_of)
 check = Operation(requests.CheckRequest, check_run)
+script = Operation(requests.Experiment, scripts_of)
 
 
 def read_table(content: bytes, lang: str = DEFAULT_LANGUAGE, options: Mapping[str, Any] | None = None) -> Upload:

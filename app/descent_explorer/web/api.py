@@ -98,6 +98,7 @@ add_operation(
     "Check the θ that your own program printed",
     {"Another convention": {"experiment": _BY_HAND, "observed": [{"step": 5, "theta": [0.8968, 1.4827]}]}},
 )
+add_operation(router, "/script", service.script, "The run as a short NumPy program", {"The valley": _VALLEY})
 
 
 def _tables_signature(options: Annotated[ReadOptions, Query()]) -> None:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from descent_explorer.engine.formula.algebra import Algebra
 from descent_explorer.engine.formula.derivatives import derivatives
-from descent_explorer.engine.formula.graph import VARIABLES
+from descent_explorer.engine.formula.graph import VARIABLES, Node
 from descent_explorer.engine.formula.parser import parse
 from descent_explorer.engine.formula.printing import to_latex, to_numpy
 from descent_explorer.engine.formula.quadratic import quadratic_form
@@ -60,12 +60,20 @@ class Formula:
         return to_numpy(self._cost), [to_numpy(partial) for partial in self._partials]
 
     @cached_property
+    def hessian_numpy_source(self) -> list[list[str]]:
+        return [[to_numpy(entry) for entry in row] for row in self._second_partials]
+
+    @cached_property
     def _cost_tape(self) -> Tape:
         return Tape([self._cost], self.dimension, ())
 
     @cached_property
-    def _hessian_tape(self) -> Tape:
+    def _second_partials(self) -> list[list[Node]]:
         axes = range(self.dimension)
         rows = [derivatives(self._partials[: i + 1], VARIABLES[i], self._algebra) for i in axes]
-        entries = [rows[max(i, j)][min(i, j)] for i in axes for j in axes]
+        return [[rows[max(i, j)][min(i, j)] for j in axes] for i in axes]
+
+    @cached_property
+    def _hessian_tape(self) -> Tape:
+        entries = [entry for row in self._second_partials for entry in row]
         return Tape(entries, self.dimension, (self.dimension, self.dimension))

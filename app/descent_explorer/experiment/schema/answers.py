@@ -283,3 +283,5 @@ class Check(TypedDict):
 class Scripts(TypedDict):
     numpy: str
     """A short program that prints the run's last θ and cost."""
+    request_file: str | None
+    """A large table is not written out: save the request, with its table, under this name beside the program."""
