@@ -17,6 +17,7 @@ VENDOR = Path(__file__).parents[1] / "static" / "vendor"
 LIBRARIES = {
     "plotly": ("plotly.js-basic-dist-min@4.1.1", ["LICENSE", "plotly-basic.min.js"]),
     "katex": ("katex@0.19.6", ["LICENSE", "dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
+    "gifenc": ("gifenc@1.0.3", ["LICENSE.md", "dist/gifenc.esm.js"]),
     "swagger-ui": (
         "swagger-ui-dist@5.36.0",
         ["LICENSE", "NOTICE", "swagger-ui-bundle.js", "swagger-ui-bundle.js.LICENSE.txt", "swagger-ui.css"],
