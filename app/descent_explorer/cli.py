@@ -11,6 +11,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
+from pathlib import Path
 
 import uvicorn
 from pydantic import ValidationError
@@ -34,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         os.environ.update(settings.as_environment())
         for name in BLAS_THREADS:
             os.environ.setdefault(name, "1")
+        if settings.lessons:
+            check_lessons(settings.lessons, lang)
         print(say("cli.running", lang, url=settings.local_url), flush=True)
         if settings.join_url:
             print(say("cli.join", lang, url=settings.join_url), flush=True)
@@ -81,6 +84,16 @@ def listen(settings: Settings, lang: str) -> socket.socket:
     except OSError as error:
         causes = {errno.EADDRINUSE: "cli.port_in_use", errno.EACCES: "cli.port_forbidden"}
         sys.exit(say(causes.get(error.errno or 0, "cli.bad_host"), lang, host=host, port=str(port)))
+
+
+def check_lessons(folder: Path, lang: str) -> None:
+    """Once, before a browser opens, and not in each worker."""
+    from descent_explorer.lessons.library import LessonError, load  # it imports NumPy: see BLAS_THREADS
+
+    try:
+        load(folder, lang)
+    except LessonError as error:
+        sys.exit(str(error))
 
 
 def allow_many_connections() -> None:

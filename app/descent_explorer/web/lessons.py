@@ -1,6 +1,5 @@
 """The lessons' routes. Nothing is stored: progress stays in the browser."""
 
-import sys
 from functools import partial
 from typing import Annotated
 from urllib.parse import urlencode
@@ -10,7 +9,7 @@ from pydantic import ValidationError
 
 from descent_explorer.errors import InputError
 from descent_explorer.experiment.refusals import RequestError, refuse, refuse_invalid
-from descent_explorer.lessons.library import Lesson, LessonError, load
+from descent_explorer.lessons.library import Lesson, load
 from descent_explorer.lessons.schema import LessonQuery, LessonSummary, LessonView, Mark, MarkRequest
 from descent_explorer.limits import LIMITS
 from descent_explorer.messages import translated
@@ -23,10 +22,7 @@ LessonId = Annotated[str, Path(examples=["step-size"])]
 
 
 def install(app: FastAPI) -> None:
-    try:
-        app.state.lessons = load(app.state.settings.lessons)
-    except LessonError as error:
-        sys.exit(str(error))
+    app.state.lessons = load(app.state.settings.lessons)
     app.include_router(router)
 
 
