@@ -59,7 +59,11 @@ export const OVERLAYS = {
 /** Header buttons; `icon` is a symbol of the template. The module's `open()` is called at each click. */
 export const ACTIONS = {
   lessons: { title: "lessons.title", icon: "lessons", load: () => import("./lessons/list.js") },
+  share: { title: "share.title", icon: "share", load: () => import("./classroom/share.js") },
+  present: { title: "present.title", icon: "present", load: () => import("./classroom/present.js") },
 };
+
+const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
 
 /** Started the first time that they apply. The module's `mount()` may return `render(view)`, called ever after. */
 export const EXTENSIONS = {
@@ -68,6 +72,8 @@ export const EXTENSIONS = {
     load: () => import("./lessons/panel.js"),
   },
   drop: { applies: () => true, load: () => import("./mydata/drop.js") },
+  present: { applies: inMode("present"), load: () => import("./classroom/present.js") },
+  embed: { applies: inMode("embed"), load: () => import("./classroom/embed.js") },
   options: { applies: ({ state }) => state.options, load: () => import("./controls/options.js") },
   surface: { applies: ({ space }) => space.surface, load: () => import("./plot/surface.js") },
   twin: { applies: ({ space }) => space.twin, load: () => import("./plot/twin.js") },

@@ -87,7 +87,8 @@ def random_regression(rng):
         experiment["batch"] = {"size": rng.choice([1, 7, 99]), "shuffle": rng.random() < 0.7, "seed": rng.randint(0, 9)}
     # At zero, a centred table has a slope that is all rounding, which an adaptive method magnifies.
     size = len(problem["features"]) * problem["degree"] + problem["intercept"]
-    return experiment | {"stop": stop, "start": [rng.uniform(-0.2, 0.2) for _ in range(size)]}
+    spread = 1e-3 if logistic else 0.2  # from further off, Newton's method flies to where the Hessian is all rounding
+    return experiment | {"stop": stop, "start": [rng.uniform(-spread, spread) for _ in range(size)]}
 
 
 def test_regressions_with_every_option():

@@ -38,7 +38,8 @@ async function write({ push }) {
   ticket = shelved;
   fragments = { ...fragments, [state.tab]: fragment };
   const isNew = !complete || location.hash !== `#${fragment}`;
-  const method = pushPending && isNew ? "pushState" : "replaceState";
+  // A frame shares its history with the page around it, whose Back button must keep working.
+  const method = pushPending && isNew && window === window.top ? "pushState" : "replaceState";
   pushPending = false;
   history[method](remember(state), "", `#${fragment}`);
 
