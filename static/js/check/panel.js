@@ -63,7 +63,7 @@ function comparison(observed, check) {
 }
 
 export function mount(panel) {
-  const box = h("textarea", { id: "check-log", wrap: "off", spellcheck: "false", autocapitalize: "off" });
+  const box = h("textarea", { id: "check-log", spellcheck: "false", autocapitalize: "off" });
   const [verdict, remark] = [
     h("p", { id: "check-verdict", role: "status" }),
     h("p", { id: "check-remark", class: "caution", role: "status" }),

@@ -46,13 +46,14 @@ export function open() {
   const { experiment } = getSpace();
   const { problem, optimizer } = experiment;
   const source = sourceOf(problem);
-  const code = { scaling: scalingOf(experiment), loss: problem.loss ?? "mse", rate: null };
+  const code = { scaling: scalingOf(experiment), loss: problem.loss ?? "mse" };
+  // A step that the user gave here describes her code, and outlives the table; one that suited a table does not.
+  const isTyped = optimizer?.learning_rate === draft.code.rate;
   change({
     isOpen: true,
     source,
     choice: source && { ...columnsOf(problem), model: problem.model ?? "linear" },
-    // A step that the user typed describes her code, and outlives the table; one that the page chose does not.
-    code: isExample(experiment) ? FIRST_CODE : { ...code, rate: optimizer?.learning_rate ? draft.code.rate : null },
+    code: isExample(experiment) ? FIRST_CODE : { ...code, rate: isTyped ? draft.code.rate : null },
     attempt: source?.attempt ?? null,
   });
 }

@@ -64,7 +64,7 @@ function mountStage(stage, opener) {
   );
   stage.classList.add("mydata");
   stage.append(ways.element, sheet);
-  stage.onkeydown = ({ key }) => key === "Escape" && close();
+  stage.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   addEventListener("popstate", close);
   let announced = [];
 

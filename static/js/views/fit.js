@@ -26,8 +26,9 @@ function coefficientRows({ descent, data, state }, index) {
     number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 2 : 5, small: 1e-3 });
   const ideal = (value) => state.concealed.verdict ? "?" : figure(value);
   const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
+  const heading = (name) => [["span", { class: "name", title: name }, name]];
   const optimum = best ? [best.intercept, ...best.coefficients] : [];
-  const rows = names.map((name, j) => [name, figure(details.model?.[index][j]), ideal(optimum[j])]);
+  const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), ideal(optimum[j])]);
   const score = data.model === "logistic" ? "accuracy" : "r2";
   const isLast = index === descent.trajectory.step.length - 1;
   const quality = (value) => number(value, { digits: value < -1e6 ? 1 : 3 });

@@ -90,21 +90,24 @@ function classesFigure(data, { boundary, batch }) {
     marks: [
       rowMarks(data, zip(across.values, up.values), batch, style, classes),
       boundary?.map((piece) => line(piece, { color: "path", width: 2.5 })),
-      [data.target.min, data.target.max].map((value, g) =>
-        note("heading", `${g ? "▲" : "●"} ${data.target.name} = ${number(value)}`, { ...style(g), bold: true })
-      ),
+      note("heading", `▲ ${number(data.target.max)}`, { ...style(1), bold: true }),
+      note("heading", `● ${number(data.target.min)}`, { ...style(0), bold: true }),
+      note("heading", data.target.name + t("app.colon").trimEnd(), { color: "muted" }),
     ],
   };
 }
 
 function agreementFigure(data, { theta, batch }) {
   const { range, title } = targetAxis(data);
+  const predicted = fitted(data, data.design, theta);
+  const isLost = !predicted.some((value) => value >= range[0] && value <= range[1]);
   return {
     x: { range, title: t("views.actual", { target: data.target.label }) },
     y: { range, title: data.model === "logistic" ? title : t("views.predicted") },
     marks: [
       line(range.map((value) => [value, value]), { color: "muted", width: 1.5, dash: [6, 4] }),
-      rowMarks(data, zip(observed(data), fitted(data, data.design, theta)), batch, () => ({ color: "path" })),
+      rowMarks(data, zip(observed(data), predicted), batch, () => ({ color: "path" })),
+      isLost && note("bottom-right", t("mydata.off_the_chart"), { color: "path-ink", bold: true }),
       label([range[1], range[1]], t("views.perfect"), { color: "muted", sides: ["left"], gap: 24 }),
     ],
   };
