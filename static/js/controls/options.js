@@ -129,7 +129,7 @@ export function mount() {
   };
   byId("options-list").append(...groups.map(({ element }) => element));
   byId("close-options").onclick = close;
-  drawer.onkeydown = ({ key }) => key === "Escape" && close();
+  drawer.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 
   return (view) => {
     if (!drawer.hidden) groups.forEach((group) => group.render(view));
