@@ -85,7 +85,7 @@ function fullBatchOf({ experiment, descent }) {
   return mergePatch(experiment, { optimizer, batch: null, epochs: null, predict: null, steps: descent.final.step });
 }
 
-/** Raw beside scaled, or standardised beside raw, with its own best step. */
+/** Raw beside scaled, or standardised beside raw, for as many steps, with its own η. */
 function twinOf(shown, aspect, dragging) {
   if (!shown?.data) {
     twin.stop();
@@ -93,7 +93,8 @@ function twinOf(shown, aspect, dragging) {
   }
   const { tab, experiment } = shown;
   const change = rescaled(experiment, "scaling", scalingOf(experiment) === "none" ? "standard" : "none");
-  if (!dragging) twin.want({ tab, experiment: mergePatch(experiment, { ...change, predict: null }), aspect });
+  const asLong = { steps: shown.descent.final.step, epochs: null, stop: null, predict: null };
+  if (!dragging) twin.want({ tab, experiment: mergePatch(experiment, { ...change, ...asLong }), aspect });
   return twin.answer?.tab === tab && !twin.error ? { ...twin.answer, run: runOf(twin.answer.descent) } : null;
 }
 

@@ -97,6 +97,12 @@ def test_raw_cars():
     assert answer["verdict"]["title"] == "Converges, but needs 4.3×10¹¹ steps" and answer["verdict"]["slow"]
 
 
+def test_headroom_keeps_the_default_step_under_the_limit_and_a_long_run_says_its_length():
+    answer = run({"problem": {"kind": "regression", "dataset": "cars", **RAW}, "optimizer": {"headroom": 0.05}})
+    assert answer["analysis"]["factors"][0] == approx(-0.9)
+    assert answer["final"]["reached"] and answer["verdict"]["title"] == "Converges, but needs 4.5×10¹¹ steps"
+
+
 def test_min_max_cars():
     answer = fit("cars", None, {"scaling": "minmax", "target_scaling": "minmax"})
     assert answer["analysis"]["minimizer"] == approx([0.93932, -1.00358], abs=5e-6)

@@ -40,7 +40,7 @@ def plan_for(
     method = METHODS[optimizer.method](problem.objective, hyper)
     batches = _batches(experiment, problem, method)
     if rates is None:
-        rates = np.atleast_1d(optimizer.learning_rate or default_rate(problem, method, batches))
+        rates = np.atleast_1d(optimizer.learning_rate or default_rate(problem, method, batches, optimizer.headroom))
     curvature = problem.quadratic.extremes[0] if problem.quadratic else 0
     rates = rates * np.ones(np.broadcast(rates, flat_beta(method), curvature).shape)
     schedule = optimizer.schedule
@@ -115,11 +115,14 @@ def best_rate(objective: Quadratic, theory: PlainTheory, beta: Scalars) -> Array
     return np.minimum(theory.best_rate(*objective.extremes, beta), highest_rate(objective, theory, beta))
 
 
-def default_rate(problem: Prepared, method: Method, batches: Batches | None) -> Scalars:
+def default_rate(problem: Prepared, method: Method, batches: Batches | None, headroom: float) -> Scalars:
     """The best fixed step where theory gives one, else a safe one."""
     objective, bowl = problem.objective, problem.bowl
     if problem.quadratic and bowl and bowl.has_minimum and bowl.curved.any() and method.theory and not batches:
-        return best_rate(bowl, method.theory, flat_beta(method))
+        beta = flat_beta(method)
+        return np.minimum(
+            best_rate(bowl, method.theory, beta), (1 - headroom) * highest_rate(bowl, method.theory, beta)
+        )
     if bowl:
         curvature = float(np.abs(bowl.eigenvalues).max()) * (1 if bowl.has_minimum else 4)
         centre = cast(Quadratic | Logistic, objective).nearest_centre(problem.start)

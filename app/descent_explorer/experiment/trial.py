@@ -78,4 +78,6 @@ class Trial:
     def default_rate(self) -> float:
         if self.experiment.optimizer.learning_rate is None:
             return self.rate
-        return float(default_rate(self.problem, self.plan.method, self.plan.batches))
+        return float(
+            default_rate(self.problem, self.plan.method, self.plan.batches, self.experiment.optimizer.headroom)
+        )

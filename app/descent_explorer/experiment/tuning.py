@@ -21,7 +21,7 @@ _HORIZON = 1000
 
 def tune(experiment: Experiment, lang: str) -> Tuning:
     problem = prepare(experiment)
-    experiment = patched(experiment, {"optimizer": {"learning_rate": None}, "stop": None, "at": None})
+    experiment = patched(experiment, {"optimizer": {"learning_rate": None, "headroom": None}, "stop": None, "at": None})
     plan = plan_for(experiment, problem)
     theory, rate = Theory(plan), float(plan.rates[0])
     if plan.has_theorem:

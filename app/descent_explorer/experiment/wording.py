@@ -10,7 +10,7 @@ from descent_explorer.experiment.analysis import Theory
 from descent_explorer.messages import number, say
 
 SLOW_STEPS = 1000
-"""Past this many steps to go, the headline itself says so."""
+"""Past this many steps needed, the headline itself says so."""
 
 
 class Words(TypedDict):
@@ -66,13 +66,14 @@ def _by_theorem(
         message = say("verdict.zigzag_near_limit", lang, rho=rho_text(gap, lang), limit=limit)
     else:
         message = say(f"verdict.{reason}", lang, rho=rho_text(gap, lang), **rate_and_limit(rate, limit, lang))
-    slow = False
-    if REASONS[reason][0] == "converge" and not reached:
+    converges = REASONS[reason][0] == "converge"
+    slow = converges and needed > SLOW_STEPS and (end > SLOW_STEPS or not reached)
+    if slow:
+        title = say("verdict.title.slow", lang, steps=steps_text(needed, lang))
+    if converges and not reached:
         # Momentum's first swings can outlast the count that ρ alone gives.
         progress = "verdict.not_arrived" if needed > end else "verdict.nearly_arrived"
-        steps, slow = steps_text(needed, lang), needed > max(SLOW_STEPS, end)
-        message += " " + say(progress, lang, steps=steps, end=end)
-        title = say("verdict.title.slow", lang, steps=steps) if slow else title
+        message += " " + say(progress, lang, steps=steps_text(needed, lang), end=end)
     elif reached and reason in ("direct", "zigzag"):
         message += " " + say("verdict.arrived", lang)
     return Words(title=title, message=message, slow=slow)

@@ -13,6 +13,7 @@ import { currentView } from "../view.js";
 import { mountStartHandle, moveStart } from "./start.js";
 import { groundMarks, landscapeFigure, minimumLabel, minimumMark, pathMarks, startMark } from "./terrain.js";
 
+const ROOMY_PIXELS = 700;
 const PALE_TINT = 0.12;
 
 export function zoomTo({ x, y }) {
@@ -61,7 +62,7 @@ const principalAxes = memo(axisMarks);
 /** The start's name goes where the first step does not. */
 function startLabel({ run, space, state, pins }, start) {
   const [dx, dy] = (run.points[1] ?? start).map((value, i) => value - run.points[0][i]);
-  const invites = state.tab === "valley" && !space.experiment.start && !pins.length;
+  const invites = state.tab === "valley" && !space.experiment.start && !pins.length && innerWidth >= ROOMY_PIXELS;
   const sides = [dx > 0 ? "left" : "right", dy > 0 ? "below" : "above"];
   return label(start, t(invites ? "plot.drag_start" : "plot.start"), {
     color: "path-ink",

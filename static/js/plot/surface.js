@@ -17,13 +17,22 @@ import { MAX_PINS } from "../state/shape.js";
 const GRID = 60;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
 
-function surfaceTrace({ x, y, cost }, paint) {
+/** The range of J to show. Walls that would flatten the wells are cut, above the start. */
+function heightsOf({ surface, levels, ellipses }, startCost) {
+  const [low, high] = extent(surface.cost.flat());
+  const rim = Math.max(levels.at(-3)?.cost ?? high, startCost);
+  return [low, !ellipses && high - low > 3 * (rim - low) ? rim : high];
+}
+
+function surfaceTrace({ x, y, cost }, paint, low, high) {
   const lines = { show: true, color: paint("level-ink"), width: 1, highlight: false };
   return {
     type: "surface",
     x,
     y,
     z: cost,
+    cmin: low,
+    cmax: high,
     colorscale: [[0, paint("surface-low")], [1, paint("surface-high")]],
     showscale: false,
     opacity: 0.88,
@@ -80,8 +89,8 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
       yaxis: axis(labels[1], window.y),
       zaxis: axis("J", [low, high + 2 * LIFT * (high - low)]),
       aspectmode: "manual",
-      aspectratio: { x: 1.25, y: 1.25, z: 0.7 },
-      camera: { eye: { x: 0.9, y: -1.8, z: 1.3 }, center: { x: 0, y: 0, z: -0.2 } },
+      aspectratio: { x: 1.35, y: 1.35, z: 0.5 },
+      camera: { eye: { x: 0.7, y: -1.45, z: 1.75 }, center: { x: 0, y: 0, z: -0.2 } },
     },
   };
 }
@@ -104,11 +113,11 @@ export function mount() {
 
   const ground = memo(surfaceTrace);
   const draw = memo((Plotly, landscape, paint, step, _, ...runs) => {
-    const heights = extent(landscape.surface.cost.flat());
+    const heights = heightsOf(landscape, runs[0].cost[0]);
     const paths = runs.map((run, i) =>
       run && pathTrace(run, step, paint(i ? `run-${i}` : "path"), landscape.window, heights)
     );
-    const traces = [ground(landscape.surface, paint), ...paths.filter(Boolean)];
+    const traces = [ground(landscape.surface, paint, ...heights), ...paths.filter(Boolean)];
     Plotly.react(canvas, traces, layoutOf(landscape, heights, paint, element), PLOTLY_CONFIG);
   });
 

@@ -1,6 +1,8 @@
 // Patches that change a regression's coordinates.
 
 const DEFAULT_DIVISOR = 100;
+// Far enough under the limit for a zigzag to die out on screen, and leave the crawl along the valley to be seen.
+const HEADROOM = 0.05;
 
 export const scalingOf = ({ problem }) => problem.scaling ?? "standard";
 
@@ -9,7 +11,7 @@ export const inNewCoordinates = (problem) => ({
   problem,
   start: null,
   plane: null,
-  optimizer: { learning_rate: null },
+  optimizer: { learning_rate: null, headroom: HEADROOM },
 });
 
 export function rescaled({ problem }, field, scaling) {

@@ -34,7 +34,7 @@ const problem = record({
 }, "kind");
 
 const optimizer = record({
-  ...all(number, "learning_rate momentum alpha eps"),
+  ...all(number, "learning_rate headroom momentum alpha eps"),
   method: name,
   betas: pair,
   schedule: either(name, record({ kind: name, ...all(number, "decay factor every") })),

@@ -130,7 +130,7 @@ class Verdict(TypedDict):
     """A headline that never lets "converges" read as "has arrived"."""
     message: str
     slow: bool
-    """It converges, but needs over a thousand steps and has not arrived."""
+    """It converges, but needs over a thousand steps."""
 
 
 class FittedModel(TypedDict):

@@ -33,6 +33,8 @@ class Optimizer(Model):
     method: Annotated[str, Field(json_schema_extra={"enum": list(METHODS)})] = "gd"
     learning_rate: Positive | None = None
     """η. By default the best fixed step where theory gives one, else a safe one."""
+    headroom: Fraction = 0
+    """That default stays this share under the limit. In a narrow valley, the best step itself swings for ages."""
     momentum: Fraction = 0.9
     """β of `momentum` and `nesterov`."""
     betas: tuple[Fraction, Fraction] = (0.9, 0.999)
