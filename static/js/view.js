@@ -29,6 +29,7 @@ import { getGesture, getSpace, getState } from "./state/store.js";
  * @property {{experiment: object, landscape: object, run: object} | null} twin The other of raw and standardised.
  * @property {number} step The step shown; between two while playing.
  * @property {number} index Its place in `run`.
+ * @property {boolean} [isExport] Drawn for a file, where nothing can be dragged.
  * @property {number[]} timeline The steps of the longest run on screen.
  */
 

@@ -6,7 +6,7 @@ import { isObject } from "../state/patch.js";
 /** @typedef {{title: string, snapshot: object}} Scene */
 
 export const MAX_SCENES = 100;
-export const MAX_TITLE = 120;
+export const MAX_TITLE = 100;
 const EXPERIMENT = "descent-explorer/experiment";
 const DECK = "descent-explorer/deck";
 

@@ -5,6 +5,7 @@ import { config } from "../config.js";
 import { byId, h, loadScript } from "../dom.js";
 import { redrawNow } from "../frame.js";
 import { t } from "../i18n.js";
+import { plot, plotFigure } from "../plot/plot.js";
 import { endGesture, getSpace, updateSpace } from "../state/store.js";
 import { currentView } from "../view.js";
 
@@ -32,7 +33,8 @@ export function pictures() {
 export function svgOf({ chart }, theme) {
   const { clientWidth, clientHeight } = chart.element;
   const height = chart.figure.equal ? Math.round(WIDTH * clientHeight / clientWidth) : HEIGHT;
-  return chart.toSvg({ width: WIDTH, height, scale: TYPE_SCALE, theme });
+  const figure = chart === plot ? plotFigure({ ...currentView(), isExport: true }) : chart.figure;
+  return chart.toSvg({ figure, width: WIDTH, height, scale: TYPE_SCALE, theme });
 }
 
 /** An address that an image can show. The 3D view keeps the page's theme. */

@@ -6,14 +6,14 @@ import { redraw } from "../frame.js";
 import { t } from "../i18n.js";
 import { notify } from "../shell/notices.js";
 import { LinkError } from "../state/link.js";
-import { getState, setSlot } from "../state/store.js";
+import { getSpace, getState, setSlot, updateSpace } from "../state/store.js";
 import * as beats from "./beats.js";
 import { adoptDeck, sceneIndex, scenes } from "./deck.js";
 import { mountKeys } from "./keys.js";
 import { addScene, openScenes } from "./scenes.js";
 import { readStored } from "./snapshots.js";
 
-await loadStyle("css/present.css");
+await Promise.all(["css/present.css", "css/compact.css"].map(loadStyle));
 
 const root = document.documentElement;
 const isPresenting = () => root.dataset.mode === "present";
@@ -64,6 +64,14 @@ function takeLinkedDeck(document) {
   }
 }
 
+/** There is room for one view under the verdict: the cost, then each side view in turn. */
+function nextView() {
+  const offered = [...byId("side-tabs").querySelectorAll("button:not([hidden])")].map(({ id }) =>
+    id.replace("side-tab-", "")
+  );
+  updateSpace({ side: offered[offered.indexOf(getSpace().side) + 1] ?? null }, { replace: true });
+}
+
 /** The talk has begun: the address makes way for the cost. */
 const talking = (run) => () => showsJoin ? (showsJoin = false, run()) : run();
 
@@ -75,6 +83,7 @@ const COMMANDS = {
   step_back: { keys: ["ArrowLeft"], shown: "present.left", run: beats.stepBack },
   path: { keys: ["p"], run: () => beats.toggle("path") },
   verdict: { keys: ["v"], run: () => beats.toggle("verdict") },
+  view: { keys: ["c"], run: talking(nextView) },
   edit: { keys: ["e"], run: () => isEditing = !isEditing },
   save_scene: { keys: ["s"], run: addScene },
   scenes: { keys: ["d"], run: openScenes },
@@ -117,7 +126,7 @@ export function mount() {
     h(
       "div",
       {},
-      [back, next, saveScene, ...hiders.map(([, button]) => button), edit],
+      [back, next, saveScene, ...hiders.map(([, button]) => button), button("view", "twin"), edit],
       [button("scenes", "gallery"), join?.button, button("full_screen", "reframe"), button("keys", "undecided")],
       button("leave", "close", { run: () => setPresenting(false) }),
     ),
@@ -134,7 +143,7 @@ export function mount() {
     const isProjecting = isOn && !isEditing && space.experiment !== null;
     show(bar, isOn);
     setAttribute(root, "data-projecting", isProjecting);
-    setAttribute(byId("explorer"), "data-side-chosen", space.side !== null);
+    setAttribute(byId("explorer"), "data-side", space.side);
     setAttribute(byId("explorer"), "data-concealed", state.concealed.path || state.concealed.verdict);
     if (join) {
       show(join.card, isProjecting && showsJoin);
@@ -143,7 +152,7 @@ export function mount() {
     if (!isOn) return;
     const [index, count] = [sceneIndex(), scenes().length];
     setText(title, scenes()[index]?.title ?? "Descent Explorer");
-    setText(place, index < 0 ? "" : `${index + 1}/${count}`);
+    setText(place, count ? `${index + 1}/${count}` : "");
     for (const [name, button] of hiders) setAttribute(button, "aria-pressed", state.concealed[name]);
     for (const button of [back, next]) show(button, count > 0);
     setAttribute(next, "title", t(`present.beat_${beats.nextBeat()}`));

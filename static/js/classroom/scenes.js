@@ -73,7 +73,7 @@ const TOOLS = {
   earlier: ["back", (i) => move(i, -1, "earlier")],
   later: ["forward", (i) => move(i, 1, "later")],
   replace: [
-    "reframe",
+    "renew",
     (i) => undoably(() => replaceScene(i, { snapshot: deck.capture() }), t("present.replaced", { place: i + 1 })),
   ],
   delete: ["close", (i) => {
@@ -132,6 +132,7 @@ function render() {
   offerLink(deck.decks.get(id), language());
 }
 
+list.onkeydown = ({ key, target }) => key === "Enter" && target.matches("input") && setTimeout(() => dialog.close());
 choice.onchange = () => deck.openDeck(choice.value);
 add.onclick = () => {
   say(deck.saveScene());
