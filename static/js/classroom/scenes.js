@@ -132,7 +132,11 @@ function render() {
   offerLink(deck.decks.get(id), language());
 }
 
-list.onkeydown = ({ key, target }) => key === "Enter" && target.matches("input") && setTimeout(() => dialog.close());
+list.onkeydown = (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault(); // or it would press the button that gets the focus back
+  dialog.close();
+};
 choice.onchange = () => deck.openDeck(choice.value);
 add.onclick = () => {
   say(deck.saveScene());

@@ -3,7 +3,7 @@
 import { h, show } from "../dom.js";
 import { t } from "../i18n.js";
 import { experimentDocument } from "./formats.js";
-import { isLocalOnly, linkTo, openSnapshot, portableSnapshot, readFile } from "./snapshots.js";
+import { isLocalOnly, linkTo, openFile, portableSnapshot } from "./snapshots.js";
 import { copyBox, downloadJson, fileButton } from "./widgets.js";
 
 function frameCode(src) {
@@ -25,9 +25,7 @@ export function mount(panel, { say, attempt, close }) {
   };
   const open = fileButton("share-open", "share.open_file", (file) =>
     attempt(async () => {
-      const { snapshot, scenes } = await readFile(file);
-      if (snapshot) openSnapshot(snapshot);
-      else await (await import("./present.js")).presentDeck(scenes);
+      await openFile(file);
       close();
     }));
   panel.append(tooLarge, link.element, frame.element, localOnly, h("div", { class: "buttons" }, save, open));

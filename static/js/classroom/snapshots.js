@@ -47,3 +47,10 @@ export async function readFile(file) {
     throw error instanceof LinkError ? new Error(t(`share.file_${error.reason}`, values)) : error;
   }
 }
+
+/** Shows an experiment, or presents a deck. */
+export async function openFile(file) {
+  const { snapshot, scenes } = await readFile(file);
+  if (snapshot) openSnapshot(snapshot);
+  else await (await import("./present.js")).presentDeck(scenes);
+}

@@ -1,11 +1,19 @@
 // A file dropped anywhere on the page, or cells pasted outside a box, go to "My data".
 
 import { loadStyle } from "../dom.js";
+import { notifyRefusal } from "../shell/notices.js";
 import { getState } from "../state/store.js";
 
 const root = document.documentElement;
 const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
 const read = async (content, name) => (await import("./draft.js")).read(content, name);
+
+/** The explorer's own experiment and deck files are no tables. */
+async function receive(file) {
+  const head = await file.slice(0, 80).text().catch(() => "");
+  if (!head.includes('"descent-explorer/')) return read(file, file.name);
+  await (await import("../classroom/snapshots.js")).openFile(file).catch(notifyRefusal);
+}
 
 export function mount() {
   addEventListener("dragover", (event) => {
@@ -20,7 +28,7 @@ export function mount() {
     if (!carriesFile(event) || event.defaultPrevented) return;
     event.preventDefault();
     const [file] = event.dataTransfer.files;
-    if (file) read(file, file.name);
+    if (file) receive(file);
   });
   addEventListener("paste", async ({ target, clipboardData }) => {
     if (getState().tab !== "mydata" || target.closest?.("input[type=text], textarea, dialog")) return;
