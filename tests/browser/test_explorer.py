@@ -22,9 +22,9 @@ def test_it_opens_on_the_courses_zigzag(open_page):
 def test_dragging_past_the_limit_diverges_without_a_request_or_a_moving_axis(open_page):
     page = settle(open_page())
     axes = [figure(page, chart)["y"] for chart in ("plot", "cost")]
-    with page.expect_response(re.compile("sweep")) as sweep:
-        page.hover("#learning-rate")
-    sweep.value.finished()
+    page.hover("#learning-rate")
+    # The page may have fetched the stops already, while idle.
+    page.wait_for_function("() => performance.getEntriesByType('resource').some(({ name }) => name.includes('sweep'))")
     settle(page)
     page.route(re.compile("api/v1/descent"), lambda route: None)  # no whole descent can answer
     drag(page, "#learning-rate", 0.72, 0.97, release=False)
