@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from descent_explorer.lessons.library import load
 from descent_explorer.lessons.typed import readings
 from descent_explorer.messages import LANGUAGES, number, say
 
@@ -74,6 +75,8 @@ def test_any_figure_that_a_lesson_prints_can_be_typed_back(lang):
 def test_a_challenge_is_marked_on_the_students_run_for_the_lessons_length(client):
     same = STANDARDISED | {"start": [0, 0], "predict": {"surface": 80}, "problem": RENT | {"loss": "mse"}}
     assert mark(client, "conditioning", step=6, experiment=same).json()["correct"]
+    leftovers = STANDARDISED | {"optimizer": {"method": "gd", "momentum": 0.5, "headroom": 0.05}}
+    assert mark(client, "conditioning", step=6, experiment=leftovers).json()["correct"]
     longer = STANDARDISED | {"optimizer": {"learning_rate": 0.1}, "steps": 1000}
     assert "round" in hint_of(mark(client, "conditioning", step=6, experiment=longer))
 
@@ -95,24 +98,18 @@ def test_a_challenge_is_not_met_by_changing_the_question(client, change, part):
     assert hint_of(response) == say(f"lessons.changed.{part}")
 
 
-@pytest.mark.parametrize(
-    ("lesson", "step", "path"),
-    [
-        ("step-size", 4, "learning_rate"),
-        ("convexity", 4, "learning_rate"),
-        ("narrow-valley", 5, "learning_rate"),
-        ("best-step", 5, "learning_rate"),
-        ("conditioning", 6, "learning_rate"),
-        ("mini-batches", 4, "learning_rate"),
-        ("momentum", 3, "learning_rate"),
-        ("local-minima", 2, "learning_rate"),
-    ],
-)
-def test_a_wild_step_gets_a_mark_and_not_a_refusal(client, lesson, step, path):
+CHALLENGES = [
+    (lesson.id, index) for lesson in load().values() for index, step in enumerate(lesson.file.steps) if step.challenge
+]
+
+
+@pytest.mark.parametrize(("lesson", "step"), CHALLENGES)
+def test_a_wild_step_gets_a_mark_and_not_a_refusal(client, lesson, step):
     shown = client.get(f"/api/v1/lessons/{lesson}").json()["steps"][step]["scene"]["experiment"]
-    for value in (1e-300, 1e-9, 3, 1e9, 1e300):
-        response = mark(client, lesson, step=step, experiment=shown | {"optimizer": shown["optimizer"] | {path: value}})
-        assert response.status_code == 200, (value, response.text)
+    for rate in (1e-300, 1e-9, 3, 1e9, 1e300):
+        wild = shown | {"optimizer": shown["optimizer"] | {"learning_rate": rate}}
+        response = mark(client, lesson, step=step, experiment=wild)
+        assert response.status_code == 200, (rate, response.text)
 
 
 @pytest.mark.parametrize(

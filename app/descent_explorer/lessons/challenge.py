@@ -1,13 +1,14 @@
 """A challenge is marked on the student's own experiment, which may differ from the lesson's only where it allows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.errors import InputError
 from descent_explorer.experiment.refusals import RequestError, refuse_invalid
-from descent_explorer.experiment.schema.requests import Experiment
+from descent_explorer.experiment.schema.requests import Experiment, Optimizer
 from descent_explorer.experiment.table import Table
 from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.file import ChallengeExercise, Text
@@ -56,7 +57,15 @@ def _differs(given: Any, yours: Any, path: str, free: list[str]) -> bool:
     if path in free:
         return False
     if isinstance(given, BaseModel) and type(given) is type(yours):
-        return any(_differs(inner, getattr(yours, name), f"{path}.{name}", free) for name, inner in given)
+        names = _read_by(given)
+        return any(_differs(getattr(given, name), getattr(yours, name), f"{path}.{name}", free) for name in names)
     if isinstance(given, Table) and isinstance(yours, Table):
         return given.digest != yours.digest
     return bool(given != yours)
+
+
+def _read_by(model: BaseModel) -> Iterable[str]:
+    """The page leaves settings behind, such as the β of a method tried earlier. Those that do nothing do not count."""
+    if isinstance(model, Optimizer):
+        return ("method", "learning_rate", "schedule", *METHODS[model.method].settings)
+    return type(model).model_fields

@@ -6,7 +6,7 @@ import { pause } from "../controls/player.js";
 import { notifyRefusal } from "../shell/notices.js";
 import { decodeLink, encodeLink } from "../state/link.js";
 import { EMPTY_SPACE } from "../state/openings.js";
-import { FIRST_STATE, getSpace, getState, update } from "../state/store.js";
+import { FIRST_STATE, getState, onSettle, update } from "../state/store.js";
 import { count, progressOf, saveProgress } from "./progress.js";
 import { stored } from "./stored.js";
 
@@ -18,6 +18,7 @@ const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydat
 // What the lesson put aside, to give back on leaving: whole in memory, and as links in case of a reload.
 const links = stored("sessionStorage", "before-lesson");
 let aside = { tab: null, spaces: {} };
+let settled = getState();
 let latest = 0;
 
 /** A slot may come from a stranger's link. @returns {Place | null} */
@@ -29,18 +30,21 @@ export function placeOf({ slots: { lesson } }) {
 export const lessonPath = (id) => `lessons/${encodeURIComponent(id)}`;
 export const fetchLesson = ({ id, seed }, signal) => request(`${lessonPath(id)}?seed=${seed}`, undefined, signal);
 
-function putAside(tab) {
-  const state = getState();
-  if (!placeOf(state)) {
-    aside = { tab: state.tab, spaces: {} };
-    links.write({ tab: state.tab, spaces: {} });
+/** Watches the state rather than `stage`, since a link or Back can also lead into a lesson. */
+onSettle(() => {
+  const [before, now] = [settled, settled = getState()];
+  if (!placeOf(now) || now.slots.lesson === before.slots.lesson) return;
+  if (!placeOf(before)) {
+    aside = { tab: before.tab, spaces: {} };
+    links.write({ tab: before.tab, spaces: {} });
   }
-  if (aside.spaces[tab] || links.read()?.spaces?.[tab]) return;
-  const space = aside.spaces[tab] = getSpace(tab);
+  const { tab } = now;
+  if (aside.spaces[tab] || links.read()?.spaces?.[tab] || now.spaces[tab] === before.spaces[tab]) return;
+  const space = aside.spaces[tab] = before.spaces[tab] ?? EMPTY_SPACE;
   encodeLink({ tab, space }).then(({ fragment }) => {
     links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: fragment } });
   });
-}
+});
 
 /** Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place */
 export function stage(place, { scene, hide }, experiment, how) {
@@ -49,7 +53,6 @@ export function stage(place, { scene, hide }, experiment, how) {
   const space = { ...EMPTY_SPACE, experiment, pins, side, step, window, ...(view && { [view]: true }) };
   const [tab, hidden] = [tabOf(experiment), hide && !place.revealed];
   pause();
-  putAside(tab);
   const { spaces, slots } = getState();
   const concealed = { verdict: hidden, path: hidden };
   update({ tab, spaces: { ...spaces, [tab]: space }, options, concealed, slots: { ...slots, lesson: place } }, how);

@@ -125,6 +125,7 @@ export function mount() {
     }
     const lesson = channel.want({ id: place.id, seed: place.seed });
     setAttribute(panel, "aria-busy", !channel.fresh && !channel.error);
+    setAttribute(panel, "data-hiding", view.state.concealed.verdict);
     setAttribute(panel, "data-missing", Boolean(channel.error));
     if (channel.error) {
       shown = {};

@@ -21,7 +21,7 @@ export function questionOf(place, step, draft) {
   const isPrediction = step.kind === "predict";
   const input = INPUTS[kind](step.question, draft);
   const feedback = h("div", { id: "lesson-feedback", role: "status", tabindex: -1 });
-  const checkKey = isPrediction ? "lessons.find_out" : kind === "challenge" ? "lessons.check_run" : "lessons.check";
+  const checkKey = isPrediction ? "lessons.find_out" : "lessons.check";
   const actions = h(
     "div",
     { class: "buttons" },
