@@ -43,6 +43,8 @@ export function ticksOf({ range: [low, high], log, integer }, count) {
       .map((power) => [10 ** power, power === 0 ? "1" : power === 1 ? "10" : `10${superscript(power)}`]);
   }
   const step = Math.max(integer ? 1 : 0, roundStep((high - low) / count));
+  const mayBeYears = low > 1500 && high < 2500 && step >= 1;
+  if (mayBeYears) return multiples(low, high, step).map((value) => [value, value.toFixed(0)]);
   const largest = Math.max(Math.abs(low), Math.abs(high));
   const digits = clamp(Math.ceil(Math.log10(largest / step)) + 1, 2, 15);
   return multiples(low, high, step).map((value) => [value, number(value, { digits, small: largest < 1e-3 ? 1 : 0 })]);

@@ -23,7 +23,7 @@ export function thetaAt(run, step) {
 function coefficientRows({ descent, data, state }, index) {
   const { details, model, best_model: best } = descent;
   const figure = (value) =>
-    number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 2 : 5, small: 1e-3 });
+    number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 3 : 5, small: 1e-3 });
   const ideal = (value) => state.concealed.verdict ? "?" : figure(value);
   const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
   const heading = (name) => [["span", { class: "name", title: name }, name]];
