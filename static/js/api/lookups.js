@@ -5,6 +5,7 @@ import { language } from "../i18n.js";
 import { keyOf, mergePatch, patchAt, valueAt } from "../state/patch.js";
 import { Channel } from "./channel.js";
 import { shortenedRun, sweptRun } from "./runs.js";
+import { blendedRun, drawsOneRun, loadStarts } from "./starts.js";
 
 const swept = (setting, path) => ({
   path,
@@ -23,6 +24,13 @@ const LOOKUPS = {
     body: (rest, values) => ({ ...rest, epochs: undefined, steps: values.at(-1), max_points: values.at(-1) + 1 }),
     covers: ({ steps }, value) => value <= steps,
     run: memo((long, _, steps, near) => shortenedRun(long, steps, near)),
+  },
+  start: {
+    path: "start",
+    channel: new Channel(loadStarts, { quiet: true }),
+    body: (experiment, window) => ({ experiment, window }),
+    covers: (_, start) => start?.length === 2 && drawsOneRun(),
+    run: memo(blendedRun),
   },
 };
 

@@ -1,5 +1,7 @@
 // Moving the start: by dragging its handle, by the arrow keys, or by a click anywhere on the plot.
 
+import { prepare } from "../api/lookups.js";
+import { canBlendStarts } from "../api/starts.js";
 import { roundStep } from "../chart/axes.js";
 import { h, setAttribute, show } from "../dom.js";
 import { t, vector } from "../i18n.js";
@@ -61,6 +63,9 @@ export function mountStartHandle(chart) {
 
   return (view) => {
     const point = startPoint(view);
+    if (view.gesture === GESTURE && canBlendStarts(view)) {
+      prepare("start", view.space.experiment, view.landscape.window);
+    }
     // After this frame's drawing, which may move the axes.
     queueMicrotask(() => {
       const pixel = chart.toPixel(point);

@@ -1,0 +1,46 @@
+// Runs from a few starts stand for the runs from all. Where the theorem holds, each step's θ is linear in the start and
+// its cost quadratic, so that interpolating between six runs is exact.
+
+import { getSpace } from "../state/store.js";
+import { request } from "./client.js";
+import { descentRequest } from "./picture.js";
+import { runOf } from "./runs.js";
+
+/** The corners of a triangle and the middles of its sides, in shares of the window. */
+const NODES = [[0, 0], [1, 0], [0, 1], [0.5, 0], [0, 0.5], [0.5, 0.5]];
+
+/** Lagrange's, for those nodes. */
+function weightsAt(u, v) {
+  const w = 1 - u - v;
+  return [w * (2 * w - 1), u * (2 * u - 1), v * (2 * v - 1), 4 * u * w, 4 * v * w, 4 * u * v];
+}
+
+/** The weighted sum of numbers, or of nested lists of one shape. */
+function blend(values, weights) {
+  if (values.includes(null)) return null;
+  if (Array.isArray(values[0])) return values[0].map((_, i) => blend(values.map((list) => list[i]), weights));
+  return values.reduce((sum, value, i) => sum + weights[i] * value, 0);
+}
+
+/** Pinned runs and the modes follow the hand only through whole answers, which a look-up would hold back. */
+export const drawsOneRun = ({ pins, side } = getSpace()) => !pins.length && side !== "modes";
+
+/** Every start must give as many steps, and a run that diverges would magnify the rounding. */
+export const canBlendStarts = ({ descent: { verdict }, landscape, experiment: { steps, stop } }) =>
+  verdict.basis === "theorem" && verdict.outcome === "converge" && landscape.dimension === 2 && steps > 0 && !stop &&
+  drawsOneRun();
+
+export const loadStarts = ({ experiment, window: { x, y } }, signal) =>
+  Promise.all(NODES.map(([u, v]) => {
+    const start = [x[0] + u * (x[1] - x[0]), y[0] + v * (y[1] - y[0])];
+    return request("descent", { ...descentRequest(experiment, true), start, details: true }, signal);
+  }));
+
+/** The run from `start`. Its verdict stays that of `near` until the real one comes. @returns {import("./runs.js").Run} */
+export function blendedRun(descents, { window: { x, y } }, start, near) {
+  const weights = weightsAt(...[x, y].map(([low, high], i) => (start[i] - low) / (high - low)));
+  const runs = descents.map(runOf);
+  const [theta, cost, excess, predicted] = ["theta", "cost", "excess", "predicted"]
+    .map((name) => blend(runs.map((run) => run[name]), weights));
+  return { ...runOf(near), step: runs[0].step, points: theta, theta, cost, excess, predicted, descent: null };
+}
