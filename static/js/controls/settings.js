@@ -177,7 +177,14 @@ export const GROUPS = {
         patch: (fraction) => fraction ? { validation: { fraction } } : { validation: null, stop: { patience: null } },
       },
       { path: "validation.seed", fallback: 0, integer: true, applies: validated },
-      { path: "stop.patience", empty: "options.off", integer: true, applies: validated },
+      {
+        path: "stop.patience",
+        empty: "options.off",
+        integer: true,
+        applies: validated,
+        // The rule now ends the run, which is taken step by step: a count such as 10⁶ would be refused.
+        patch: (patience) => ({ stop: { patience }, ...(patience && { steps: null }) }),
+      },
     ],
   },
 };
