@@ -4,13 +4,14 @@ import { redraw } from "../frame.js";
 import { t } from "../i18n.js";
 import { TABS } from "../registry.js";
 import { notify } from "../shell/notices.js";
+import { result, storeIn } from "../state/database.js";
 import { getState, setSlot } from "../state/store.js";
 import { deckDocument, MAX_SCENES } from "./formats.js";
-import { allRecords, deleteRecord, putRecord } from "./shelf.js";
 import { openSnapshot, portableSnapshot, readStored } from "./snapshots.js";
 
 /** @type {Map<string, import("./formats.js").Scene[]>} By id; none is empty. */
 export const decks = new Map();
+const withShelf = storeIn("descent-explorer.decks.v1", "decks");
 const otherWindows = new BroadcastChannel("descent-explorer.decks");
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 let openId;
@@ -27,7 +28,7 @@ export function sceneIndex() {
 const markScene = (index) => setSlot("scene", index < 0 ? null : { deck: openId, index }, { replace: true });
 
 async function takeFromShelf() {
-  const records = await allRecords().catch(() => []);
+  const records = await withShelf((store) => result(store.getAll())).catch(() => []);
   decks.clear();
   for (const { id, document } of records.sort((a, b) => b.used - a.used)) {
     try {
@@ -40,10 +41,9 @@ async function takeFromShelf() {
 async function keep(list) {
   list.length ? decks.set(openId, list) : decks.delete(openId);
   redraw();
+  const record = { id: openId, used: Date.now(), document: deckDocument(list) };
   try {
-    await (list.length
-      ? putRecord({ id: openId, used: Date.now(), document: deckDocument(list) })
-      : deleteRecord(openId));
+    await withShelf((store) => list.length ? store.put(record, record.id) : store.delete(record.id));
     otherWindows.postMessage(null);
   } catch {
     notify("deck", { key: "present.not_kept", tone: "warning" });

@@ -104,6 +104,7 @@ export async function gifOf(picture, theme, signal, onProgress) {
       });
       before = pixels;
       onProgress((i + 1) / steps.length);
+      await new Promise(requestAnimationFrame); // so that the progress shows, and Cancel is heard
     }
     gif.finish();
     return gif.bytes();

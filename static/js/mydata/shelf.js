@@ -1,31 +1,14 @@
 // A table too large for the address is kept in this browser, so that a reload or Back brings it back.
 
+import { result, storeIn } from "../state/database.js";
 import { upgrade, VERSION } from "../state/link.js";
 import { mergePatch } from "../state/patch.js";
 
-const DATABASE = "descent-explorer.tables.v1";
-const STORE = "tables";
+const withStore = storeIn("descent-explorer.tables.v1", "tables");
 const MOST_TABLES = 3;
 
 const keys = new WeakMap();
 const tables = new Map();
-
-const result = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = request.oncomplete = () => resolve(request.result);
-    request.onerror = request.onabort = () => reject(request.error);
-  });
-
-/** Runs `use(store)` in one transaction, and gives its result once that has been written. */
-async function withStore(use) {
-  const opening = indexedDB.open(DATABASE);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await result(opening);
-  const transaction = database.transaction(STORE, "readwrite");
-  database.close(); // once the transaction is over
-  const [value] = await Promise.all([use(transaction.objectStore(STORE)), result(transaction)]);
-  return value;
-}
 
 /** Keys sort by age, and are never used twice: an old history entry cannot meet another table. */
 const put = (table) =>
