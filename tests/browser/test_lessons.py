@@ -3,11 +3,12 @@
 import json
 
 import pytest
-from .explorer import click, enter, link, run_script, settle, state
 from playwright.sync_api import expect
 
 from descent_explorer.lessons.library import load
 from descent_explorer.messages import LANGUAGES
+
+from .explorer import click, enter, link, run_script, settle, state
 
 PROGRESS = "descent-explorer.lessons"
 BLOCK_STORAGE = """for (const area of ["localStorage", "sessionStorage"]) {
@@ -217,5 +218,6 @@ def test_katex_can_set_every_formula_of_every_lesson(open_page):
             found |= set(formulas([steps, marks]))
     assert len(found) > 200
     script = """await load("math.js");
-        return argument.filter((tex) => /katex-error|#cc0000/.test(katex.renderToString(tex, { throwOnError: false, strict: false })));"""
+        const set = (tex) => katex.renderToString(tex, { throwOnError: false, strict: false });
+        return argument.filter((tex) => /katex-error|#cc0000/.test(set(tex)));"""
     assert run_script(settle(open_page()), script, sorted(found)) == []

@@ -3,23 +3,30 @@
 import { h } from "../dom.js";
 import { typeset } from "../math.js";
 
-function span({ kind, text }) {
-  if (kind === "text") return text;
-  if (kind === "strong") return h("strong", {}, text);
-  const element = h("span", { class: kind });
-  typeset(element, text, { display: kind === "display" });
-  return element;
+const PUNCTUATION = /^\u00a0?[.,;:?!)]*/;
+
+/** Punctuation goes inside the box of the formula before it, or a line could start with it. */
+function nodesOf(spans) {
+  const tail = (i) =>
+    spans[i]?.kind === "math" && spans[i + 1]?.kind === "text" ? PUNCTUATION.exec(spans[i + 1].text)[0] : "";
+  return spans.map(({ kind, text }, i) => {
+    if (kind === "text") return text.slice(tail(i - 1).length);
+    if (kind === "strong") return h("strong", {}, text);
+    const formula = h("span");
+    typeset(formula, text, { display: kind === "display" });
+    return h("span", { class: kind }, formula, tail(i));
+  });
 }
 
 /** For a label or a button, which hold no paragraphs. */
-export const inline = (paragraphs) => h("span", {}, paragraphs.flatMap(({ spans }) => spans.map(span)));
+export const inline = (paragraphs) => h("span", {}, paragraphs.flatMap(({ spans }) => nodesOf(spans)));
 
 export function prose(paragraphs) {
   const blocks = [];
   for (const { bullet, spans } of paragraphs) {
     if (bullet && blocks.at(-1)?.localName !== "ul") blocks.push(h("ul"));
-    if (bullet) blocks.at(-1).append(h("li", {}, spans.map(span)));
-    else blocks.push(h("p", {}, spans.map(span)));
+    if (bullet) blocks.at(-1).append(h("li", {}, nodesOf(spans)));
+    else blocks.push(h("p", {}, nodesOf(spans)));
   }
   return blocks;
 }
