@@ -6,7 +6,12 @@ import { getState } from "../state/store.js";
 
 const root = document.documentElement;
 const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
-const read = async (content, name) => (await import("./draft.js")).read(content, name);
+
+/** A saved experiment or deck opens as it would from Share. */
+async function read(file) {
+  if (/\.json$/i.test(file.name)) await (await import("../classroom/snapshots.js")).openFile(file).catch(notifyRefusal);
+  else (await import("./draft.js")).read(file, file.name);
+}
 
 /** The explorer's own experiment and deck files are no tables. */
 async function receive(file) {
@@ -35,6 +40,6 @@ export function mount() {
     // A spreadsheet also puts a picture of its cells on the clipboard, so the text comes first.
     const [text, file] = [clipboardData.getData("text/plain"), clipboardData.files[0]];
     if (text.trim()) (await import("./intake.js")).paste(text);
-    else if (file) read(file, file.name);
+    else if (file) read(file);
   });
 }
