@@ -76,18 +76,27 @@ def test_a_fix_removes_its_finding():
             if finding["fix"]:
                 assert finding["code"] not in codes(run(merge(request, finding["fix"]))), (seed, finding)
                 cured[finding["code"]] += 1
-    assert len(cured) == 12, "every finding but rows_dropped has a fix"
+    assert len(cured) == 12, "all but rows_dropped, which has no fix, and over_fitting, tested below"
 
 
 def test_unscaled_data_is_blamed_before_the_step():
     problem = {"kind": "regression", "table": AGES, "scaling": "none"}
     answer = run({"problem": problem, "optimizer": {"learning_rate": 0.00051}, "steps": 200})
     assert codes(answer) == ["ill_conditioned", "learning_rate_too_large"]
-    # ⌈ln 1e-6 / ln((κ − 1)/(κ + 1))⌉ with κ = 19,248.82.
+    # ⌈ln 1e-6 / ln(1 − ηλmin)⌉, with η = 0.000471 (95% of the limit) and λmin = 0.2097682.
     assert answer["findings"][1]["message"] == (
         "η = 0.00051 is 3% above the limit 0.0004953. "
-        "A smaller step would need 132,967 steps; standardising “age” needs one step."
+        "A smaller step would need 139,826 steps; standardising “age” needs one step."
     )
+
+
+def test_over_fitting_is_cured_by_stopping_early_and_not_by_going_faster():
+    request = {"problem": {"kind": "regression", "dataset": "wave", "degree": 9}, "validation": {"fraction": 0.4}}
+    late = run(request | {"optimizer": {"learning_rate": 0.07}, "steps": 10**6})
+    assert codes(late) == ["over_fitting"]
+    early = run(request | {"optimizer": {"learning_rate": 0.07}} | late["findings"][0]["fix"])
+    assert "over_fitting" not in codes(early)
+    assert early["trajectory"]["validation_cost"][-1] < late["trajectory"]["validation_cost"][-1] / 2
 
 
 def test_a_healthy_run_has_no_finding():

@@ -10,7 +10,7 @@ from descent_explorer.experiment.figures import listed
 from descent_explorer.experiment.plane import Plane
 from descent_explorer.experiment.planning import plan_for
 from descent_explorer.experiment.problems import prepare
-from descent_explorer.experiment.schema.answers import Cause, Check
+from descent_explorer.experiment.schema.answers import Cause, Check, CheckedPoint
 from descent_explorer.experiment.schema.requests import CheckRequest
 from descent_explorer.experiment.slips import Candidate, candidates
 from descent_explorer.experiment.trial import patched
@@ -52,14 +52,15 @@ def check_run(request: CheckRequest, lang: str) -> Check:
     expected = listed(observed * np.nan if reference.thetas is None else reference.thetas)
     # Values that she converted back to the data's units lie on the right path, not where they read.
     drawn = tried[0].thetas if reference is not tried[0] and tried[0].thetas is not None else observed
-    positions, agreed = listed(Plane(problem, experiment.plane).position(drawn)), agrees(reference, rounding).tolist()
+    positions, costs = listed(Plane(problem, experiment.plane).position(drawn)), listed(problem.objective.cost(drawn))
+    rows = zip(steps.tolist(), observed.tolist(), expected, positions, costs, agrees(reference, rounding), strict=True)
     return {
         "cause": cause,
         "causes": causes,
         "message": message,
         "points": [
-            {"step": step, "observed": row, "expected": expected[i], "position": positions[i], "agrees": agreed[i]}
-            for i, (step, row) in enumerate(zip(steps.tolist(), observed.tolist(), strict=True))
+            CheckedPoint(step=step, observed=hers, expected=right, position=position, cost=cost, agrees=bool(same))
+            for step, hers, right, position, cost, same in rows
         ],
     }
 

@@ -36,10 +36,7 @@ export function marks(view) {
   const { run, landscape } = view;
   const checked = checkOf(view)?.points.toSorted((a, b) => a.step - b.step) ?? [];
   const rightAt = (step) => run.points[run.step.indexOf(step)];
-  // With one parameter the height is the cost, which her log does not give: her points stand at the right run's.
-  const places = checked.map(({ step, position }) =>
-    landscape.dimension === 1 ? [position[0], (rightAt(step) ?? run.points.at(-1))[1]] : position
-  );
+  const places = checked.map(({ position, cost }) => landscape.dimension === 1 ? [position[0], cost] : position);
   const hover = (i) => [t("check.yours_at", { step: checked[i].step })];
   return checked.length > 0 && [
     line(checked.flatMap(({ step }, i) => rightAt(step) ? [places[i], rightAt(step), null] : []), {

@@ -10,6 +10,7 @@ from descent_explorer.messages import say
 CHECKS: tuple[tuple[str, Check], ...] = (
     ("ill_conditioned", data.unscaled),
     ("separable", data.separable),
+    ("over_fitting", data.over_fitting),
     ("saddle", shape.saddle),
     ("learning_rate_too_large", step.too_large),
     ("lucky_start", step.lucky_start),
@@ -23,12 +24,16 @@ CHECKS: tuple[tuple[str, Check], ...] = (
     ("constant_column", data.constant_column),
     ("rows_dropped", data.rows_dropped),
 )
+# To get closer to the minimum is bad advice for a model that over-fits.
+_HASTENING = (step.too_small, shape.narrow_valley, step.not_reached)
 
 
 def findings_of(trial: Trial, lang: str) -> list[Finding]:
     findings: dict[str, Finding] = {}
     for code, check in CHECKS:
-        if code not in findings and (issue := check(trial, lang)):
+        if code in findings or ("over_fitting" in findings and check in _HASTENING):
+            continue
+        if issue := check(trial, lang):
             fix = first_cure(trial, issue, check)
             findings[code] = {
                 "code": code,

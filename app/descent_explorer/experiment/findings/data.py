@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from descent_explorer import work
 from descent_explorer.engine.logistic import Logistic
+from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.optimizers import Newton
 from descent_explorer.engine.theory import steps_needed
+from descent_explorer.engine.thinning import thin
 from descent_explorer.experiment.analysis import condition_of
 from descent_explorer.experiment.findings.issue import Fix, Issue, cleared
 from descent_explorer.experiment.findings.shape import ILL_CONDITIONED, constant_features, momentum_patch, without
@@ -12,6 +15,9 @@ from descent_explorer.experiment.regression import Regression
 from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import quoted, steps_text
 from descent_explorer.messages import say
+
+_OVER_FITTED = 2
+"""The held-out cost must have grown this many times from its lowest: a few rows make it noisy."""
 
 
 def standardising_gain(trial: Trial) -> float | None:
@@ -33,7 +39,7 @@ def off_scale(regression: Regression, lang: str) -> str:
     design = regression.design
     columns, degree = design.table.columns, design.table.degree
     mean, spread = np.abs(design.scaling.apply(columns.mean)), columns.deviation / design.scaling.scale
-    blamed = ((mean > 2 * spread) | (spread > 3) | (spread < 0.3)).reshape(-1, degree)
+    blamed = ((spread > 0) & ((mean > 2 * spread) | (spread > 3) | (spread < 0.3))).reshape(-1, degree)
     names = regression.rows.features
     return quoted([name for name, out in zip(names, blamed, strict=True) if out.any()] or names, lang)
 
@@ -65,6 +71,21 @@ def separable(trial: Trial, lang: str) -> Issue | None:
     # Ridge spares the intercept, so it cannot help when the training rows hold one class only.
     two_classes = regression.design.table.target_column.deviation[0] > 0
     return Issue(message, Fix("ridge", {"problem": {"ridge": 1.0}}, {"ridge": 1}) if two_classes else None)
+
+
+def over_fitting(trial: Trial, lang: str) -> Issue | None:
+    held_out_cost = trial.plan.held_out_cost
+    if held_out_cost is None or trial.stopped_by == "patience" or trial.outcome not in ("converge", "undecided"):
+        return None
+    steps = thin(trial.end, max(min(work.fitting(0.02, 3 * evaluation_work(trial.problem.objective, 1)), 200), 2))
+    costs = held_out_cost(trial.runs.at(steps[:, None]).theta[:, 0])
+    best = int(costs.argmin())
+    # The last two, so that the top of a zigzag is not taken for a rise.
+    if best == 0 or not costs[-2:].min() > _OVER_FITTED * costs[best:][:2].max():
+        return None
+    step = int(steps[best])
+    fix = Fix("stop_early", {"steps": step} | cleared(trial, "epochs", "at"), {"step": step})
+    return Issue(say("findings.over_fitting", lang, step=step, lowest=costs[best], last=costs[-1]), guesses=[fix])
 
 
 def constant_column(trial: Trial, lang: str) -> Issue | None:

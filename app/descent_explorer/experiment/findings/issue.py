@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from descent_explorer import work
 from descent_explorer.engine.loop import kept_step_work
 from descent_explorer.errors import InputError
+from descent_explorer.experiment.planning import has_closed_form
 from descent_explorer.experiment.trial import Patch, Trial, patched
 from descent_explorer.messages import DEFAULT_LANGUAGE
 
@@ -44,7 +45,8 @@ def cleared(trial: Trial, *names: str) -> Patch:
 def first_cure(trial: Trial, issue: Issue, check: Check) -> Fix | None:
     if not issue.guesses:
         return issue.fix
-    each = (trial.plan.steps + 1) * (kept_step_work(trial.plan) + trial.plan.method.extra_work())
+    steps = 0 if has_closed_form(trial.plan) else trial.plan.steps
+    each = (steps + 1) * (kept_step_work(trial.plan) + trial.plan.method.extra_work())
     # An open-ended run is sized to leave room for one more.
     count = max(work.fitting(_TRIAL_SHARE, each), int(trial.experiment.is_open_ended))
     for guess in issue.guesses[:count]:

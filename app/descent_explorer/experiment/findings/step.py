@@ -19,8 +19,12 @@ _FAR = 0.01
 """A run that a rule stops with more than this share of its distance left has stalled."""
 
 
-def _best_steps(trial: Trial) -> float:
-    return float(steps_needed(trial.theory.best_gap)[0])
+def _advised(trial: Trial) -> tuple[float, float]:
+    """The best step and the steps that it needs; but one visibly under the limit, so that it can be typed safely."""
+    rate, limit = float(trial.theory.best_rate[0]), float(trial.theory.limit[0])
+    if rate > 0.99 * limit:
+        rate = float(f"{0.95 * limit:.3g}")
+    return rate, float(steps_needed(trial.theory.gaps(np.array([rate])).min()))
 
 
 def too_large(trial: Trial, lang: str) -> Issue | None:
@@ -39,24 +43,25 @@ def too_large(trial: Trial, lang: str) -> Issue | None:
     figures = {"share": percent(ratio - 1, lang), "times": number(ratio, lang, 2)} | rate_and_limit(
         trial.rate, limit, lang
     )
-    message, slow = say(f"findings.too_large.{key}", lang, **figures), steps_text(_best_steps(trial), lang)
+    rate, needed = _advised(trial)
+    message, slow = say(f"findings.too_large.{key}", lang, **figures), steps_text(needed, lang)
     if regression and (after := standardising_gain(trial)):
         advice = say(
             "findings.rather_scale", lang, slow=slow, names=off_scale(regression, lang), fast=best_steps(after, lang)
         )
     else:
-        advice = say("findings.best_step", lang, rate=float(trial.theory.best_rate[0]), steps=slow)
-    return Issue(f"{message} {advice}", rate_fix(float(trial.theory.best_rate[0])))
+        advice = say("findings.best_step", lang, rate=rate, steps=slow)
+    return Issue(f"{message} {advice}", rate_fix(rate))
 
 
 def too_small(trial: Trial, lang: str) -> Issue | None:
     if trial.reached:
         return None
     if trial.plan.has_theorem:
-        needed, best = float(trial.theory.steps_needed[0]), float(trial.theory.best_rate[0])
-        if not (trial.rate < best and needed >= max(10 * _best_steps(trial), 100)):
+        needed, (best, fewest) = float(trial.theory.steps_needed[0]), _advised(trial)
+        if not (trial.rate < best and needed >= max(10 * fewest, 100)):
             return None
-        figures = {"slow": steps_text(needed, lang), "fast": steps_text(_best_steps(trial), lang)}
+        figures = {"slow": steps_text(needed, lang), "fast": steps_text(fewest, lang)}
         return Issue(say("findings.too_small", lang, rate=trial.rate, best=best, **figures), rate_fix(best))
     if trial.reason != "moving" or trial.rate > trial.default_rate / 30:
         return None

@@ -268,6 +268,8 @@ class CheckedPoint(TypedDict):
     expected: Figures
     position: Figures
     """The observed point in the drawing plane."""
+    cost: float | None
+    """At that point."""
     agrees: bool
 
 
