@@ -73,6 +73,11 @@ export const EXTENSIONS = {
   },
   drop: { applies: () => true, load: () => import("./mydata/drop.js") },
   present: { applies: inMode("present"), load: () => import("./classroom/present.js") },
+  reveal: {
+    applies: ({ state: { concealed, slots } }) =>
+      (concealed.path || concealed.verdict) && !slots.lesson && !inMode("present")(),
+    load: () => import("./classroom/reveal.js"),
+  },
   embed: { applies: inMode("embed"), load: () => import("./classroom/embed.js") },
   options: { applies: ({ state }) => state.options, load: () => import("./controls/options.js") },
   surface: { applies: ({ space }) => space.surface, load: () => import("./plot/surface.js") },

@@ -101,7 +101,18 @@ def test_the_button_presents_and_space_plays_even_after_a_click(open_page):
     click(page, "#present-leave")
     assert "mode=" not in page.url
     assert page.is_visible("#tabs")
-    assert not any(state(page)["concealed"].values())
+    click(page, "#reveal")
+    assert page.get_attribute("#verdict", "data-outcome") == "converge"
+
+
+def test_a_clicker_turns_the_steps_of_a_lesson(open_page):
+    slots = {"lesson": {"id": "downhill", "step": 0, "seed": 0}}
+    page = presenting(open_page("?mode=present" + fragment(valley(0.5, slots=slots))))
+    page.wait_for_selector("#lesson-next")
+    for key, step in (("PageDown", 1), ("PageUp", 0)):
+        press(page, key)
+        page.wait_for_selector(f"#dock [aria-current]:has-text('{step + 1}')")
+        assert state(settle(page))["slots"]["lesson"]["step"] == step
 
 
 def test_a_deck_is_built_ordered_and_kept(open_page):

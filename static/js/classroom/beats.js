@@ -1,6 +1,7 @@
 // What "next" and "back" mean in a talk. Two buttons of a clicker are enough to give a whole deck.
 
 import { isPlaying, play, stepBy, togglePlay } from "../controls/player.js";
+import { byId } from "../dom.js";
 import { redrawNow } from "../frame.js";
 import { conceal, getSpace, getState } from "../state/store.js";
 import { currentView } from "../view.js";
@@ -16,12 +17,16 @@ function revealPath() {
 /** The picture is still that of the scene before: a press now would reveal or play what nobody has seen. */
 const isLoading = ({ fresh, error, space }) => !fresh && !error && space.experiment;
 
-/** What the next press will do: "path", "finish", "verdict", "scene" or "step". */
+/** A lesson that is open, and is not a scene of the deck, takes the deck's place. */
+const isInLesson = () => sceneIndex() < 0 && Boolean(getState().slots.lesson);
+
+/** What the next press will do: "path", "finish", "verdict", "lesson", "scene" or "step". */
 export function nextBeat() {
   const { path, verdict } = getState().concealed;
   if (path) return "path";
-  if (isPlaying() || (getSpace().step !== null && scenes().length)) return "finish";
+  if (isPlaying() || (getSpace().step !== null && (scenes().length || isInLesson()))) return "finish";
   if (verdict && getSpace().step === null) return "verdict";
+  if (isInLesson()) return "lesson";
   return sceneIndex() + 1 < scenes().length ? "scene" : "step";
 }
 
@@ -32,6 +37,7 @@ const BEATS = {
   },
   finish: () => isPlaying() ? stepBy(Infinity) : play(),
   verdict: () => conceal({ verdict: false }, QUIETLY),
+  lesson: () => byId("lesson-next")?.click(),
   scene: () => showScene(sceneIndex() + 1),
   step: () => stepBy(1),
 };
@@ -43,7 +49,11 @@ export function next() {
 }
 
 /** The scene before, as it was saved; the first one starts again. */
-export const back = () => sceneIndex() < 0 ? stepBy(-1) : showScene(Math.max(0, sceneIndex() - 1));
+export function back() {
+  if (isInLesson()) byId("lesson-title")?.click();
+  else if (sceneIndex() < 0) stepBy(-1);
+  else showScene(Math.max(0, sceneIndex() - 1));
+}
 
 // Many clickers send the arrow keys, so past either end of the run they too go on through the deck.
 

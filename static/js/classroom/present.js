@@ -6,7 +6,7 @@ import { redraw } from "../frame.js";
 import { t } from "../i18n.js";
 import { notify } from "../shell/notices.js";
 import { LinkError } from "../state/link.js";
-import { conceal, getSpace, getState, setSlot, updateSpace } from "../state/store.js";
+import { getSpace, getState, setSlot, updateSpace } from "../state/store.js";
 import * as beats from "./beats.js";
 import { adoptDeck, sceneIndex, scenes } from "./deck.js";
 import { mountKeys } from "./keys.js";
@@ -30,8 +30,6 @@ function writeMode() {
 function setPresenting(isOn) {
   setAttribute(root, "data-mode", isOn ? "present" : null);
   isEditing = false;
-  // Outside this mode, nothing could reveal them. A lesson sees to its own.
-  if (!isOn && !getState().slots.lesson) conceal({ path: false, verdict: false }, { replace: true });
   writeMode();
   setFullScreen(isOn);
   redraw();

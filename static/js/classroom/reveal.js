@@ -1,0 +1,22 @@
+// A link may come with its answer hidden, for the reader to predict. Outside a talk or a lesson, this reveals it.
+
+import { play } from "../controls/player.js";
+import { byId, h, icon, loadStyle, show } from "../dom.js";
+import { redrawNow } from "../frame.js";
+import { EXTENSIONS } from "../registry.js";
+import { conceal, getState } from "../state/store.js";
+
+await loadStyle("css/classroom.css");
+
+export function mount() {
+  const button = h("button", { id: "reveal" }, icon("concealed"), h("span", { t: "present.reveal" }));
+  button.onclick = () => {
+    const { path } = getState().concealed;
+    conceal({ path: false, verdict: false });
+    redrawNow();
+    byId("play").focus();
+    if (path) play(0);
+  };
+  byId("plots").append(button);
+  return (view) => show(button, EXTENSIONS.reveal.applies(view));
+}
