@@ -46,6 +46,12 @@ def test_the_window_holds_every_converging_run_and_comes_back_unchanged(problem)
     assert again["window"]["x"] == approx(picture["window"]["x"])
 
 
+@pytest.mark.parametrize("start", [[0, 0], [0.01, 0]])
+def test_level_curves_fill_the_window_from_a_start_near_the_minimum(start):
+    picture = landscape({"problem": {"kind": "quadratic"}, "start": start, "window": {"x": [-2, 2], "y": [-1, 3]}})
+    assert picture["levels"][-1]["cost"] == approx(2**2 + 0.1 * 3**2)
+
+
 def test_the_quartic_of_the_course():
     picture = landscape({"problem": QUARTIC})
     points = [(point["kind"], *point["position"], point["cost"]) for point in picture["stationary_points"]]

@@ -70,8 +70,11 @@ def ellipses_of(
     centre: Array, start: Array, values: Array, directions: Array, box: Box
 ) -> tuple[list[Ellipses], Array]:
     """For each row of curvatures, the exact level curves, and the excess cost on the one of radius 1."""
-    error = start - centre if length(start - centre) > 1e-6 * box.sides.min() else box.sides / 4
-    height = length(np.sqrt(values) * (directions @ error))
+    places = np.vstack([start, grid_points(box.axes(2)).reshape(-1, 2)])
+    heights = length(np.sqrt(values) * ((places - centre) @ directions.T)[:, None])
+    # From a start close to the minimum, curves to its scale would leave most of the window blank.
+    filling = heights[1:].max(axis=0) / _RADII[-1]
+    height = np.where(heights[0] > 0.6 * filling, heights[0], filling)
     semi_axes = (height[:, None] / np.sqrt(values))[..., None] * directions
     middle = listed(centre)
     return [{"center": middle, "axes": axes, "radii": _RADII} for axes in listed(semi_axes)], height**2 / 2

@@ -11,7 +11,7 @@ from descent_explorer.lessons.schema import Paragraph, Prose, Span
 from descent_explorer.messages import number, say, superscript, translated
 
 _MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*")
-_KINDS: tuple[Literal["display", "math", "strong"], ...] = ("display", "math", "strong")
+_KINDS: tuple[Literal["text", "display", "math", "strong"], ...] = ("text", "display", "math", "strong")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
 _UNBREAKABLE_SPACE = re.compile(r" (?=[:;?!»%])|(?<=«) ")
 _POWER = re.compile(f"[{superscript(-1234567890)}]+")
@@ -32,7 +32,7 @@ def _spans(block: str, figures: Figures) -> Iterator[Span]:
     for index, part in enumerate(_MARKED.split(block)):
         if not part:
             continue
-        kind: Literal["text", "strong", "math", "display"] = ("text", *_KINDS)[index % 4]
+        kind = _KINDS[index % 4]
         is_tex = kind in ("math", "display")
         if "<<" in PLACEHOLDER.sub("", part) or (not is_tex and re.search(r"(?<!\\)\$", part)):
             raise InputError("lessons.unclosed", (), text=part)

@@ -20,7 +20,7 @@ class Ellipses(TypedDict):
 
     center: list[float]
     axes: list[Figures]
-    """The steep semi-axis, then the flat one, of the curve through the start."""
+    """The steep semi-axis, then the flat one, of the curve through the start, unless that is tiny in the window."""
     radii: list[float]
 
 
