@@ -50,7 +50,7 @@ export function next() {
 
 /** The scene before, as it was saved; the first one starts again. */
 export function back() {
-  if (isInLesson()) byId("lesson-title")?.click();
+  if (isInLesson()) byId("lesson-previous")?.click();
   else if (sceneIndex() < 0) stepBy(-1);
   else showScene(Math.max(0, sceneIndex() - 1));
 }
