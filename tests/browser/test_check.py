@@ -75,7 +75,7 @@ def test_a_slip_is_named_shown_beside_the_right_values_and_drawn(page):
     submit(page, log_of(wrong), "sequential_update")
     expect(page.locator(".checking .yours").first.locator("td")).to_have_text(["✗ yours", "0.3000", "1.0860"])
     expect(page.locator(".checking .right").first.locator("td")).to_have_text(["right", "0.3", "1.14"])
-    (hers,) = [mark for mark in figure(page, "plot")["marks"] if mark["type"] == "dots" and mark["color"] == "fan"]
+    (hers,) = [mark for mark in figure(page, "plot")["marks"] if (mark["type"], mark.get("color")) == ("dots", "fan")]
     assert np.array(hers["points"]) == pytest.approx(np.array(wrong)[:, 1:], abs=1e-4)
 
     page.reload()

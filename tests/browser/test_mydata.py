@@ -170,6 +170,43 @@ def test_a_failed_upload_loses_nothing_and_an_oversized_one_is_never_sent(open_t
     assert best_fit(page) == pytest.approx([1, 2])
 
 
+def test_leaving_the_stage_keeps_the_file_and_changing_columns_keeps_the_options(open_tab):
+    page = open_tab()
+    upload(page, FLATS)
+    sent = posts(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#open-table")).to_be_focused()
+    page.keyboard.press("Enter")
+    click(page, "#diagnose")
+    page.click("#open-options")
+    enter(page, "#option-problem-degree", "2")
+    page.click("#open-table")
+    page.get_by_label("Feature: age").uncheck()
+    click(page, "#diagnose")
+    assert (problem(page)["features"], problem(page)["degree"]) == (["area"], 2)
+    assert not [request for request in sent if "/tables" in request.url]
+
+
+def test_a_dropped_experiment_file_opens_as_an_experiment(open_tab):
+    page = open_tab()
+    script = """const { experimentDocument } = await load("classroom/formats.js");
+    return JSON.stringify(experimentDocument((await load("state/store.js")).snapshot()));"""
+    saved = run_script(page, script)
+    enter(page, "#learning-rate-box", "0.1")
+    run_script(page, DROP, {"name": "saved.json", "text": saved})
+    expect(page.locator("#learning-rate-box")).to_have_value("0.24")
+
+
+def test_early_stopping_ends_an_over_fitting_run(open_tab):
+    page = open_tab()
+    page.click("#open-table")
+    page.click("[data-dataset=wave]")
+    click(page, "#open-options")
+    enter(page, "#steps-box", "1e6")
+    enter(page, "#option-stop-patience", "50")
+    assert "stopped early" in page.text_content("[data-chart=cost]")
+
+
 def test_a_slow_upload_can_be_cancelled(open_tab):
     page = open_tab()
     page.route("**/tables?*", lambda _: None)

@@ -119,6 +119,7 @@ export function mount(panel) {
     const refusal = channel.error && (channel.error.problems[0]?.message ?? t("app.failed"));
     setText(verdict, observed ? check?.message ?? refusal ?? t("app.slow") : hint);
     setAttribute(verdict, "data-cause", observed && (check?.cause ?? (refusal && "refused")));
+    setAttribute(verdict, "aria-busy", Boolean(observed && !check && !refusal));
     setText(remark, remarks(entry.reading, parameters));
     show(table.element, observed);
     if (observed) fill(observed, check, parameters, language());

@@ -4,6 +4,7 @@ import { Channel } from "../api/channel.js";
 import { rememberDigest, request } from "../api/client.js";
 import { config } from "../config.js";
 import { redraw } from "../frame.js";
+import { language } from "../i18n.js";
 import { OPENINGS } from "../state/openings.js";
 import { mergePatch } from "../state/patch.js";
 import { scalingOf } from "../state/scaling.js";
@@ -34,9 +35,11 @@ export const reader = new Channel(({ content, options }, signal) =>
   request(`tables?${new URLSearchParams(options)}`, content, signal)
 );
 let filesSeen = 0;
-let adopted = null;
+// The problem that the draft began from. While it stands, leaving the stage and coming back finds the draft as it was.
+let basis = null;
 
 export const isExample = ({ problem }) => problem.table === OPENINGS[TAB].experiment.problem.table;
+const isSameFile = (a, b) => a === b || (a?.attempt !== undefined && a.attempt.id === b?.attempt?.id);
 export const isTooLarge = (attempt) => attempt?.content.size > config.limits.file_bytes;
 
 /** Shows the stage, on the table that is in use. */
@@ -45,6 +48,8 @@ export function open() {
   if (draft.isOpen) return;
   const { experiment } = getSpace();
   const { problem, optimizer } = experiment;
+  if (problem === basis) return change({ isOpen: true });
+  basis = problem;
   const source = sourceOf(problem);
   const code = { scaling: scalingOf(experiment), loss: problem.loss ?? "mse" };
   // A step that the user gave here describes her code, and outlives the table; one that suited a table does not.
@@ -77,13 +82,14 @@ export function overrule(option, value) {
 /** Call at each redraw of the stage: sends the latest attempt, and takes its table once it has been read. */
 export function follow() {
   const { attempt, source, choice } = draft;
-  if (!attempt || isTooLarge(attempt)) return reader.stop();
+  // The notes are in the language of the reading.
+  const isRead = source?.attempt === attempt && source.language === language();
+  if (!attempt || isRead || isTooLarge(attempt)) return reader.stop();
   const upload = reader.want(attempt);
-  if (!reader.fresh || (upload === adopted && source?.attempt?.id === attempt.id)) return;
-  adopted = upload;
-  const fresh = uploadedSource(upload, attempt);
+  if (!reader.fresh) return;
+  const fresh = { ...uploadedSource(upload, attempt), language: language() };
   const numeric = ({ columns }) => JSON.stringify([...columns.keys()]);
-  const isSame = source?.attempt?.id === attempt.id && numeric(source) === numeric(fresh);
+  const isSame = isSameFile(source, fresh) && numeric(source) === numeric(fresh);
   Object.assign(draft, { source: fresh, choice: isSame ? choice : defaultChoice(fresh, config.limits.features) });
 }
 
@@ -97,7 +103,7 @@ function experimentOf(source, { target, features, model }) {
 export function run() {
   const { source, choice, code: { scaling, loss, rate } } = draft;
   const space = getSpace();
-  const isSameTable = source === sourceOf(space.experiment.problem);
+  const isSameTable = isSameFile(source, sourceOf(space.experiment.problem));
   const columnBound = { start: null, plane: null, predict: null, problem: { table: null, target_scaling: null } };
   const kept = isSameTable ? mergePatch(space.experiment, columnBound) : {};
   const experiment = mergePatch(
@@ -105,6 +111,7 @@ export function run() {
     { problem: { scaling, loss }, optimizer: { learning_rate: rate } },
   );
   openSpace(TAB, { experiment, side: isSameTable ? space.side : null });
+  basis = null;
   close();
 }
 

@@ -7,16 +7,10 @@ import { getState } from "../state/store.js";
 const root = document.documentElement;
 const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
 
-/** A saved experiment or deck opens as it would from Share. */
-async function read(file) {
-  if (/\.json$/i.test(file.name)) await (await import("../classroom/snapshots.js")).openFile(file).catch(notifyRefusal);
-  else (await import("./draft.js")).read(file, file.name);
-}
-
 /** The explorer's own experiment and deck files are no tables. */
 async function receive(file) {
   const head = await file.slice(0, 80).text().catch(() => "");
-  if (!head.includes('"descent-explorer/')) return read(file, file.name);
+  if (!head.includes('"descent-explorer/')) return (await import("./draft.js")).read(file, file.name);
   await (await import("../classroom/snapshots.js")).openFile(file).catch(notifyRefusal);
 }
 
@@ -40,6 +34,6 @@ export function mount() {
     // A spreadsheet also puts a picture of its cells on the clipboard, so the text comes first.
     const [text, file] = [clipboardData.getData("text/plain"), clipboardData.files[0]];
     if (text.trim()) (await import("./intake.js")).paste(text);
-    else if (file) read(file);
+    else if (file) receive(file);
   });
 }

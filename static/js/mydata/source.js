@@ -9,6 +9,7 @@
  * @property {string} [title]
  * @property {object} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
  * @property {object} [attempt]
+ * @property {string} [language] That of the reader's notes.
  * @property {string} [credit]
  *
  * @typedef {{target: string, features: string[], model: "linear" | "logistic"}} Choice
