@@ -32,7 +32,8 @@ export function mount(panel, { say, attempt, close }) {
 
   return async () => {
     const shot = portableSnapshot();
-    const [address, embedded] = await Promise.all([linkTo(shot), linkTo(shot, "embed")]);
+    const { lesson: _, ...slots } = shot.slots; // a frame has no room for a lesson's text
+    const [address, embedded] = await Promise.all([linkTo(shot), linkTo({ ...shot, slots }, "embed")]);
     link.fill(address);
     frame.fill(embedded && frameCode(embedded));
     for (const { element } of [link, frame]) show(element, address);
