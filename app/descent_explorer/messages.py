@@ -32,7 +32,10 @@ def say(key: str, lang: str = DEFAULT_LANGUAGE, /, **values: object) -> str:
     entry = catalogue(lang, "api")[key]
     if not isinstance(entry, str):
         entry = entry["one" if values["count"] == 1 else "other"]
-    return entry.format_map({name: _show(values[name], lang) for name in _placeholders(entry)})
+    for name in _placeholders(entry):
+        if not isinstance(values[name], str):
+            values[name] = _show(values[name], lang)
+    return entry.format_map(values)
 
 
 def translated(texts: Mapping[str, str], lang: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from descent_explorer import run, sweep
+from descent_explorer import RequestError, run, sweep
 from descent_explorer.engine.thinning import thin
 
 TORCH = json.loads((Path(__file__).parents[1] / "engine" / "torch_reference.json").read_bytes())["runs"]
@@ -128,6 +128,19 @@ def test_a_sweep_equals_its_runs(problem, optimizer, setting, values):
         assert (swept["rho"][index], path["step"]) == (approx(alone["analysis"]["rho"]), alone["trajectory"]["step"])
         assert swept["final_theta"][index] == approx(alone["final"]["theta"])
         assert path["cost"] == approx(alone["trajectory"]["excess_cost" if path["excess"] else "cost"])
+
+
+@pytest.mark.parametrize("method", ["gd", "adam"])
+def test_each_run_of_a_sweep_may_have_its_own_start(method):
+    experiment = {"problem": {"kind": "quadratic"}, "optimizer": {"method": method, "learning_rate": 0.3}, "steps": 9}
+    starts = np.random.default_rng(0).normal(size=(3, 2)).tolist()
+    request = {"experiment": experiment, "values": [0.3] * 3}
+    alone = [run(experiment | {"start": start})["final"]["theta"] for start in starts]
+    assert np.array(sweep(request | {"starts": starts})["final_theta"]) == approx(np.array(alone))
+    for wrong, place in (([], []), (starts[:2], []), ([*starts[:2], [1]], [2]), ([[1e300, 0], *starts[1:]], [0])):
+        with pytest.raises(RequestError) as refused:
+            sweep(request | {"starts": wrong})
+        assert list(refused.value.detail[0]["loc"]) == ["body", "starts", *place]
 
 
 @pytest.mark.parametrize("most", [2, 3, 4, 10, 101, 1000])

@@ -150,3 +150,16 @@ def test_built_in_tables_carry_units_and_credit(client):
 def test_each_gallery_entry_has_a_thumbnail(client):
     for entry in client.get("/api/v1/gallery").json():
         assert "<path" in client.get(entry["thumbnail"]).text
+
+
+@pytest.mark.parametrize("count", [100, 500], ids=["quick", "in the background"])
+def test_a_long_answer_is_compressed_for_whoever_accepts_it(client, count):
+    experiment = {"problem": {"kind": "quadratic"}, "steps": count // 2}
+    body = {"experiment": experiment, "values": [0.3] * count, "paths": True}
+    packed, plain = (
+        client.post("/api/v1/sweep", json=body, headers={"accept-encoding": accepted})
+        for accepted in ("br, gzip", "gzip;q=0")
+    )
+    assert (packed.headers["content-encoding"], plain.headers.get("content-encoding")) == ("gzip", None)
+    assert packed.json() == plain.json()
+    assert "content-encoding" not in client.post("/api/v1/descent", json=experiment | {"steps": 5}).headers

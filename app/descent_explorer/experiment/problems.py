@@ -74,7 +74,7 @@ def prepare(setting: Setting) -> Prepared:
         start = np.array([1.0, 2.0])
     else:
         start = np.array(entry["start"], dtype=np.float64) if entry else _ordinary_point(objective)
-    _check_start(objective, start, given=setting.start is not None)
+    check_start(objective, start, given=setting.start is not None)
     return Prepared(objective, start, regression, formula, entry["window"] if entry else None)
 
 
@@ -102,7 +102,7 @@ def _ordinary_point(objective: Objective) -> Array:
     return np.array(points[np.argmax(sloped if sloped.any() else defined)])
 
 
-def _check_start(objective: Objective, start: Array, given: bool) -> None:
+def check_start(objective: Objective, start: Array, given: bool) -> None:
     if len(start) != objective.dimension:
         raise InputError("request.wrong_length", ("start",), name="start", given=len(start), count=objective.dimension)
     if not np.isfinite(objective.cost(start) + 0 * length(objective.gradient(start))):

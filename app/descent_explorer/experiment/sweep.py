@@ -7,19 +7,20 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.quadratic import Quadratic, Valley
 from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.thinning import thin
 from descent_explorer.engine.verdict import REASONS, judge
-from descent_explorer.errors import under
+from descent_explorer.errors import InputError, under
 from descent_explorer.experiment.analysis import Theory
 from descent_explorer.experiment.details import theory_line
 from descent_explorer.experiment.figures import check_answer_size, listed, rounded, whole
 from descent_explorer.experiment.landscape import ellipses_of
 from descent_explorer.experiment.plane import Plane
 from descent_explorer.experiment.planning import execute, plan_for
-from descent_explorer.experiment.problems import Prepared, prepare
+from descent_explorer.experiment.problems import Prepared, check_start, prepare
 from descent_explorer.experiment.schema.answers import Sweep, SweptPath
 from descent_explorer.experiment.schema.problems import QuadraticProblem
 from descent_explorer.experiment.schema.requests import SweepRequest
@@ -31,6 +32,8 @@ def sweep_of(request: SweepRequest, lang: str) -> Sweep:
     with under("experiment"):
         problem = prepare(request.experiment)
         plan = _plan(request, problem, values)
+    if request.starts:
+        plan = replace(plan, start=_checked(request.starts, problem))
     runs, theory = execute(plan), Theory(plan)
     reasons, ends, bowl = judge(runs), runs.ends_points, plan.method.objective
     work.spend(len(values) * (3 + 0.15 * problem.objective.dimension))
@@ -66,6 +69,17 @@ def _plan(request: SweepRequest, problem: Prepared, values: Array) -> Plan:
     valley = cast(QuadraticProblem, experiment.problem)
     conditions = values if len(values) > 1 else float(values[0])
     return plan_for(experiment, replace(problem, objective=Valley(conditions, valley.lambda_max, valley.angle)))
+
+
+def _checked(starts: list[list[float]], problem: Prepared) -> Array:
+    work.spend(len(starts) * (30 + 2 * evaluation_work(problem.objective, 1)))
+    for index, start in enumerate(starts):
+        try:
+            check_start(problem.objective, np.array(start), given=True)
+        except InputError as error:
+            error.loc = ("starts", index)
+            raise
+    return np.array(starts)
 
 
 def _paths(request: SweepRequest, problem: Prepared, runs: Runs, theory: Theory, words: list[Words]) -> list[SweptPath]:

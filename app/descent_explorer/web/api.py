@@ -1,5 +1,6 @@
 """The routes of the JSON API, each with examples that run."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -24,6 +25,8 @@ router = APIRouter(prefix="/api/v1")
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # A sweep makes thousands of short-lived lists, which by default set the collector off every 700.
+    gc.set_threshold(50_000)
     with app.state.lanes.running():
         yield
 

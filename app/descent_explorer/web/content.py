@@ -41,6 +41,9 @@ class Content:
         return Response(body, headers=headers, media_type=self._media_type)
 
 
+def accepts(request: Request, encoding: str) -> bool:
+    return encoding in _REFUSED.sub("", request.headers.get("accept-encoding", "")[:200].lower())
+
+
 def _best_encoding(request: Request) -> str | None:
-    accepted = _REFUSED.sub("", request.headers.get("accept-encoding", "")[:200].lower())
-    return next((encoding for encoding in COMPRESSORS if encoding in accepted), None)
+    return next((encoding for encoding in COMPRESSORS if accepts(request, encoding)), None)

@@ -5,6 +5,7 @@ it holds neither the loop nor the interpreter lock: one for long computations, o
 """
 
 import asyncio
+import gzip
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
@@ -24,6 +27,8 @@ QUICK_UNITS = 30_000
 IDLE_SECONDS = 900
 """An idle table lane ends, and with it the memory of any table."""
 WARM_UP_SECONDS = 3
+COMPRESSED_FROM = 32_000
+"""Bytes. Compressing a shorter answer costs the server more than it saves the network."""
 
 Job = Callable[[], object]
 
@@ -32,8 +37,16 @@ class BusyError(Exception):
     """The lane's queue is full, or the wait in it too long."""
 
 
-def encoded(job: Job) -> bytes:
-    return to_json(job(), inf_nan_mode="null")
+class Encoded(NamedTuple):
+    content: bytes
+    is_gzipped: bool
+
+
+def encoded(job: Job, may_gzip: bool) -> Encoded:
+    content = to_json(job(), inf_nan_mode="null")
+    if may_gzip and len(content) >= COMPRESSED_FROM:
+        return Encoded(gzip.compress(content, 1, mtime=0), True)
+    return Encoded(content, False)
 
 
 def _enter_background() -> None:
@@ -60,7 +73,7 @@ class Lane:
         self._waiting = 0
         self._idle: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Job, abandoned: Callable[[], Awaitable[bool]]) -> bytes:
+    async def run(self, job: Callable[[], Encoded], abandoned: Callable[[], Awaitable[bool]]) -> Encoded:
         if self._waiting >= LIMITS.queued_requests:
             raise BusyError
         self._waiting += 1
@@ -83,14 +96,14 @@ class Lane:
             self._pool.submit(os.getpid)  # a pool starts its process at its first job
         return self._pool
 
-    async def _execute(self, job: Job) -> bytes:
+    async def _execute(self, job: Callable[[], Encoded]) -> Encoded:
         loop = asyncio.get_running_loop()
         if self._idle:
             self._idle.cancel()
         if self._ends_when_idle:
             self._idle = loop.call_later(IDLE_SECONDS, self.close)
         try:
-            return await loop.run_in_executor(self.start(), encoded, job)
+            return await loop.run_in_executor(self.start(), job)
         except BrokenProcessPool:
             self.close()
             raise BusyError from None
@@ -107,16 +120,16 @@ class Lanes:
     def __init__(self) -> None:
         self._lanes = {"compute": Lane(ends_when_idle=False), "tables": Lane(ends_when_idle=True)}
 
-    async def run(self, job: Job, large: bool, abandoned: Callable[[], Awaitable[bool]]) -> bytes:
+    async def run(self, job: Job, large: bool, may_gzip: bool, abandoned: Callable[[], Awaitable[bool]]) -> Encoded:
         """A job's answer as JSON. It is tried here first, and gives up before it spends more than a quick one may."""
         lane: work.Lane = "tables"
         if not large:
             try:
                 with work.quick(QUICK_UNITS):
-                    return encoded(job)
+                    return encoded(job, may_gzip)
             except work.NotQuickError as error:
                 lane = error.lane
-        return await self._lanes[lane].run(job, abandoned)
+        return await self._lanes[lane].run(partial(encoded, job, may_gzip), abandoned)
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from descent_explorer.experiment.refusals import Refusal, RequestError, refuse
 from descent_explorer.experiment.service import Operation
 from descent_explorer.limits import LIMITS
 from descent_explorer.messages import LANGUAGES
+from descent_explorer.web.content import accepts
 from descent_explorer.web.lanes import BusyError, Job
 from descent_explorer.web.language import language_of
 
@@ -24,6 +25,7 @@ Language = Annotated[str | None, Query(description="Of the messages; else `Accep
 
 LARGE_BODY = 100_000
 """A longer body is not even parsed on the event loop."""
+_GZIPPED = {"Content-Encoding": "gzip", "Vary": "Accept-Language, Accept-Encoding"}
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     409: {"model": Refusal, "description": "This server does not hold `table_digest`: send the table."},
@@ -85,10 +87,10 @@ async def answer(request: Request, make_job: JobMaker, limit: int = LIMITS.body_
     try:
         with state.intake.reader(request, limit) as read:
             body = await read()
-            content = await state.lanes.run(
-                make_job(request, body, lang), len(body) > LARGE_BODY, request.is_disconnected
+            content, is_gzipped = await state.lanes.run(
+                make_job(request, body, lang), len(body) > LARGE_BODY, accepts(request, "gzip"), request.is_disconnected
             )
-        return json_response(content, lang)
+        return json_response(content, lang, 200, **(_GZIPPED if is_gzipped else {}))
     except RequestError as error:
         return refusal(error, lang)
     except InputError as error:

@@ -5,7 +5,7 @@ import { language } from "../i18n.js";
 import { keyOf, mergePatch, patchAt, valueAt } from "../state/patch.js";
 import { Channel } from "./channel.js";
 import { shortenedRun, sweptRun } from "./runs.js";
-import { blendedRun, drawsOneRun, loadStarts } from "./starts.js";
+import { blendedRun, drawsOneRun, startsRequest } from "./starts.js";
 
 const swept = (setting, path) => ({
   path,
@@ -27,8 +27,8 @@ const LOOKUPS = {
   },
   start: {
     path: "start",
-    channel: new Channel(loadStarts, { quiet: true }),
-    body: (experiment, window) => ({ experiment, window }),
+    channel: new Channel("sweep", { quiet: true }),
+    body: startsRequest,
     covers: (_, start) => start?.length === 2 && drawsOneRun(),
     run: memo(blendedRun),
   },

@@ -15,13 +15,14 @@ export const picksItsStep = (experiment) => methodOf(experiment) === "line_searc
 /** The summary of an experiment's or a pin's method. */
 export const summaryOf = (experiment) => optimizers()?.find(({ id }) => id === methodOf(experiment));
 
-/** What tells a pin from the other `pins`: its method, its η where the method is shared, and its batches. */
-export function pinName(pin, pins) {
-  const alike = pins.filter((other) => methodOf(other) === methodOf(pin)).length;
+/** What tells a pin from the other runs in view: its method, its η where the method is shared, and its batches. */
+export function pinName(pin, { space, pins }) {
+  const runs = pins.some(({ isCurrent }) => isCurrent) ? space.pins : [...space.pins, space.experiment];
+  const alike = runs.filter((other) => methodOf(other) === methodOf(pin)).length;
   const rate = pin.optimizer?.learning_rate;
   return [
-    (alike < pins.length || methodOf(pin) !== "gd" || !rate) && summaryOf(pin)?.title,
-    rate && (alike > 1 || pins.length === 1) && `η = ${number(rate, { digits: 3 })}`,
+    (alike < runs.length || methodOf(pin) !== "gd" || !rate) && summaryOf(pin)?.title,
+    rate && (alike > 1 || runs.length === 1) && `η = ${number(rate, { digits: 3 })}`,
     pin.batch && t("plot.with_batch", { count: pin.batch.size }),
   ].filter(Boolean).join(", ");
 }

@@ -2,7 +2,6 @@
 // its cost quadratic, so that interpolating between six runs is exact.
 
 import { getSpace } from "../state/store.js";
-import { request } from "./client.js";
 import { descentRequest } from "./picture.js";
 import { runOf } from "./runs.js";
 
@@ -30,17 +29,26 @@ export const canBlendStarts = ({ descent: { verdict }, landscape, experiment: { 
   verdict.basis === "theorem" && verdict.outcome === "converge" && landscape.dimension === 2 && steps > 0 && !stop &&
   drawsOneRun();
 
-export const loadStarts = ({ experiment, window: { x, y } }, signal) =>
-  Promise.all(NODES.map(([u, v]) => {
-    const start = [x[0] + u * (x[1] - x[0]), y[0] + v * (y[1] - y[0])];
-    return request("descent", { ...descentRequest(experiment, true), start, details: true }, signal);
-  }));
+/** The sweep of an experiment from the six starts. */
+export function startsRequest(experiment, { window: { x, y }, rate }) {
+  const starts = NODES.map(([u, v]) => [x[0] + u * (x[1] - x[0]), y[0] + v * (y[1] - y[0])]);
+  return { experiment: descentRequest(experiment, true), values: starts.map(() => rate), starts, paths: true };
+}
 
 /** The run from `start`. Its verdict stays that of `near` until the real one comes. @returns {import("./runs.js").Run} */
-export function blendedRun(descents, { window: { x, y } }, start, near) {
-  const weights = weightsAt(...[x, y].map(([low, high], i) => (start[i] - low) / (high - low)));
-  const runs = descents.map(runOf);
-  const [theta, cost, excess, predicted] = ["theta", "cost", "excess", "predicted"]
-    .map((name) => blend(runs.map((run) => run[name]), weights));
-  return { ...runOf(near), step: runs[0].step, points: theta, theta, cost, excess, predicted, descent: null };
+export function blendedRun({ paths }, { starts: [origin, ...corners] }, start, near) {
+  const weights = weightsAt(...start.map((value, i) => (value - origin[i]) / (corners[i][i] - origin[i])));
+  const [theta, excess, end] = ["theta", "cost", "predicted_end"]
+    .map((name) => blend(paths.map((path) => path[name]), weights));
+  const { step } = paths[0];
+  return {
+    ...runOf(near),
+    step,
+    points: theta,
+    theta,
+    cost: excess.map((value) => value + near.analysis.minimum),
+    excess,
+    predicted: end === null ? null : [[0, excess[0]], [step.at(-1), end]],
+    descent: null,
+  };
 }

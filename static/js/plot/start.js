@@ -64,7 +64,10 @@ export function mountStartHandle(chart) {
   return (view) => {
     const point = startPoint(view);
     if (view.gesture === GESTURE && canBlendStarts(view)) {
-      prepare("start", view.space.experiment, view.landscape.window);
+      prepare("start", view.space.experiment, {
+        window: view.landscape.window,
+        rate: view.descent.analysis.learning_rate,
+      });
     }
     // After this frame's drawing, which may move the axes.
     queueMicrotask(() => {

@@ -158,6 +158,8 @@ class SweepRequest(Model):
     experiment: Experiment
     setting: Literal["learning_rate", "momentum", "condition"] = "learning_rate"
     values: Annotated[list[Number], Field(min_length=1, max_length=LIMITS.sweep_values, fail_fast=True)]
+    starts: Annotated[list[Vector], Field(max_length=LIMITS.sweep_values, fail_fast=True)] | None = None
+    """A start for each value, in place of the experiment's."""
     paths: bool = False
     """Also answer with each run's path and verdict message, so that dragging a slider is a look-up."""
     digits: Annotated[int, Field(ge=3, le=15)] | None = None
@@ -170,6 +172,8 @@ class SweepRequest(Model):
             raise InputError("request.sweep_condition", ("setting",))
         if self.setting == "momentum" and "momentum" not in METHODS[experiment.optimizer.method].settings:
             raise InputError("request.needs_momentum", ("setting",))
+        if self.starts is not None and len(self.starts) != len(self.values):
+            raise InputError("request.start_for_each", ("starts",), given=len(self.starts), count=len(self.values))
         # Each setting's range is an interval, so its model need only pass the two extremes.
         owner, others = (QuadraticProblem, {"kind": "quadratic"}) if self.setting == "condition" else (Optimizer, {})
         for value in (min(self.values), max(self.values)):
