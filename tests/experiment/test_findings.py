@@ -99,6 +99,44 @@ def test_over_fitting_is_cured_by_stopping_early_and_not_by_going_faster():
     assert early["trajectory"]["validation_cost"][-1] < late["trajectory"]["validation_cost"][-1] / 2
 
 
+CARS = {"kind": "regression", "dataset": "cars"}
+
+
+@pytest.mark.parametrize(
+    ("request_", "code"),
+    [
+        ({"problem": {"kind": "quadratic", "condition": 1000}, "steps": 30}, "ill_conditioned"),
+        ({"problem": CARS | {"degree": 3}, "steps": 100}, "ill_conditioned"),
+        ({"problem": CARS | {"degree": 8}}, "ill_conditioned"),
+        ({"problem": CARS | {"degree": 5, "scaling": "none"}, "steps": 1000}, "ill_conditioned"),
+        ({"problem": CARS, "optimizer": {"learning_rate": 0.1}, "batch": {"size": 4}, "epochs": 10}, "noise_floor"),
+        ({"problem": CARS, "optimizer": {"learning_rate": 0.01}, "batch": {"size": 1}, "epochs": 100}, "noise_floor"),
+        ({"problem": {"kind": "formula", "expression": "(x-1)(x-3)(x-6)(x-10)"}}, "local_minimum"),
+        ({"problem": {"kind": "formula", "expression": "x^4 - 50x^2 + 20x"}}, "local_minimum"),
+        (
+            {
+                "problem": {"kind": "formula", "expression": FORMULAS[1]},
+                "start": [1, 0],
+                "stop": {"gradient_norm": 1e-4},
+            },
+            "saddle",
+        ),
+    ],
+)
+def test_the_first_fix_leaves_a_lower_cost(request_, code):
+    before = run(request_)
+    assert codes(before)[0] == code
+    assert run(merge(request_, before["findings"][0]["fix"]))["final"]["cost"] < before["final"]["cost"]
+
+
+@pytest.mark.parametrize(("expression", "blamed"), [("sqrt(x)", False), ("x - ln(x)", True)])
+def test_leaving_the_domain_is_blamed_on_the_step_only_if_there_is_a_minimum(expression, blamed):
+    answer = run(
+        {"problem": {"kind": "formula", "expression": expression}, "start": [2], "optimizer": {"learning_rate": 9}}
+    )
+    assert (answer["final"]["stopped_by"], "learning_rate_too_large" in codes(answer)) == ("undefined", blamed)
+
+
 def test_a_healthy_run_has_no_finding():
     assert run({"problem": {"kind": "regression", "table": AGES}})["findings"] == []
 

@@ -33,6 +33,11 @@ def typed(expression, start, rate, steps, **optimizer):
         (ROSENBROCK, [-1.2, 1], 1e-9, 100, "undecided", None),
         (ROSENBROCK, [-1.2, 1], 0.0019, 400, "undecided", None),
         ("x^2 + x^4/1000", [0.1], 0.9999, 300, "undecided", None),
+        ("abs(x)", [1], 0.1, 100, "oscillate", None),
+        ("(x^2+y-11)^2 + (x+y^2-7)^2", [0, 0], 0.03, 100, "oscillate", None),
+        ("x^4", [1], 0.1, 20_000, "converge", None),
+        ("x^4 - 4x^2 + x", [3], 0.1, 3, "diverge", None),
+        ("x^2 + 0.1sin(x)", [1], 1.2, 20, "diverge", None),
         ("abs(x)", [1.2], 0.5, 100, "oscillate", None),
         ("x^4 - 4x^2 + x", [-1], 0.125, 300, "oscillate", None),
         ("x^4 - 4x^2", [1], 0.19, 1000, "oscillate", None),
@@ -70,6 +75,49 @@ def test_defaults_alone_reach_the_minimum(problem, method):
 def test_each_gallery_function_opens_on_a_converging_run(entry):
     assert run(entry["experiment"])["verdict"]["outcome"] == "converge"
     assert run({"problem": entry["experiment"]["problem"]})["verdict"]["outcome"] != "diverge"
+
+
+@pytest.mark.parametrize(("start", "outcome"), [(0.5, "converge"), (1, "oscillate"), (2, "diverge")])
+def test_newton_sends_x_to_minus_its_cube(start, outcome):
+    assert typed("sqrt(1 + x^2)", [start], 1, 20, method="newton")["verdict"]["outcome"] == outcome
+
+
+def test_flying_through_the_minimum_is_not_arriving():
+    # On a round bowl with η = 1/λ, momentum's first step lands on the minimum and its second leaves it.
+    request = {"problem": RENT, "optimizer": {"method": "momentum", "learning_rate": 0.5}}
+    assert not run(request | {"steps": 1})["final"]["reached"]
+    assert run(request)["final"]["step"] > 100
+
+
+def test_a_run_that_stops_on_a_curve_of_minima_has_arrived():
+    final = run({"problem": {"kind": "formula", "expression": "(xy - 1)^2"}})["final"]
+    assert (final["stopped_by"], final["reached"], final["point"]) == ("reached", True, "minimum")
+
+
+@pytest.mark.parametrize(
+    ("problem", "optimizer", "size", "outcome", "code"),
+    [
+        (RENT, {"learning_rate": 0.6}, 1, "diverge", "learning_rate_too_large"),
+        (
+            RENT | {"dataset": "cars"},
+            {"learning_rate": 0.1, "schedule": {"kind": "exponential", "factor": 0.94}},
+            4,
+            "undecided",
+            "stalled",
+        ),
+        (
+            {"kind": "regression", "table": {"x": [1, 2, 3, 4], "y": [3, 5, 7, 9]}},
+            {"learning_rate": 0.05},
+            1,
+            "converge",
+            "not_reached",
+        ),
+    ],
+)
+def test_mini_batches_that_explode_freeze_or_fit_exactly(problem, optimizer, size, outcome, code):
+    steps = 600 if "schedule" in optimizer else 60
+    answer = run({"problem": problem, "optimizer": optimizer, "batch": {"size": size}, "steps": steps})
+    assert (answer["verdict"]["outcome"], answer["findings"][0]["code"]) == (outcome, code)
 
 
 def test_exact_line_search_turns_at_right_angles():

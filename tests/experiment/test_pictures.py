@@ -61,6 +61,12 @@ def test_the_quartic_of_the_course():
     assert np.ravel(picture["convex"])[1:3] == approx([-((2 / 3) ** 0.5), (2 / 3) ** 0.5], abs=0.02)
 
 
+@pytest.mark.parametrize(("expression", "places"), [("1/x", []), ("1/x^2", []), ("ln(x^2)", []), ("x + 1/x", [-1, 1])])
+def test_a_pole_is_not_a_stationary_point(expression, places):
+    found = landscape({"problem": {"kind": "formula", "expression": expression}})["stationary_points"]
+    assert [point["position"][0] for point in found] == approx(places)
+
+
 def test_himmelblau_has_four_minima_four_saddles_and_a_maximum():
     picture = landscape({"problem": HIMMELBLAU, "surface": 8})
     assert [point["kind"] for point in picture["stationary_points"]] == ["minimum"] * 4 + ["saddle"] * 4 + ["maximum"]

@@ -12,7 +12,7 @@ from descent_explorer.engine.logistic import Logistic
 from descent_explorer.engine.objective import RowObjective, evaluation_work
 from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
-from descent_explorer.engine.stationary import MINIMUM, Stationary, nearest_stationary
+from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary, nearest_stationary
 
 _BLOCK_NUMBERS = 2**18
 _KEPT_NUMBER_WORK = 1.0
@@ -35,7 +35,7 @@ def kept_step_work(plan: Plan) -> float:
     return step_work(plan) + testing + _KEPT_NUMBER_WORK * plan.start.size
 
 
-def advance(plan: Plan) -> Iterator[Array]:
+def advance(plan: Plan, steps: int) -> Iterator[Array]:
     """The iterates from step 1 on, in growing blocks of shape (steps, runs, dimension).
 
     Nothing is tested inside a block. The caller tests a whole block at once, which costs far less a step.
@@ -51,8 +51,8 @@ def advance(plan: Plan) -> Iterator[Array]:
             return estimate(theta, next(batches))
 
     done, each = 0, step_work(plan)
-    while done < plan.steps:
-        count = min(plan.steps - done, max(64, done), 1 + _BLOCK_NUMBERS // theta.size, 1 + int(50_000 / each))
+    while done < steps:
+        count = min(steps - done, max(64, done), 1 + _BLOCK_NUMBERS // theta.size, 1 + int(50_000 / each))
         work.spend(count * each)
         rates = plan.schedule.shares(np.arange(done, done + count), plan.steps)[:, None] * plan.rates
         block = []
@@ -64,7 +64,10 @@ def advance(plan: Plan) -> Iterator[Array]:
 
 
 class Loop(Runs):
-    """Runs that keep every iterate. Each ends by its own rule, and the loop when all have."""
+    """Runs that keep every iterate. Each ends by its own rule, and the loop when all have.
+
+    `history` goes one step past each run's end, which tells a run that has arrived from one that is flying through.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -74,11 +77,12 @@ class Loop(Runs):
         self.ends = np.full(runs, plan.steps)
         self.stopped_by = ["steps"] * runs
         self._running = np.ones(runs, dtype=bool)
+        self.goal = Stationary(np.full_like(plan.start, np.nan), np.full(runs, NONE))
         self._lowest_held_out, self._lowest_step = np.full(runs, np.inf), np.zeros(runs, dtype=np.int64)
         if plan.until_reached is None and not (plan.gradient_norm or plan.relative_decrease or plan.patience):
             work.expect(plan.steps * kept_step_work(plan))
         blocks, done = [plan.start[None]], 0
-        for block in advance(plan):
+        for block in advance(plan, plan.steps + 1):
             work.spend(150 + len(block) * (kept_step_work(plan) - step_work(plan)))
             self._test(np.concatenate([blocks[-1][-1:], block]), done)
             blocks.append(block)
@@ -86,13 +90,18 @@ class Loop(Runs):
             if not self._running.any():
                 break
         self.history = np.concatenate(blocks)
-        self.goal = self._goal_near(self.history[self.ends, self._each])
+        # On a curve of minima a second search would find another point than the one that a run stopped for.
+        if (unknown := self.goal.kind == NONE).any():
+            self._take_goal(self._goal_near(self.history[self.ends, self._each]), unknown)
+
+    def _take_goal(self, found: Stationary, runs: Mask) -> None:
+        self.goal.theta[runs], self.goal.kind[runs] = found.theta[runs], found.kind[runs]
 
     def _goal_near(self, theta: Array) -> Stationary:
         return nearest_stationary(self._objective, theta, length(theta - self.plan.start))
 
     def _test(self, thetas: Array, first: int) -> None:
-        """End the runs that meet a rule among these points, which start at step `first`."""
+        """End the runs that meet a rule among these points, which start at step `first`. The last only looks ahead."""
         plan, count = self.plan, len(thetas)
         broken, undefined = self._first_broken(thetas)
         events: dict[StoppedBy, Ints] = {}
@@ -109,12 +118,16 @@ class Loop(Runs):
             )
         if plan.until_reached is not None:
             goal = self._goal_near(thetas[np.maximum(broken - 1, 0), self._each])
-            late_enough = (first + np.arange(count) >= plan.until_reached)[:, None]
-            events["reached"] = first_true(self._arrived(thetas, goal) & late_enough)
-        events["overflow"] = np.where(broken < count, np.maximum(broken - 1, 0), count)
+            late_enough = (first + np.arange(count - 1) >= plan.until_reached)[:, None]
+            events["reached"] = first_true(self._settles(thetas, goal) & late_enough & (goal.kind == MINIMUM))
+        overflows = (broken < count) & (first + broken <= plan.steps)
+        events["overflow"] = np.where(overflows, np.maximum(broken - 1, 0), count)
         indices = np.array(list(events.values()))
         earliest, reasons = indices.min(axis=0), list(events)
-        for run in np.flatnonzero(self._running & (earliest < count)):
+        ending = self._running & (earliest < count - 1)
+        if plan.until_reached is not None:
+            self._take_goal(goal, ending & (events["reached"] == earliest))
+        for run in np.flatnonzero(ending):
             reason = reasons[indices[:, run].argmin()]
             self.stopped_by[run] = "undefined" if reason == "overflow" and undefined[run] else reason
             self.ends[run], self._running[run] = first + earliest[run], False
@@ -145,13 +158,21 @@ class Loop(Runs):
         self._lowest_held_out, self._lowest_step = lowest[-1], gained[-1]
         return steps - gained
 
-    def _arrived(self, thetas: Array, goal: Stationary) -> Mask:
-        radius = arrival_radius(length(self.plan.start - goal.theta), goal.theta)
-        arrived: Mask = (length(thetas - goal.theta) <= radius) & (goal.kind == MINIMUM)
-        return arrived
+    def _settles(self, thetas: Array, goal: Stationary) -> Mask:
+        """For all but the last of these points: it is at the goal, and the next is not far."""
+        distances, radius = (
+            length(thetas - goal.theta),
+            arrival_radius(length(self.plan.start - goal.theta), goal.theta),
+        )
+        return (distances[:-1] <= radius) & (distances[1:] <= 100 * radius)
+
+    @cached_property
+    def stationary(self) -> Mask:
+        last_and_next = self.history[np.stack([self.ends, self.ends + 1]), self._each]
+        return np.array(self._settles(last_and_next, self.goal)[0])
 
     def arrivals(self) -> Ints:
-        first = first_true(self._arrived(self.history, self.goal))
+        first = first_true(self._settles(self.history, self.goal) & (self.goal.kind == MINIMUM))
         return np.where(first <= self.ends, first, -1)
 
     def noise_radius(self, run: int) -> float:

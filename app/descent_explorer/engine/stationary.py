@@ -70,7 +70,6 @@ def nearest_stationary(objective: Objective, theta: Array, scale: Array, iterati
     if objective.dimension == 1 and not found.all():
         # Newton cannot find a kink, but slopes of opposite signs close on either side prove one.
         kink = ~found & (_probe(objective, theta, 1e-7 * scale) == MINIMUM)
-        kink &= np.abs(objective.gradient(theta)[:, 0]) * scale < 1e3 * (1 + np.abs(objective.cost(theta)))
         point[kink], kinds[kink] = theta[kink], MINIMUM
     return Stationary(np.where((kinds == NONE)[:, None], np.nan, point), kinds)
 
@@ -100,4 +99,5 @@ def _probe(objective: Objective, theta: Array, radius: Array) -> Ints:
     slopes = np.nan_to_num((objective.gradient(theta + radius[:, None] * directions) * directions).sum(axis=-1))
     noise = 1e-12 * np.abs(slopes).max(axis=0)
     kinds: Ints = MINIMUM * (slopes > noise).any(axis=0) + MAXIMUM * (slopes < -noise).any(axis=0)
-    return kinds
+    # Newton's steps also shrink beside a pole, where the slope is steeper at the point than round it.
+    return np.where(length(objective.gradient(theta)) <= 1.01 * np.abs(slopes).max(axis=0), kinds, NONE)

@@ -43,7 +43,7 @@ def basins(plan: Plan, scale: float) -> tuple[Landmarks, Ints]:
     """Run every start as one batch. A start belongs to a minimum only if it ends close beside it."""
     objective, last = plan.method.objective, plan.start
     work.expect(plan.steps * step_work(plan))
-    for block in advance(plan):
+    for block in advance(plan, plan.steps):
         last = block[-1]
     escaped = ~(length(last - plan.start) < 1e3 * scale) | ~np.isfinite(objective.cost(last))
     # Runs end in clusters, so one search for each small cell is enough.

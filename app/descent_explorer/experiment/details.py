@@ -43,8 +43,7 @@ def details_of(trial: Trial, steps: Ints, points: Points) -> Details | None:
     rates = trial.rate * plan.schedule.shares(steps, plan.steps)
     update = -rates[:, None] * gradient
     if isinstance(trial.runs, Loop):
-        following = trial.runs.history[np.minimum(steps + 1, trial.end), 0]
-        update = np.where((steps < trial.end)[:, None], following - theta, np.nan)
+        update = trial.runs.history[steps + 1, 0] - theta
     if isinstance(plan.method, LineSearch):
         rates = length(update) / length(gradient)
     details: Details = {"gradient": listed(gradient), "update": listed(update), "learning_rate": listed(rates)}

@@ -15,6 +15,9 @@ from descent_explorer.engine.survey import Landmarks, stationary_points
 from descent_explorer.experiment.problems import Prepared
 from descent_explorer.experiment.schema.requests import Window
 
+_FEW_POINTS = 12
+"""A function with more stationary points than this is likely periodic, and no window holds them all."""
+
 
 @dataclass(frozen=True)
 class Box:
@@ -123,10 +126,14 @@ class Plane:
             corners = 5 * axes[1] / np.sqrt(axes[0])[:, None]
             return Box.around(np.vstack([self.start + corners, self.start - corners]), 0)
         corners = np.array([[-reach], [reach]]) * np.ones(len(self.start))
-        if self.problem.formula:
-            near = nearest_stationary(self.problem.objective, self.start[None], np.array([reach])).theta
-            if reach < np.abs(near).max() < 1e3 * reach:
-                return Box.around(np.vstack([corners, near]), 0.3)
+        if formula := self.problem.formula:
+            # In powers of two, so that the search is still cached when the start moves a little.
+            wide = Box.around(np.sign(corners) * 2.0 ** np.ceil(np.log2(8 * reach)), 0)
+            found = landmarks(formula, wide).theta
+            if not 0 < len(found) <= _FEW_POINTS:
+                found = nearest_stationary(formula, self.start[None], np.array([reach])).theta
+            if reach < np.abs(found).max() < 1e3 * reach:
+                return Box.around(np.vstack([self.start + corners / 3, found]), 0.25)
         return Box.around(corners, 0)
 
     def _box_round_bowl(self, values: Array, directions: Array) -> Box:

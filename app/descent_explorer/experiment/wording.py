@@ -31,6 +31,8 @@ def percent(share: float, lang: str) -> str:
 
 
 def steps_text(steps: float, lang: str) -> str:
+    if steps == 0:
+        return say("words.no_steps", lang)
     shown = number(int(steps), lang) if steps < 1e7 else number(steps, lang, 2)
     return say("words.steps", lang, count=steps, shown=shown)
 

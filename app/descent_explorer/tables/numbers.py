@@ -22,12 +22,13 @@ _MISSING = re.compile(
 )
 _TRUTH = {"true": 1.0, "vrai": 1.0, "false": 0.0, "faux": 0.0}
 _SPACES = "[ \u00a0\u2009\u202f]"
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF|CAD|kr\.?|zł)"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF|S?Fr\.?|CAD|kr\.?|zł)"
 _DRESSED = re.compile(
     rf"(?P<before>[-+(]?(?:{_CURRENCY}{_SPACES}*)?[-+(]?{_SPACES}?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u2009\u202f]*[0-9])?\.?)"
     rf"(?P<after>[-)]?(?:{_SPACES}*(?:{_CURRENCY}|%))?\)?)"
 )
+_NO_CENTS = re.compile(r"(?<=[0-9])([.,])[-—]{1,2}")  # 1200.– and 1.200,- are prices, and not negative
 _SCIENTIFIC = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)[eE][-+]?[0-9]+")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’]|%s)(?:[0-9]{3}(?P=group))*[0-9]{3}"
@@ -60,6 +61,8 @@ def form_of(cell: str) -> Form | None:
     if cell.startswith(EXACT):
         return Form(literal=True)
     cell = _plain_minus(cell)
+    if whole := _NO_CENTS.search(cell):
+        cell = f"{cell[: whole.start()]}{whole[1]}00{cell[whole.end() :]}"
     if dressed := _DRESSED.fullmatch(cell):
         return _dressed_form(dressed["digits"], dressed["before"] + dressed["after"])
     if _SCIENTIFIC.fullmatch(cell):
@@ -94,7 +97,8 @@ def shapes_of(column: str) -> list[bytes]:
 
 def to_values(column: str, forms: dict[bytes, Form | None], decimal: DecimalMark | None) -> Values:
     """A column's numbers, given each shape's form; NaN for anything else. `decimal` settles the doubtful cells."""
-    cells = _plain_minus(column).encode().split(b"\n")
+    # The point of "Fr." or "kr." is no decimal mark.
+    cells = _plain_minus(column).replace("r.", "r").encode().split(b"\n")
     if all(_is_plain(shape, form, decimal) for shape, form in forms.items()):
         numbers: Iterable[float] = map(float, cells)
     else:

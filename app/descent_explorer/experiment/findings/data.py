@@ -10,7 +10,7 @@ from descent_explorer.engine.theory import steps_needed
 from descent_explorer.engine.thinning import thin
 from descent_explorer.experiment.analysis import condition_of
 from descent_explorer.experiment.findings.issue import Fix, Issue, cleared
-from descent_explorer.experiment.findings.shape import ILL_CONDITIONED, constant_features, momentum_patch, without
+from descent_explorer.experiment.findings.shape import ILL_CONDITIONED, constant_features, faster_method, without
 from descent_explorer.experiment.regression import Regression
 from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import quoted, steps_text
@@ -57,9 +57,9 @@ def unscaled(trial: Trial, lang: str) -> Issue | None:
     else:
         message = say("findings.unscaled_any_method", lang, **values)
     patch = {"problem": {"scaling": "standard"}, "optimizer": {"learning_rate": None}} | cleared(trial, "start")
-    # Correlated columns stay narrow once scaled, and then need momentum too.
-    if momentum := momentum_patch(trial, regression.bowl("standard")):
-        return Issue(message, Fix("standardise_with_momentum", patch | momentum))
+    # Correlated columns stay narrow once scaled, and then need another method too.
+    if faster := faster_method(trial, regression.bowl("standard")):
+        return Issue(message, Fix(f"standardise_with_{faster.label}", patch | faster.patch))
     return Issue(message, Fix("standardise", patch))
 
 

@@ -10,6 +10,8 @@ from descent_explorer.experiment.planning import has_closed_form
 from descent_explorer.experiment.trial import Patch, Trial, patched
 from descent_explorer.messages import DEFAULT_LANGUAGE
 
+UNSETTLED = ("blown_up", "cycle", "bouncing", "undefined")
+"""The observed reasons that too large a step gives."""
 _TRIAL_SHARE = 0.06
 """Of a request's work limit, what trying out one finding's fixes may take."""
 
@@ -28,6 +30,8 @@ class Issue:
     """A cure by theorem or by construction."""
     guesses: Sequence[Fix] = ()
     """Where no theorem applies: changes to try out. Only one that is seen to cure is offered."""
+    helps: Callable[[Trial], bool] = lambda attempt: True
+    """What else a guess's run must show."""
 
 
 Check = Callable[[Trial, str], Issue | None]
@@ -54,6 +58,11 @@ def first_cure(trial: Trial, issue: Issue, check: Check) -> Fix | None:
             attempt = Trial(patched(trial.experiment, guess.patch))
         except InputError:
             continue
-        if attempt.outcome != "diverge" and check(attempt, DEFAULT_LANGUAGE) is None:
+        if (
+            attempt.outcome != "diverge"
+            and attempt.reason not in UNSETTLED
+            and issue.helps(attempt)
+            and check(attempt, DEFAULT_LANGUAGE) is None
+        ):
             return guess
     return None

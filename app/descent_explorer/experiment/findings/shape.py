@@ -4,22 +4,23 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, length
 from descent_explorer.engine.formula import Formula
-from descent_explorer.engine.optimizers import Momentum, Newton
+from descent_explorer.engine.optimizers import Newton
 from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.stationary import MINIMUM, curvatures
 from descent_explorer.engine.survey import grid_points
-from descent_explorer.experiment.analysis import best_pair, condition_of
+from descent_explorer.experiment.analysis import condition_of
 from descent_explorer.experiment.figures import rounded
 from descent_explorer.experiment.findings.issue import Fix, Issue, cleared
-from descent_explorer.experiment.plane import Plane, landmarks
+from descent_explorer.experiment.plane import Box, Plane, landmarks
 from descent_explorer.experiment.regression import Regression
-from descent_explorer.experiment.trial import Patch, Trial
+from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import quoted
 from descent_explorer.limits import LIMITS
 from descent_explorer.messages import say
 
 ILL_CONDITIONED = 100
 """From this κ on, plain descent needs some 700 steps or more."""
+_TOO_NARROW_FOR_MOMENTUM = 1e6
 
 
 def _is_narrow(trial: Trial, bowl: Quadratic | None) -> bool:
@@ -27,25 +28,27 @@ def _is_narrow(trial: Trial, bowl: Quadratic | None) -> bool:
     return plain and bowl is not None and bowl.has_minimum and condition_of(bowl) >= ILL_CONDITIONED
 
 
-def momentum_patch(trial: Trial, bowl: Quadratic | None) -> Patch | None:
-    """Switches to momentum at its best, where plain descent would crawl along this bowl."""
+def faster_method(trial: Trial, bowl: Quadratic | None) -> Fix | None:
+    """Where plain descent would crawl along this bowl, a method that does not."""
     if bowl is None or not _is_narrow(trial, bowl):
         return None
-    pair = best_pair(bowl, Momentum.theory) if trial.problem.quadratic else None
-    tuned = {"learning_rate": pair["learning_rate"], "momentum": pair["momentum"]} if pair else {"learning_rate": None}
-    # Momentum has no closed form, so a run that only the closed form could afford becomes open-ended.
+    # Neither has a closed form, so a run that only the closed form could afford becomes open-ended.
     too_long = max(trial.plan.steps, *trial.experiment.at or [0]) > LIMITS.open_loop_steps
-    return {"optimizer": {"method": "momentum", **tuned}} | (
-        cleared(trial, "steps", "epochs", "at") if too_long else {}
-    )
+    shorter = cleared(trial, "steps", "epochs", "at") if too_long else {}
+    condition = condition_of(bowl)
+    if condition > _TOO_NARROW_FOR_MOMENTUM:
+        return Fix("newton", {"optimizer": {"method": "newton", "learning_rate": None}} | shorter)
+    # Nesterov's classic pair. The pairs with the best ρ first swing far uphill, the more so the larger κ is.
+    tuned = {"learning_rate": float(1 / bowl.extremes[0]), "momentum": 1 - 2 / (condition**0.5 + 1)}
+    return Fix("momentum", {"optimizer": {"method": "nesterov", **tuned}} | shorter)
 
 
 def narrow_valley(trial: Trial, lang: str) -> Issue | None:
     bowl, regression = trial.problem.bowl, trial.problem.regression
-    if not (patch := momentum_patch(trial, bowl)):
+    if not (fix := faster_method(trial, bowl)):
         return None
-    key = "findings.correlated" if regression else "findings.narrow_valley"
-    return Issue(say(key, lang, condition=condition_of(bowl)), Fix("momentum", patch))
+    cause = say("findings.correlated" if regression else "findings.narrow_valley", lang, condition=condition_of(bowl))
+    return Issue(f"{cause} {say(f'findings.why_{fix.label}', lang)}", fix)
 
 
 def _start_fix(label: str, start: Array) -> Fix:
@@ -78,7 +81,11 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
     if not isinstance(formula, Formula) or trial.outcome != "converge" or trial.minimizer is None:
         return None
     box = Plane(trial.problem, None).window()[0]
-    found, here = landmarks(formula, box), float(formula.cost(trial.minimizer))
+    here = float(formula.cost(trial.minimizer))
+    if not ((trial.minimizer > box.low) & (trial.minimizer < box.high)).all():
+        reach = 2.0 ** np.ceil(np.log2(3 * np.abs([*trial.minimizer, *box.low, *box.high]).max()))
+        box = Box.around(np.outer([-reach, reach], np.ones(formula.dimension)), 0)
+    found = landmarks(formula, box)
     costs = formula.cost(grid_points(box.axes(41)))
     costs = costs[np.isfinite(costs)]
     margin = 1e-9 * (abs(here) + float(np.median(np.abs(costs - here))) if len(costs) else 0)

@@ -4,10 +4,13 @@ import numpy as np
 
 from descent_explorer.engine.arrays import length
 from descent_explorer.engine.closed_form import NEVER, ClosedForm
+from descent_explorer.engine.observation import FROZEN, NEAR
+from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.theory import ARRIVAL, steps_needed
 from descent_explorer.experiment.figures import rounded
 from descent_explorer.experiment.findings.data import best_steps, off_scale, standardising_gain
-from descent_explorer.experiment.findings.issue import Fix, Issue, cleared, rate_fix
+from descent_explorer.experiment.findings.issue import UNSETTLED, Fix, Issue, cleared, rate_fix
+from descent_explorer.experiment.plane import Plane, landmarks
 from descent_explorer.experiment.planning import open_steps
 from descent_explorer.experiment.trial import Trial
 from descent_explorer.experiment.wording import percent, rate_and_limit, steps_text
@@ -15,8 +18,6 @@ from descent_explorer.limits import LIMITS
 from descent_explorer.messages import number, say
 
 _TRIED_STEPS = 1000
-_FAR = 0.01
-"""A run that a rule stops with more than this share of its distance left has stalled."""
 
 
 def _advised(trial: Trial) -> tuple[float, float]:
@@ -27,10 +28,16 @@ def _advised(trial: Trial) -> tuple[float, float]:
     return rate, float(steps_needed(trial.theory.gaps(np.array([rate])).min()))
 
 
+def _minimum_in_view(trial: Trial) -> bool:
+    """If there is none, the slope itself leads out of the domain, and a smaller step only takes longer."""
+    formula = trial.problem.formula
+    return formula is not None and MINIMUM in landmarks(formula, Plane(trial.problem, None).window()[0]).kind
+
+
 def too_large(trial: Trial, lang: str) -> Issue | None:
-    if trial.reason in ("blown_up", "cycle", "bouncing", "undefined"):
+    if trial.reason in UNSETTLED:
         bowl = trial.problem.quadratic
-        if bowl and not bowl.has_minimum:
+        if (bowl and not bowl.has_minimum) or (trial.reason == "undefined" and not _minimum_in_view(trial)):
             return None
         rates = [min(trial.default_rate, trial.rate / 2) / shrink for shrink in (1, 5, 30, 1000)]
         message = say(f"findings.too_large.{trial.reason}", lang, rate=trial.rate)
@@ -66,7 +73,8 @@ def too_small(trial: Trial, lang: str) -> Issue | None:
     if trial.reason != "moving" or trial.rate > trial.default_rate / 30:
         return None
     return Issue(
-        say("findings.too_timid", lang, rate=trial.rate, safe=trial.default_rate), rate_fix(trial.default_rate)
+        say("findings.too_timid", lang, rate=trial.rate, safe=trial.default_rate),
+        guesses=[rate_fix(trial.default_rate)],
     )
 
 
@@ -89,7 +97,12 @@ def lucky_start(trial: Trial, lang: str) -> Issue | None:
 
 def stalled(trial: Trial, lang: str) -> Issue | None:
     rule, left = trial.stopped_by, trial.share_left
-    if rule in ("relative_decrease", "gradient_norm") and not trial.runs.stationary[0] and not left <= _FAR:
+    if (
+        rule in ("relative_decrease", "gradient_norm")
+        and trial.reason not in ("saddle", "maximum")
+        and not trial.runs.stationary[0]
+        and not left <= NEAR
+    ):
         where = say("findings.far", lang, share=percent(left, lang)) if left > 0 else say("findings.nowhere", lang)
         message = say(f"findings.stalled.{rule}", lang, end=trial.end)
         rules = {name: None for name in ("relative_decrease", "gradient_norm") if getattr(trial.experiment.stop, name)}
@@ -101,7 +114,7 @@ def stalled(trial: Trial, lang: str) -> Issue | None:
         return Issue(say("findings.stalled.plateau", lang))
     plan = trial.plan
     share = float(plan.schedule.shares(np.array(trial.end), plan.steps))
-    if trial.reason == "moving" and trial.end and share < 1e-3 and left > _FAR:
+    if trial.reason == "moving" and trial.end and share < FROZEN and left > NEAR:
         message = say("findings.stalled.schedule", lang, share=percent(left, lang))
         return Issue(message, guesses=[Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}})])
     return None
@@ -110,11 +123,18 @@ def stalled(trial: Trial, lang: str) -> Issue | None:
 def noise_floor(trial: Trial, lang: str) -> Issue | None:
     if trial.reason != "noise" or trial.plan.batches is None:
         return None
-    radius = number(trial.runs.noise_radius(0), lang, 3)
-    message = say("findings.noise_floor", lang, size=trial.plan.batches.size, radius=radius)
-    # Ends fifty times smaller, whatever the run's length.
-    decay = float(f"{50 / trial.end:.1g}")
-    return Issue(message, Fix("decay", {"optimizer": {"schedule": {"kind": "inverse", "decay": decay}}}))
+    radius = trial.runs.noise_radius(0)
+    message = say("findings.noise_floor", lang, size=trial.plan.batches.size, radius=number(radius, lang, 3))
+    # The step must not shrink faster than the flattest direction converges.
+    pace = (
+        trial.rate * float(trial.problem.bowl.extremes[1]) if trial.problem.bowl and trial.plan.method.theory else 0.1
+    )
+    schedules = [{"kind": "inverse", "decay": float(f"{min(pace, 1) / 5:.1g}")}, {"kind": "cosine"}]
+    return Issue(
+        message,
+        guesses=[Fix("decay", {"optimizer": {"schedule": schedule}}) for schedule in schedules],
+        helps=lambda attempt: attempt.outcome == "converge" and attempt.runs.noise_radius(0) < radius,
+    )
 
 
 def _longer_run(trial: Trial, lang: str) -> list[Fix]:
@@ -132,11 +152,11 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
     if not (trial.reason == "moving" or (trial.outcome == "converge" and trial.reason != "decayed")):
         return None
     steps, left = steps_text(trial.end, lang), trial.share_left
-    if not left > 0:
+    if not ARRIVAL < left < 10:
         return Issue(say("findings.no_minimum_near", lang, steps=steps))
     message = say("findings.not_reached", lang, steps=steps, share=percent(left, lang))
     if not trial.plan.has_theorem:
-        return Issue(message, guesses=_longer_run(trial, lang))
+        return Issue(message, guesses=_longer_run(trial, lang), helps=lambda attempt: attempt.reached)
     patch = cleared(trial, "epochs")
     if any(trial.experiment.stop.model_dump().values()):
         patch["stop"] = None

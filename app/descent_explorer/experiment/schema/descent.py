@@ -34,7 +34,7 @@ class Details(TypedDict):
 
     gradient: list[Figures]
     update: list[Figures]
-    """θ at the next step minus θ at this one; nulls where the run has no next step."""
+    """θ at the next step minus θ at this one."""
     learning_rate: Figures
     """η at this step, after the schedule or the line search."""
     distance: NotRequired[Figures]
@@ -74,7 +74,7 @@ class Final(TypedDict):
     gradient_norm: float
     stopped_by: StoppedBy
     reached: bool
-    """Within 1e-6 of the starting distance from a minimiser."""
+    """Within 1e-6 of the starting distance from a minimiser, and not just flying through it."""
     reached_at: int | None
     """The first step at which it was."""
     cost_ratio: float | None

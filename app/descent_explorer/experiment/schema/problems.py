@@ -43,7 +43,7 @@ class MatrixProblem(Model):
 
     kind: Literal["matrix"]
     a: Annotated[list[Vector], Field(min_length=1, max_length=LIMITS.parameters, fail_fast=True)]
-    b: Vector | None = None
+    b: Vector | Literal[0] | None = None
     c: Number = 0
 
     @model_validator(mode="after")
@@ -51,7 +51,7 @@ class MatrixProblem(Model):
         size = len(self.a)
         if any(len(row) != size for row in self.a):
             raise InputError("request.not_square", ("a",), size=size)
-        if self.b is not None and len(self.b) != size:
+        if self.b and len(self.b) != size:
             raise InputError("request.wrong_length", ("b",), name="b", given=len(self.b), count=size)
         return self
 
