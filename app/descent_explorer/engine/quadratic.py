@@ -72,7 +72,8 @@ class Quadratic:
         return self.cost_from(theta, self.excess(self.modes(theta)))
 
     def gradient(self, theta: Array) -> Array:
-        pull: Array = ((theta - self.centre) @ self._to_modes * self.eigenvalues) @ self._from_modes
+        # On one point, `dot` takes a third of the time of `@`, and the loop calls this at every step.
+        pull: Array = ((theta - self.centre).dot(self._to_modes) * self.eigenvalues).dot(self._from_modes)
         return pull if self.slope is None else pull + self.slope
 
     def hessian(self, theta: Array) -> Array:

@@ -99,7 +99,7 @@ class Runs(ABC):
     @cached_property
     def ends_points(self) -> Points:
         """The first and the last point of each run."""
-        return self.at(np.stack([0 * self.ends, self.ends]))
+        return self.at(np.array([0 * self.ends, self.ends]))
 
     @cached_property
     def stationary(self) -> Mask:
