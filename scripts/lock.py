@@ -5,7 +5,8 @@ import sys
 
 from environment import CONSTRAINTS, ROOT
 
-OPTIONS = ["--quiet", "--universal", "--python-version=3.11", "--all-extras", "--no-annotate", "--no-header"]
+EXTRAS = ["--extra=test", "--extra=vendor"]
+OPTIONS = ["--quiet", "--universal", "--python-version=3.11", *EXTRAS, "--no-annotate", "--no-header"]
 
 if __name__ == "__main__":
     compile_lock = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", f"--output-file={CONSTRAINTS}"]

@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import torch  # type: ignore[import-not-found]
+import torch
 from torch.optim import lr_scheduler  # type: ignore[import-not-found]
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -1,0 +1,1 @@
+"""The product beside its peers. Run `python3 benchmarks/run.py`; docs/performance.md gives the method."""

@@ -1,0 +1,1 @@
+"""One module for each table of docs/performance.md. Its `measure()` gives the rows."""
