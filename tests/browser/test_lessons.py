@@ -15,6 +15,15 @@ BLOCK_STORAGE = """for (const area of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, area, { get() { throw new DOMException("blocked", "SecurityError"); } });
 }"""
 
+# The address and the session's storage are written after compression, which takes its own time.
+UNTIL_STORED = """const { decodeLink } = await load("state/link.js");
+for (;; await new Promise(requestAnimationFrame)) {
+  const kept = JSON.parse(sessionStorage["descent-explorer.before-lesson"]).data.spaces.mydata;
+  const [aside, shown] = [kept.shot ?? await decodeLink(kept), await decodeLink(location.hash)];
+  const rate = aside.space.experiment.optimizer?.learning_rate;
+  if (rate === argument && shown.space.experiment?.problem.table.y) return;
+}"""
+
 
 def at_step(page, index):
     page.wait_for_selector(f".lesson-dots [data-step='{index}'][aria-current]")
@@ -149,6 +158,33 @@ def test_leaving_a_lesson_gives_back_the_students_own_table(open_page, reload):
     go_to(at_step(page, 4), 3).click("#lesson-close")
     expect(page.locator("#dock")).to_be_hidden()
     assert state(settle(page)) == before
+
+
+@pytest.mark.parametrize(("rows", "reload"), [(4, False), (4, True), (12_000, True)])
+def test_a_table_loaded_during_a_lesson_outlasts_it(open_page, rows, reload):
+    page = go_to(at_step(open_page("?lesson=downhill"), 0), 4)
+    page.click("#open-table")
+    text = "a,b\n" + "".join(f"{i**0.5},{i**0.7}\n" for i in range(rows))
+    page.set_input_files("#file", {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()})
+    expect(page.locator("#table-title")).to_have_text("mine.csv")
+    click(page, "#diagnose")
+    enter(page, "#learning-rate-box", "0.125")
+    mine = state(page)["space"]
+    page.click("#lesson-reset")
+    expect(page.locator("#table-summary")).to_contain_text("3 rows")
+    if reload:
+        run_script(page, UNTIL_STORED, 0.125)
+        page.reload()
+    at_step(page, 4).click("#lesson-close")
+    expect(page.locator("#dock")).to_be_hidden()
+    click(page, "[data-tab=mydata]")
+    assert state(page)["space"] == mine
+
+
+def test_a_question_in_a_frame_can_be_revealed(open_page):
+    page = open_page("?mode=embed&lesson=step-size", viewport=(800, 500))
+    page.click("#reveal")
+    expect(page.locator("#verdict-title")).to_contain_text("zigzag")
 
 
 def test_progress_lasts_the_visit_when_storage_is_blocked(open_page):

@@ -1,4 +1,4 @@
-// A link may come with its answer hidden, for the reader to predict. Outside a talk or a lesson, this reveals it.
+// A link may come with its answer hidden, for the reader to predict. Where no talk or lesson panel does, this reveals it.
 
 import { play } from "../controls/player.js";
 import { byId, h, icon, loadStyle, show } from "../dom.js";

@@ -3,9 +3,11 @@
 import { perform } from "../api/channel.js";
 import { request } from "../api/client.js";
 import { pause } from "../controls/player.js";
+import { shelve, unshelve } from "../mydata/shelf.js";
+import { sourceOf } from "../mydata/source.js";
 import { notifyRefusal } from "../shell/notices.js";
 import { decodeLink, encodeLink } from "../state/link.js";
-import { EMPTY_SPACE } from "../state/openings.js";
+import { EMPTY_SPACE, OPENINGS } from "../state/openings.js";
 import { FIRST_STATE, getState, onSettle, update } from "../state/store.js";
 import { count, progressOf, saveProgress } from "./progress.js";
 import { stored } from "./stored.js";
@@ -15,10 +17,12 @@ import { stored } from "./stored.js";
 const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
 const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
 
-// What the lesson put aside, to give back on leaving: whole in memory, and as links in case of a reload.
+// What the lesson put aside, to give back on leaving: whole in memory, and as links or tickets in case of a reload.
 const links = stored("sessionStorage", "before-lesson");
 let aside = { tab: null, spaces: {} };
 let settled = getState();
+let lessonTable;
+let showsOwnTable = false;
 let latest = 0;
 
 /** A slot may come from a stranger's link. @returns {Place | null} */
@@ -30,20 +34,35 @@ export function placeOf({ slots: { lesson } }) {
 export const lessonPath = (id) => `lessons/${encodeURIComponent(id)}`;
 export const fetchLesson = ({ id, seed }, signal) => request(`${lessonPath(id)}?seed=${seed}`, undefined, signal);
 
+async function putAside(tab, space) {
+  aside.spaces[tab] = space;
+  const { fragment, complete } = await encodeLink({ tab, space });
+  const kept = complete ? fragment : await shelve({ tab, space });
+  if (aside.spaces[tab] === space) links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: kept } });
+}
+
+/** A table that the student loads, or starts to draw, in the middle of a lesson is hers and not the lesson's. */
+function followOwnTable(space) {
+  const { problem } = space.experiment;
+  const isNew = sourceOf(problem)?.attempt || problem.table === OPENINGS.mydata.experiment.problem.table;
+  showsOwnTable = Boolean(isNew || (showsOwnTable && problem.table && problem.table !== lessonTable));
+  if (showsOwnTable) putAside("mydata", space);
+}
+
 /** Watches the state rather than `stage`, since a link or Back can also lead into a lesson. */
 onSettle(() => {
   const [before, now] = [settled, settled = getState()];
-  if (!placeOf(now) || now.slots.lesson === before.slots.lesson) return;
+  if (!placeOf(now)) return;
+  const { tab } = now;
+  const isChanged = now.spaces[tab] !== before.spaces[tab];
+  if (now.slots.lesson === before.slots.lesson) return tab === "mydata" && isChanged && followOwnTable(now.spaces[tab]);
   if (!placeOf(before)) {
     aside = { tab: before.tab, spaces: {} };
     links.write({ tab: before.tab, spaces: {} });
   }
-  const { tab } = now;
-  if (aside.spaces[tab] || links.read()?.spaces?.[tab] || now.spaces[tab] === before.spaces[tab]) return;
-  const space = aside.spaces[tab] = before.spaces[tab] ?? EMPTY_SPACE;
-  encodeLink({ tab, space }).then(({ fragment }) => {
-    links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: fragment } });
-  });
+  if (tab === "mydata") lessonTable = now.spaces[tab].experiment.problem.table;
+  if (tab === "mydata" || !placeOf(before)) showsOwnTable = false;
+  if (isChanged && !aside.spaces[tab] && !links.read()?.spaces?.[tab]) putAside(tab, before.spaces[tab] ?? EMPTY_SPACE);
 });
 
 /** Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place */
@@ -77,14 +96,15 @@ export async function leave() {
   latest++;
   const saved = links.read();
   const spaces = {};
-  for (const fragment of Object.values(saved?.spaces ?? {})) {
-    const shot = await decodeLink(fragment).catch(() => null);
+  for (const kept of Object.values(saved?.spaces ?? {})) {
+    const shot = await (typeof kept === "string" ? decodeLink(kept) : unshelve(kept)).catch(() => null);
     if (shot) spaces[shot.tab] = { ...EMPTY_SPACE, ...shot.space };
   }
   const state = getState();
   const { lesson: _, ...slots } = state.slots;
   const all = { ...state.spaces, ...spaces, ...aside.spaces };
-  const tab = [aside.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
+  const isAtWork = showsOwnTable && state.tab === "mydata";
+  const tab = [isAtWork && state.tab, aside.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
   pause();
   update({ tab, spaces: all, slots, options: false, concealed: FIRST_STATE.concealed });
 }
