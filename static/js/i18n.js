@@ -7,7 +7,7 @@ let lang, entries, marks;
 
 export const language = () => lang;
 export const number = (value, options) => formatNumber(value, marks, options);
-export const editable = (value, digits) => editableNumber(value, marks, digits);
+export const editable = (value, limit) => editableNumber(value, marks, limit);
 export const parse = (text) => parseNumber(text, marks);
 export const vector = (values, options) => `(${values.map((value) => number(value, options)).join(t("app.list"))})`;
 

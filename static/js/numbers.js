@@ -37,10 +37,17 @@ export function formatNumber(value, marks, { digits = 4, zeros = false, small = 
   return (value < 0 ? "−" : "") + grouped + (fraction ? marks.decimal + fraction : "");
 }
 
-/** For a box, where it must be easy to edit: 0,9 or 1.881e-4. */
-export function editableNumber(value, marks, digits = 5) {
+/** Rounds, but never onto or across a `limit` that the value is not at. */
+function roundBeside(value, limit, digits) {
+  const [rounded, side] = [roundTo(value, digits), Math.sign(value - limit)];
+  if (!side || Math.sign(rounded - limit) === side) return rounded;
+  return roundTo(rounded + side * 10 ** (Math.floor(Math.log10(Math.abs(value))) + 1 - digits), digits);
+}
+
+/** For a box, where it must be easy to edit: 0,9 or 1.881e-4. Typed back, it is on the same side of `limit`. */
+export function editableNumber(value, marks, limit) {
   const size = Math.abs(value);
-  const rounded = Number.isSafeInteger(value) ? value : roundTo(value, digits);
+  const rounded = Number.isSafeInteger(value) ? value : roundBeside(value, limit, 5);
   const exponential = rounded.toExponential().replace("e+", "e");
   const isShorter = size >= 1e6 && exponential.length < String(rounded).length;
   return ((size > 0 && size < 1e-3) || isShorter ? exponential : String(rounded)).replace(".", marks.decimal);

@@ -25,20 +25,33 @@ const hasFewPoints = ({ space: { experiment: { problem } } }) =>
 const mayBeChecked = ({ state: { concealed } }) => !concealed.verdict && !concealed.path;
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
 
-/** Side views; the first that applies opens by default. The module's `mount(panel)` returns `render(view)`. */
+/**
+ * Side views; the first that applies opens by default. Where the tabs are too many, those last in `rank` go in a menu.
+ * The module's `mount(panel)` returns `render(view)`.
+ */
 export const SIDE_VIEWS = {
-  fit: { title: "views.fit", applies: ({ data }) => data, load: () => import("./views/fit.js") },
-  points: { title: "mydata.points", applies: hasFewPoints, load: () => import("./mydata/points.js") },
-  table: { title: "views.table", applies: ({ data }) => data, load: () => import("./views/table.js") },
-  rate: { title: "views.rate", applies: ({ run }) => run.rhoCurve, load: () => rate },
-  stability: { title: "views.stability", applies: hasMomentumTheory, load: () => import("./views/stability.js") },
-  modes: { title: "views.modes", applies: hasModes, load: () => import("./views/modes.js") },
-  spectrum: { title: "views.spectrum", applies: hasManyModes, load: () => import("./views/spectrum.js") },
-  steps: { title: "views.steps", load: () => import("./views/steps.js") },
-  formulas: { title: "views.formulas", load: () => import("./views/formulas.js") },
-  stopping: { title: "views.stopping", applies: hasStopRule, load: () => import("./views/stopping.js") },
-  compare: { title: "views.compare", applies: ({ pins }) => pins.length, load: () => import("./views/compare.js") },
-  check: { title: "check.tab", applies: mayBeChecked, load: () => import("./check/panel.js") },
+  fit: { rank: 1, title: "views.fit", applies: ({ data }) => data, load: () => import("./views/fit.js") },
+  points: { rank: 3, title: "mydata.points", applies: hasFewPoints, load: () => import("./mydata/points.js") },
+  table: { rank: 9, title: "views.table", applies: ({ data }) => data, load: () => import("./views/table.js") },
+  rate: { rank: 6, title: "views.rate", applies: ({ run }) => run.rhoCurve, load: () => rate },
+  stability: {
+    rank: 4,
+    title: "views.stability",
+    applies: hasMomentumTheory,
+    load: () => import("./views/stability.js"),
+  },
+  modes: { rank: 10, title: "views.modes", applies: hasModes, load: () => import("./views/modes.js") },
+  spectrum: { rank: 12, title: "views.spectrum", applies: hasManyModes, load: () => import("./views/spectrum.js") },
+  steps: { rank: 8, title: "views.steps", load: () => import("./views/steps.js") },
+  formulas: { rank: 11, title: "views.formulas", load: () => import("./views/formulas.js") },
+  stopping: { rank: 5, title: "views.stopping", applies: hasStopRule, load: () => import("./views/stopping.js") },
+  compare: {
+    rank: 2,
+    title: "views.compare",
+    applies: ({ pins }) => pins.length,
+    load: () => import("./views/compare.js"),
+  },
+  check: { rank: 7, title: "check.tab", applies: mayBeChecked, load: () => import("./check/panel.js") },
 };
 
 /** Drawn on the main plot, under the path. The module's `marks(view)` returns marks. */
@@ -75,7 +88,7 @@ export const EXTENSIONS = {
   present: { applies: inMode("present"), load: () => import("./classroom/present.js") },
   reveal: {
     applies: ({ state: { concealed, slots } }) =>
-      (concealed.path || concealed.verdict) && !slots.lesson && !inMode("present")(),
+      (concealed.path || concealed.verdict) && (!slots.lesson || inMode("embed")()) && !inMode("present")(),
     load: () => import("./classroom/reveal.js"),
   },
   embed: { applies: inMode("embed"), load: () => import("./classroom/embed.js") },

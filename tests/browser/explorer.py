@@ -45,6 +45,22 @@ def click(page, selector):
     settle(page)
 
 
+def open_side(page, name):
+    """Open a side view, by its tab or from the menu that holds those for which the row has no room."""
+    tab = page.locator(f"#side-tab-{name}")
+    if tab.is_visible():
+        tab.click()
+    else:
+        page.select_option("#more-sides", name)
+    page.wait_for_selector(f"#side-{name} > *")
+    settle(page)
+
+
+def offered_sides(page):
+    script = "return (await load('shell/sides.js')).offeredSides((await load('view.js')).currentView());"
+    return run_script(page, script)
+
+
 def state(page):
     """What a link would hold: the tab, its `space`, and the view's flags."""
     return run_script(page, "return (await load('state/store.js')).snapshot();")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, figure, fragment, link, run_script, settle, state
+from .explorer import click, enter, figure, fragment, link, open_side, run_script, settle, state
 
 X, Y, RATE = np.array([1.0, 2, 4, 5]), np.array([2.0, 3, 7, 8]), 0.03
 EXPERIMENT = {
@@ -81,7 +81,7 @@ def test_a_slip_is_named_shown_beside_the_right_values_and_drawn(page):
     page.reload()
     expect(page.locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update")
     click(page, "[data-tab=rent]")
-    click(page, "#side-tab-check")
+    open_side(page, "check")
     expect(page.locator("#check-log")).to_have_value("")
 
 

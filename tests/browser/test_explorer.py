@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, drag, enter, figure, line_of, requests_of, run_script, settle, state
+from .explorer import click, drag, enter, figure, line_of, open_side, requests_of, run_script, settle, state
 
 
 def test_it_opens_on_the_courses_zigzag(open_page):
@@ -122,11 +122,11 @@ def test_all_views_follow_the_step_shown(open_page):
     assert len(line_of(page, "cost")) == 2
     surface, rent = line_of(page, "fit")[0]
     assert rent == pytest.approx(0.2 * (524.245 + 20.1573 * surface), rel=1e-5)
-    click(page, "#side-tab-steps")
+    open_side(page, "steps")
     expect(page.locator("#side-steps [aria-current]")).to_contain_text(re.compile(r"380\.5101\.968.*2,502,151\.3"))
-    click(page, "#side-tab-formulas")
+    open_side(page, "formulas")
     expect(page.locator("#formula-current")).to_contain_text("183.54")
-    click(page, "#side-tab-table")
+    open_side(page, "table")
     expect(page.locator("#side-table thead")).to_contain_text("(surface − 68.375) / 25.293")
 
 
@@ -142,7 +142,7 @@ def test_play_runs_from_the_start_and_pauses_on_a_step(open_page):
 
 def test_each_direction_shows_its_factor(open_page):
     page = settle(open_page())
-    click(page, "#side-tab-modes")
+    open_side(page, "modes")
     expect(page.locator("[data-chart=modes]")).to_contain_text(re.compile(r"ηλ = −0\.8\D.*ηλ = 0\.82"))
 
 

@@ -5,10 +5,13 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, fragment, line_of, run_script, settle, state
+from .explorer import click, enter, figure, fragment, line_of, link, offered_sides, open_side, run_script, settle, state
 
 OVERFLOW = """[document.documentElement, ...document.querySelectorAll("#top, #toolbar, #controls, #readouts")]
   .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1).map((box) => box.id)"""
+TOO_WIDE = """(selector) => [...document.querySelectorAll(selector)]
+  .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 60))"""
+RAW_RENT = {"kind": "regression", "dataset": "rent", "scaling": "none"}
 
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
@@ -19,6 +22,61 @@ def test_every_tab_fits_a_laptop_without_scrolling(open_page, lang):
             click(page, f"[data-tab={tab}]")
             assert page.evaluate(OVERFLOW) == [], tab
         click(page, "#open-options")
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_every_side_view_is_reached_from_one_row(open_page, width):
+    experiment = {"problem": RAW_RENT, "optimizer": {"method": "momentum"}, "stop": {"gradient_norm": 1}, "steps": 9}
+    space = {"experiment": experiment, "pins": [{"optimizer": {"learning_rate": 1e-4}}]}
+    page = settle(open_page("?lang=fr" + fragment({"tab": "rent", "space": space, "options": True}), (width, 768)))
+    if width < 860:
+        click(page, "#close-options")
+    sides = offered_sides(page)
+    assert len(sides) == 10
+    for side in sides:
+        open_side(page, side)
+        assert page.evaluate(TOO_WIDE, "#side > header, #side-compare .scroller") == [], side
+
+
+def test_a_finding_shows_whole_or_waits_behind_a_button(open_page):
+    experiment = {"problem": RAW_RENT, "optimizer": {"learning_rate": 2e-4}, "steps": 50}
+    page = settle(
+        open_page("?lang=fr" + fragment({"tab": "rent", "space": {"experiment": experiment}, "options": True}))
+    )
+    first, second = page.locator("#findings li").all()
+    expect(first).to_be_in_viewport(ratio=0.99)
+    expect(second).not_to_be_in_viewport()
+    expect(page.locator("#more-findings")).to_have_text("1 autre remarque")
+    first.get_by_role("button").press("Tab")
+    expect(second).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("query", ["", "?mode=present"])
+def test_the_step_in_the_box_is_whole_and_on_the_same_side_of_the_limit(open_page, query):
+    page = settle(open_page(query + link("cars", {"problem": {**RAW_RENT, "dataset": "cars"}}), (1024, 768)))
+    assert page.evaluate(TOO_WIDE, "#learning-rate-box") == []
+    enter(page, "#learning-rate-box", page.input_value("#learning-rate-box") + " ")
+    assert state(page)["space"]["experiment"]["optimizer"]["learning_rate"] == pytest.approx(7.768e-11, 1e-4, 0)
+    expect(page.locator("#verdict")).to_have_attribute("data-outcome", "converge")
+
+
+def test_a_pin_is_named_by_what_tells_it_from_the_current_run(open_page):
+    def opened(optimizer):
+        experiment = {"problem": {"kind": "quadratic"}, "optimizer": optimizer, "steps": 20}
+        page = open_page(link("valley", experiment, pins=[{"optimizer": {"learning_rate": 0.9}}]))
+        return page.locator("[data-chart=plot]")
+
+    expect(opened({"method": "momentum"})).to_contain_text("Plain descent")
+    expect(opened({"learning_rate": 0.3})).to_contain_text("η = 0.9")
+
+
+def test_the_cost_chart_follows_a_run_that_blows_up_and_comes_back(open_page):
+    page = settle(open_page())
+    usual = figure(page, "cost")["y"]["range"]
+    enter(page, "#learning-rate-box", "2")
+    assert figure(page, "cost")["y"]["range"][1] > 9**20  # J = θ₁², and each step multiplies θ₁ by −3
+    enter(page, "#learning-rate-box", "0.9")
+    assert figure(page, "cost")["y"]["range"] == usual
 
 
 def test_a_finger_drags_the_start_on_a_phone(open_page):

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, figure, line_of, link, settle, state
+from .explorer import click, enter, figure, line_of, link, open_side, settle, state
 
 RENT = {"kind": "regression", "dataset": "rent"}
 
@@ -61,7 +61,7 @@ def test_a_stalled_run_says_so(open_page):
 
 def test_every_method_runs_and_shows_its_rule(open_page):
     page = with_options(open_page, "valley")
-    click(page, "#side-tab-formulas")
+    open_side(page, "formulas")
     paths = set()
     for method in ("momentum", "nesterov", "adagrad", "rmsprop", "adam", "newton", "line_search"):
         choose(page, "#option-optimizer-method", method)
@@ -74,7 +74,7 @@ def test_every_method_runs_and_shows_its_rule(open_page):
 def test_the_momentum_map_is_clickable_and_knows_the_best_pair(open_page):
     page = with_options(open_page, "valley")
     choose(page, "#option-optimizer-method", "momentum")
-    click(page, "#side-tab-stability")
+    open_side(page, "stability")
     click(page, "#best-pair")
     rho = (math.sqrt(10) - 1) / (math.sqrt(10) + 1)
     expect(page.locator("#readout-rho")).to_have_text(f"{rho:.3f}")
@@ -90,7 +90,7 @@ def test_a_typed_function_is_typeset_and_an_error_points_at_its_character(open_p
     enter(page, "#learning-rate-box", "0.2")
     expect(page.locator("#verdict")).to_have_attribute("data-outcome", "oscillate")
     expect(page.locator("[data-chart=plot]")).to_contain_text("slope")
-    click(page, "#side-tab-formulas")
+    open_side(page, "formulas")
     expect(page.locator("#formula-cost annotation")).to_contain_text(re.compile(r"5.*x.*2"))
     enter(page, "#expression", "x^2 + 3$y", status="refused")
     expect(page.locator(".expression mark")).to_have_text("$")
@@ -178,7 +178,7 @@ def test_the_model_options_give_a_validation_curve_and_a_spectrum(open_page):
     expect(page.locator("[data-chart=fit]")).to_contain_text("held out")
     choose(page, "#option-plane-0", "2")
     assert state(page)["space"]["experiment"]["plane"] == [2, 0]
-    click(page, "#side-tab-spectrum")
+    open_side(page, "spectrum")
     assert len(figure(page, "spectrum")["marks"][-1]["points"]) == 4
     enter(page, "#option-problem-degree", "99", status="refused")
     expect(page.locator("#options .field-error:visible")).to_contain_text("15")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from descent_explorer.limits import LIMITS
 
-from .explorer import click, drag, enter, figure, link, run_script, settle, state
+from .explorer import click, drag, enter, figure, link, offered_sides, open_side, run_script, settle, state
 
 FLATS = "id,town,area,note,age,rent\n" + "".join(
     f"{i + 1},T{i}x,{area},{7 if i == 2 else ''},{age},{100 + 12 * area - 3 * age}\n"
@@ -253,9 +253,9 @@ def test_odd_names_stay_text_and_in_order(open_tab, target):
         expect(hovered).to_contain_text(f"{name}: ")
     page.fill("#predict-3", "1")
     enter(page, "#predict-2", "1")
-    for tab in page.locator("#side-tabs button:visible").all():
-        tab.click()
-        assert settle(page).locator("b").count() == 0
+    for side in offered_sides(page):
+        open_side(page, side)
+        assert page.locator("b").count() == 0
     page.click("#open-table")
     expect(page.locator("#preview thead th span")).to_have_text([*names, target])
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from .explorer import click, enter, line_of, link, requests_of, run_script, settle
+from .explorer import enter, line_of, link, open_side, requests_of, run_script, settle
 
 DESCENT = re.compile("api/v1/descent")
 
@@ -95,6 +95,6 @@ def test_a_columns_name_stays_text(open_page):
     page = settle(open_page(link("rent", {"problem": {"kind": "regression", "table": table}})))
     page.wait_for_selector("[data-chart=fit].at-rest")
     expect(page.locator("[data-chart=fit]")).to_contain_text("<b>x</b>")
-    click(page, "#side-tab-table")
+    open_side(page, "table")
     expect(page.locator("#side-table thead")).to_contain_text("<img src=x>")
     expect(page.locator("#explorer b, #explorer img")).to_have_count(0)

@@ -5,6 +5,7 @@ import { inside } from "./clip.js";
 
 export const TICK_SIZE = 12;
 const LABEL_SIZE = 13;
+const SMALLEST_SHARE = 0.8;
 const POWER = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
 const SIDES = ["right", "left", "above", "below"];
 
@@ -26,9 +27,12 @@ function word(text, x, y, size, attributes) {
   return ["text", { x: x.toFixed(1), y: y.toFixed(1), "font-size": size, ...attributes }, spans(text, size)];
 }
 
-function shortened(text, size, room) {
-  const width = widthOf(text, size);
-  return width <= room ? text : `${text.slice(0, Math.max(1, Math.floor(text.length * room / width) - 1))}…`;
+/** The text and its size in `room`: it shrinks a little before it is cut. */
+function fitted(text, size, room) {
+  const share = room / widthOf(text, size);
+  if (share >= SMALLEST_SHARE) return [text, share >= 1 ? size : size * share];
+  const kept = Math.max(1, Math.floor(text.length * share / SMALLEST_SHARE) - 1);
+  return [`${text.slice(0, kept)}…`, size * SMALLEST_SHARE];
 }
 
 export function axisText({ x, y, box, ticks, titles, scale, paint, width, height }) {
@@ -44,12 +48,14 @@ export function axisText({ x, y, box, ticks, titles, scale, paint, width, height
   const up = ticks.y.map(([value, text]) =>
     word(text, box.left - 0.5 * size, y(value) + 0.35 * size, size, { ...tick, "text-anchor": "end" })
   );
-  const fit = (text) => shortened(text ?? "", size, box.right - box.left);
+  const [[xTitle, xSize], [yTitle, ySize]] = [titles.x, titles.y].map((text) =>
+    fitted(text ?? "", size, box.right - box.left)
+  );
   return [
     ...across,
     ...up,
-    word(fit(titles.x), (box.left + box.right) / 2, height - 0.35 * size, size, { ...title, "text-anchor": "middle" }),
-    word(fit(titles.y), box.left, box.top - 0.55 * size, size, title),
+    word(xTitle, (box.left + box.right) / 2, height - 0.35 * size, xSize, { ...title, "text-anchor": "middle" }),
+    word(yTitle, box.left, box.top - 0.55 * size, ySize, title),
   ];
 }
 
@@ -91,11 +97,10 @@ function headingPlaces(width, height, { box, titles, scale }) {
 
 export function labelText(marks, frame) {
   const { box, scale, paint } = frame;
-  const size = LABEL_SIZE * scale;
   const slack = 5 * scale;
   const taken = [];
   return marks.filter(({ type }) => type === "label" || type === "note").flatMap((mark) => {
-    const text = shortened(mark.text, size, box.right - box.left - 12 * scale);
+    const [text, size] = fitted(mark.text, LABEL_SIZE * scale, box.right - box.left - 12 * scale);
     const [width, height] = [widthOf(text, size) * (mark.bold ? 1 : 0.94), 1.2 * size];
     const places = placesFor(mark, width, height, frame).map(({ x, y, slides }) => {
       const kept = {

@@ -5,8 +5,10 @@ import { byId, h, icon, loadStyle, setAttribute, setText, show } from "../dom.js
 import { redraw } from "../frame.js";
 import { t } from "../i18n.js";
 import { notify } from "../shell/notices.js";
+import { offeredSides } from "../shell/sides.js";
 import { LinkError } from "../state/link.js";
 import { getSpace, getState, setSlot, updateSpace } from "../state/store.js";
+import { currentView } from "../view.js";
 import * as beats from "./beats.js";
 import { adoptDeck, sceneIndex, scenes } from "./deck.js";
 import { mountKeys } from "./keys.js";
@@ -66,9 +68,7 @@ function takeLinkedDeck(document) {
 
 /** There is room for one view under the verdict: the cost, then each side view in turn. */
 function nextView() {
-  const offered = [...byId("side-tabs").querySelectorAll("button:not([hidden])")].map(({ id }) =>
-    id.replace("side-tab-", "")
-  );
+  const offered = currentView().run ? offeredSides(currentView()) : [];
   updateSpace({ side: offered[offered.indexOf(getSpace().side) + 1] ?? null }, { replace: true });
 }
 

@@ -56,7 +56,7 @@ export function typedInto(input, commit, isComplete) {
 /**
  * `path` is the request's field, such as "optimizer.learning_rate": the server's objections to it appear here.
  * `onCommit` gets a number, or null when an `optional` box is emptied. Other properties go to the input.
- * @returns {{element: HTMLElement, input: HTMLInputElement, show: (value: number | null, placeholder?: string) => void}}
+ * @returns {{element: HTMLElement, input: HTMLInputElement, show: (value, placeholder?, limit?) => void}}
  */
 export function numberBox({ path, integer, optional, onCommit, ...properties }) {
   const input = h("input", {
@@ -78,10 +78,10 @@ export function numberBox({ path, integer, optional, onCommit, ...properties }) 
     if (!fault) onCommit(value);
   }, (text) => parse(text) !== 0 && !objection(parse(text)));
 
-  function show(value, placeholder) {
+  function show(value, placeholder, limit) {
     const isSet = value !== null && value !== undefined;
     const isEcho = (typed) => document.activeElement === input && (isSet ? parse(typed) === value : !typed.trim());
-    if (showText(isSet ? editable(value) : "", isEcho)) fault = null;
+    if (showText(isSet ? editable(value, limit) : "", isEcho)) fault = null;
     explain(element, "typed", fault && t(fault));
     setAttribute(input, "placeholder", placeholder);
   }

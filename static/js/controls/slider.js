@@ -84,7 +84,7 @@ export function slider({ id, path, title, symbol, lookup, also, ...boxOptions })
     const index = Math.round(placeAmong(stops, value) * (stops.length - 1));
     if (range.valueAsNumber !== index) range.value = index;
     setAttribute(range, "aria-valuetext", number(value));
-    box.show(value);
+    box.show(value, null, scale.limit);
   }
   return { elements: [label, h("div", { class: "slider" }, track, range), box.element], track, show };
 }

@@ -69,7 +69,7 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
   const axis = (title, range) => ({
     title: { text: plain(title) },
     range: [...range],
-    gridcolor: paint("axis", 0.45),
+    gridcolor: paint("border"),
     zeroline: false,
     showspikes: false,
     nticks: 6,
@@ -90,7 +90,7 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
       zaxis: axis("J", [low, high + 2 * LIFT * (high - low)]),
       aspectmode: "manual",
       aspectratio: { x: 1.35, y: 1.35, z: 0.5 },
-      camera: { eye: { x: 0.7, y: -1.45, z: 1.75 }, center: { x: 0, y: 0, z: -0.2 } },
+      camera: { eye: { x: -0.55, y: -1.55, z: 1.8 }, center: { x: 0, y: 0, z: -0.25 } },
     },
   };
 }

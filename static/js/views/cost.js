@@ -27,9 +27,14 @@ function measureOf({ descent }) {
 function fittedAxis(measure, curves) {
   const [first, values] = [curves[0][0], curves.flat()];
   if (measure.name === "excess" && first > 0) {
-    const [start, [lowest]] = [Math.round(Math.log10(first)), extent(values)];
+    const [start, [lowest, highest]] = [Math.round(Math.log10(first)), extent(values)];
     const depth = DEPTHS.find((decades) => lowest >= 10 ** (start - decades)) ?? DEPTHS.at(-1);
-    return { log: true, range: [10 ** Math.max(-300, start - depth), 10 ** Math.min(300, start + HEADROOM)] };
+    // A run that blows up is followed to its end, unless that would flatten another.
+    const top = Math.max(
+      start + HEADROOM,
+      curves.filter(({ length }) => length).length > 1 ? -Infinity : Math.log10(highest) + 0.5,
+    );
+    return { log: true, range: [10 ** Math.max(-300, start - depth), 10 ** Math.min(300, top)] };
   }
   // A run that blows up leaves the frame; it does not flatten the rest.
   const tame = values.filter((value) => Math.abs(value) <= 100 * (Math.abs(first) || 1));
@@ -39,7 +44,7 @@ function fittedAxis(measure, curves) {
     : { range: padded([low, high], 0.1) };
 }
 
-/** The axis holds still in a drag, and afterwards only grows, for as long as just η, κ or k change. */
+/** The axis holds still in a drag, and afterwards keeps its depth, for as long as just η, κ or k change. */
 function steadyAxis() {
   let held = {};
   return (view, measure, curves) => {
@@ -49,7 +54,7 @@ function steadyAxis() {
     const { start, batch } = view.experiment;
     const kind = keyOf([start, batch, methodOf(view.experiment), view.pins.length, view.twin !== null]);
     if (held.key === key && held.kind === kind && measure.name === "excess" && axis.log && held.axis.log) {
-      axis.range = [Math.min(axis.range[0], held.axis.range[0]), Math.max(axis.range[1], held.axis.range[1])];
+      axis.range[0] = Math.min(axis.range[0], held.axis.range[0]);
     }
     held = { key, kind, axis };
     return axis;
@@ -100,14 +105,14 @@ export function mountCost() {
     const values = measure.of(run);
     const { validation_cost, epoch } = descent.trajectory;
     const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
-    const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view.space.pins) }));
+    const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
     const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
       rival?.run
     );
     const y = axisFor(view, measure, [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))]);
     const log = Boolean(y.log);
     // A log scale has no place for zero, so a run that lands exactly is drawn along the bottom, and says so.
-    const floor = y.range[0] * (y.range[1] / y.range[0]) ** 0.03;
+    const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
     const floored = (costs) => log ? costs.map((cost) => cost === 0 ? floor : cost) : costs;
     // Pinned runs race step for step, whatever their batches.
     const epochsPerStep = epoch?.at(-1) > 0 && !rivals.length && !validation_cost

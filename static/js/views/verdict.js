@@ -33,13 +33,18 @@ export function mountVerdict() {
     redraw();
   };
 
-  /** The card keeps its height, so that the charts under it hold still; a button tells of what does not fit. */
+  // A finding that did not fit is out of sight, but its button can still be reached with Tab.
+  list.addEventListener("focusin", ({ target }) => isOutOfSight(target.closest("li")) && more.click());
+
+  /** The stylesheet wraps what does not fit into a second column, outside the card. */
+  const isOutOfSight = (item) => item.offsetLeft >= list.offsetLeft + list.offsetWidth / 2;
+
+  /** The card grows only for the first finding, so that the charts hold still; a button tells of the rest. */
   function offerTheRest() {
     isExpanded &&= findings.length > 0;
     setAttribute(card, "data-expanded", isExpanded);
-    const bottom = text.getBoundingClientRect().bottom;
-    const count =
-      [...list.children].filter((item) => item.firstChild.getBoundingClientRect().bottom > bottom + 2).length;
+    card.style.setProperty("--needed", `${verdict.offsetHeight + (list.firstChild?.offsetHeight ?? 0)}px`);
+    const count = [...list.children].filter(isOutOfSight).length;
     show(more, isExpanded || count > 0);
     setAttribute(more, "aria-expanded", isExpanded);
     setText(
