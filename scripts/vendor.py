@@ -1,4 +1,4 @@
-"""Refresh static/vendor/ from npm: `python scripts/vendor.py`. Needs npm, and the project's `vendor` extra."""
+"""Refresh the vendored libraries from npm: `python scripts/vendor.py`. Needs npm, and the project's `vendor` extra."""
 
 import re
 import shutil
@@ -12,6 +12,7 @@ import brotli
 import zopfli.gzip
 
 VENDOR = Path(__file__).parents[1] / "static" / "vendor"
+TEST_VENDOR = Path(__file__).parents[1] / "tests" / "browser" / "vendor"
 
 # Keep plotly.js at the version inside the locked Python package, whose bundle draws the 3D view. A test checks it.
 LIBRARIES = {
@@ -23,6 +24,7 @@ LIBRARIES = {
         ["LICENSE", "NOTICE", "swagger-ui-bundle.js", "swagger-ui-bundle.js.LICENSE.txt", "swagger-ui.css"],
     ),
 }
+TEST_LIBRARIES = {"axe-core": ("axe-core@4.14.1", ["LICENSE", "LICENSE-3RD-PARTY.txt", "axe.min.js"])}
 SOURCE_MAP = re.compile(rb"\n/[/*]# sourceMappingURL=[^\n]*\s*$")
 
 
@@ -40,16 +42,21 @@ def download(package: str, patterns: list[str]) -> dict[str, bytes]:
 
 def write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    if path.suffix in {".js", ".css"}:
+    if path.is_relative_to(VENDOR) and path.suffix in {".js", ".css"}:
         content = SOURCE_MAP.sub(b"\n", content)  # the maps are not shipped
         Path(f"{path}.br").write_bytes(brotli.compress(content))
         Path(f"{path}.gz").write_bytes(zopfli.gzip.compress(content))
     path.write_bytes(content)
 
 
-if __name__ == "__main__":
-    for library, (package, patterns) in LIBRARIES.items():
+def refresh(folder: Path, libraries: dict[str, tuple[str, list[str]]]) -> None:
+    for library, (package, patterns) in libraries.items():
         files = download(package, patterns)
-        shutil.rmtree(VENDOR / library, ignore_errors=True)
+        shutil.rmtree(folder / library, ignore_errors=True)
         for name, content in files.items():
-            write(VENDOR / library / name, content)
+            write(folder / library / name, content)
+
+
+if __name__ == "__main__":
+    refresh(VENDOR, LIBRARIES)
+    refresh(TEST_VENDOR, TEST_LIBRARIES)
