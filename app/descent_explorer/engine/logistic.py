@@ -10,7 +10,7 @@ from descent_explorer.engine.arrays import Array, Ints, length
 from descent_explorer.engine.design import Design
 from descent_explorer.engine.least_squares import LeastSquares
 
-_BLOCK_NUMBERS = 2**18
+_BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
 
 
 def sigmoid(z: Array) -> Array:
