@@ -64,7 +64,7 @@ export function mountStartHandle(chart) {
   return (view) => {
     const point = startPoint(view);
     if (view.gesture === GESTURE && canBlendStarts(view)) {
-      prepare("start", view.space.experiment, {
+      prepare("start", view.experiment, {
         window: view.landscape.window,
         rate: view.descent.analysis.learning_rate,
       });
