@@ -162,6 +162,9 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
         patch["stop"] = None
     if isinstance(trial.runs, ClosedForm):
         needed = int(trial.runs.arrivals_up_to(LIMITS.closed_form_steps)[0])
+        # The verdict quotes the count for any start; where this start's is much the same, so does the button.
+        if needed <= trial.theory.steps_needed[0] <= min(1.5 * needed, LIMITS.closed_form_steps):
+            needed = int(trial.theory.steps_needed[0])
         fix = Fix("steps", patch | {"steps": needed}, {"steps": steps_text(needed, lang)})
         return Issue(message, fix if trial.end < needed < NEVER else None)
     # Half as many again covers the first swings of momentum, which ρ leaves out.
