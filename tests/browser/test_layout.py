@@ -51,9 +51,10 @@ def test_a_finding_shows_whole_or_waits_behind_a_button(open_page):
     expect(second).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("query", ["", "?mode=present"])
-def test_the_step_in_the_box_is_whole_and_on_the_same_side_of_the_limit(open_page, query):
-    page = settle(open_page(query + link("cars", {"problem": {**RAW_RENT, "dataset": "cars"}}), (1024, 768)))
+@pytest.mark.parametrize(("query", "width"), [("", 390), ("", 1024), ("?mode=present", 1024), ("?mode=embed", 800)])
+def test_the_step_in_the_box_is_whole_and_on_the_same_side_of_the_limit(open_page, query, width):
+    page = settle(open_page(query + link("cars", {"problem": {**RAW_RENT, "dataset": "cars"}}), (width, 768)))
+    page.wait_for_selector("html:is([data-projecting], :not([data-mode=present]))")
     assert page.evaluate(TOO_WIDE, "#learning-rate-box") == []
     enter(page, "#learning-rate-box", page.input_value("#learning-rate-box") + " ")
     assert state(page)["space"]["experiment"]["optimizer"]["learning_rate"] == pytest.approx(7.768e-11, 1e-4, 0)

@@ -186,7 +186,7 @@ def test_the_model_options_give_a_validation_curve_and_a_spectrum(open_page):
 
 @pytest.mark.parametrize(
     ("problem", "words"),
-    [({"dataset": "exam", "model": "logistic"}, "passed = 1"), ({"dataset": "collinear"}, "perfect fit")],
+    [({"dataset": "exam", "model": "logistic"}, "▲ 1"), ({"dataset": "collinear"}, "perfect fit")],
 )
 def test_the_fit_suits_two_classes_and_several_features(open_page, problem, words):
     page = settle(open_page(link("rent", {"problem": {"kind": "regression", **problem}, "steps": 50})))

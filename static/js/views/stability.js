@@ -22,7 +22,7 @@ export function mount(panel) {
     rate > 0 && choose(roundTo(rate, 3), clamp(Math.round(100 * momentum), 0, 99) / 100);
   const chart = new Chart("stability", { onPick });
   const onclick = () => choose(channel.answer.best.learning_rate, channel.answer.best.momentum);
-  const takeBest = h("button", { id: "best-pair", class: "small corner", t: "views.best_pair", onclick });
+  const takeBest = h("button", { id: "best-pair", class: "small", t: "views.best_pair", onclick });
   const bands = memo(({ levels }) => levelBands(levels.map(({ rings }) => rings), { tint: 0.6 }));
   panel.append(chart.element, takeBest);
 
