@@ -80,6 +80,15 @@ def test_the_cost_chart_follows_a_run_that_blows_up_and_comes_back(open_page):
     assert figure(page, "cost")["y"]["range"] == usual
 
 
+def test_the_cost_axis_does_not_tell_the_fate_of_a_hidden_run(open_page):
+    def axis(rate):
+        experiment = {"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": rate}, "steps": 60}
+        shot = {"tab": "valley", "space": {"experiment": experiment}, "concealed": {"verdict": True, "path": True}}
+        return figure(settle(open_page(fragment(shot))), "cost")["y"]
+
+    assert axis(0.9) == axis(2)
+
+
 def test_a_finger_drags_the_start_on_a_phone(open_page):
     page = settle(open_page("?lang=fr", viewport=(390, 844), has_touch=True, is_mobile=True))
     assert page.evaluate("document.documentElement.scrollWidth") == 390

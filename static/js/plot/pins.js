@@ -29,7 +29,8 @@ export function marks({ pins, space, step, landscape, run: current }) {
     const sides = at[0] < run.points.at(-1)[0] ? ["left", "above", "right"] : ["right", "above", "left"];
     return [
       !isCurrent && pathMarks(run, step, { color, width: 2, dash, dotted: false }),
-      step > 0 && label(at, pinName(pin, { space, pins }), { color: isCurrent ? "path-ink" : color, bold: true, sides }),
+      step > 0 &&
+      label(at, pinName(pin, { space, pins }), { color: isCurrent ? "path-ink" : color, bold: true, sides }),
     ];
   });
 }

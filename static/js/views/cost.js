@@ -109,7 +109,9 @@ export function mountCost() {
     const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
       rival?.run
     );
-    const y = axisFor(view, measure, [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))]);
+    const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
+    // An axis fitted to a hidden run would tell where it goes.
+    const y = axisFor(view, measure, state.concealed.path ? [values.slice(0, 1)] : curves);
     const log = Boolean(y.log);
     // A log scale has no place for zero, so a run that lands exactly is drawn along the bottom, and says so.
     const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
