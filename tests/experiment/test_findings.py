@@ -95,7 +95,7 @@ def test_over_fitting_is_cured_by_stopping_early_and_not_by_going_faster():
     late = run(request | {"optimizer": {"learning_rate": 0.07}, "steps": 10**6})
     assert codes(late) == ["over_fitting"]
     early = run(request | {"optimizer": {"learning_rate": 0.07}} | late["findings"][0]["fix"])
-    assert "over_fitting" not in codes(early)
+    assert "over_fitting" not in codes(early) and early["final"]["step"] == late["final"]["best_validation_step"]
     assert early["trajectory"]["validation_cost"][-1] < late["trajectory"]["validation_cost"][-1] / 2
 
 

@@ -5,7 +5,6 @@ import numpy as np
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.logistic import Logistic
-from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.optimizers import Method
 from descent_explorer.engine.runs import Points
@@ -41,7 +40,7 @@ def descend(experiment: Experiment, lang: str) -> Descent:
     return {
         "parameters": problem.parameters(lang),
         "trajectory": trajectory,
-        "final": _final(trial, trajectory),
+        "final": _final(trial),
         "analysis": _analysis(trial),
         "verdict": {"outcome": outcome, "pattern": pattern, "basis": trial.plan.basis, **words},
         "model": model,
@@ -91,7 +90,7 @@ def _trajectory(trial: Trial, steps: Ints, points: Points) -> Trajectory:
     return trajectory
 
 
-def _final(trial: Trial, trajectory: Trajectory) -> Final:
+def _final(trial: Trial) -> Final:
     runs, ends, bowl = trial.runs, trial.runs.ends_points, trial.problem.quadratic
     slope, known = float(ends.gradient_norm[1, 0]), trial.minimizer is not None
     return {
@@ -107,7 +106,7 @@ def _final(trial: Trial, trajectory: Trajectory) -> Final:
         "distance_bound": figure(slope / bowl.extremes[1]) if bowl and bowl.has_minimum else None,
         "point": KINDS[runs.goal.kind[0]] if runs.stationary[0] else None,
         "noise_radius": figure(runs.noise_radius(0)) if known else None,
-        "best_validation_step": _best_validation_step(trial, trajectory),
+        "best_validation_step": _best_validation_step(trial),
     }
 
 
@@ -120,12 +119,14 @@ def _arrival(trial: Trial) -> int | None:
     return step if step >= 0 else trial.end
 
 
-def _best_validation_step(trial: Trial, trajectory: Trajectory) -> int | None:
-    """Exact when `patience` watched every step; else the best of the steps returned."""
-    if isinstance(trial.runs, Loop) and trial.plan.patience and trial.stopped_by == "patience":
+def _best_validation_step(trial: Trial) -> int | None:
+    """Exact when `patience` watched every step, or the run is short."""
+    if trial.plan.patience and trial.stopped_by == "patience":
         return trial.end - trial.plan.patience
-    costs = np.array(trajectory.get("validation_cost", []), dtype=np.float64)
-    return trajectory["step"][int(np.nanargmin(costs))] if np.isfinite(costs).any() else None
+    if trial.held_out_costs is None:
+        return None
+    steps, costs = trial.held_out_costs
+    return int(steps[costs.argmin()])
 
 
 def _minimum(trial: Trial) -> float:

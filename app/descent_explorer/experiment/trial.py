@@ -5,8 +5,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array
+from descent_explorer import work
+from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.stationary import MINIMUM
+from descent_explorer.engine.thinning import thin
 from descent_explorer.engine.verdict import REASONS, judge
 from descent_explorer.experiment.analysis import Theory
 from descent_explorer.experiment.planning import default_rate, execute, plan_for
@@ -73,6 +76,15 @@ class Trial:
         """Of the starting distance from the minimiser; NaN if there is none."""
         first, last = self.runs.ends_points.distance[:, 0]
         return float(last / first) if self.minimizer is not None else np.nan
+
+    @cached_property
+    def held_out_costs(self) -> tuple[Ints, Array] | None:
+        """Steps from the whole run, whichever the request asks to see, and the validation cost at each."""
+        if self.plan.held_out_cost is None:
+            return None
+        each = 3 * evaluation_work(self.problem.objective, 1000) / 1000
+        steps = thin(self.end, max(min(work.fitting(0.02, each), 1000), 2))
+        return steps, self.plan.held_out_cost(self.runs.at(steps[:, None]).theta[:, 0])
 
     @cached_property
     def default_rate(self) -> float:

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.logistic import Logistic
-from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.optimizers import Newton
 from descent_explorer.engine.theory import steps_needed
-from descent_explorer.engine.thinning import thin
 from descent_explorer.experiment.analysis import condition_of
 from descent_explorer.experiment.findings.issue import Fix, Issue, cleared
 from descent_explorer.experiment.findings.shape import ILL_CONDITIONED, constant_features, faster_method, without
@@ -74,11 +71,9 @@ def separable(trial: Trial, lang: str) -> Issue | None:
 
 
 def over_fitting(trial: Trial, lang: str) -> Issue | None:
-    held_out_cost = trial.plan.held_out_cost
-    if held_out_cost is None or trial.stopped_by == "patience" or trial.outcome not in ("converge", "undecided"):
+    if not trial.held_out_costs or trial.stopped_by == "patience" or trial.outcome not in ("converge", "undecided"):
         return None
-    steps = thin(trial.end, max(min(work.fitting(0.02, 3 * evaluation_work(trial.problem.objective, 1)), 200), 2))
-    costs = held_out_cost(trial.runs.at(steps[:, None]).theta[:, 0])
+    steps, costs = trial.held_out_costs
     best = int(costs.argmin())
     # The last two, so that the top of a zigzag is not taken for a rise.
     if best == 0 or not costs[-2:].min() > _OVER_FITTED * costs[best:][:2].max():
