@@ -12,10 +12,13 @@ EPS = float(np.finfo(np.float64).eps)
 
 def length(vectors: Array) -> Array:
     """The norm along the last axis, right even where the squares would overflow or underflow."""
-    norms: Array = np.sqrt(np.einsum("...i,...i", vectors, vectors))
-    if norms.size and not (norms.min() > 1e-140 and norms.max() < 1e140):
-        norms = np.hypot.reduce(np.abs(vectors), axis=-1)
-    return norms
+    # `hypot` is always right, but slow on a long array.
+    if vectors.size > 400:
+        norms: Array = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+        if norms.min() > 1e-140 and norms.max() < 1e140:
+            return norms
+    exact: Array = np.hypot.reduce(vectors, axis=-1, initial=0)
+    return exact
 
 
 def first_true(mask: Mask) -> Ints:

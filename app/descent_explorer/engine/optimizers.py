@@ -156,12 +156,13 @@ class Adam(Method):
 
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
         # Weighted sums over the sum of their weights equal the bias-corrected means, in fewer array operations.
+        # Of the squares, only the root is kept.
         first, second = self.hyper.betas
-        total, squares = first * state[0] + gradient, second * state[1] + gradient * gradient
+        total, size = first * state[0] + gradient, np.hypot(second**0.5 * state[1], gradient)
         weight, square_weight = first * state[2] + 1, second * state[3] + 1
         root = square_weight**0.5
-        step = total / (np.sqrt(squares) + (self.hyper.eps or 1e-8) * root) * (rate * root / weight)
-        return (total, squares, weight, square_weight), theta - step
+        step = total / (size + (self.hyper.eps or 1e-8) * root) * (rate * root / weight)
+        return (total, size, weight, square_weight), theta - step
 
     def numpy(self) -> tuple[str, str]:
         return f"beta1, beta2 = {self.hyper.betas}\neps, m, s = {self.hyper.eps or 1e-8}, 0, 0", (

@@ -32,7 +32,7 @@ class Quadratic:
         self.slope: Array | None = None
         self.curved: Mask = np.atleast_2d(eigenvalues)[0] != 0
         self._to_modes = self.vectors * self.curved
-        self._from_modes = np.ascontiguousarray(self.vectors.T)
+        self._to_gradient = np.ascontiguousarray(eigenvalues[..., None] * self.vectors.T)
         self.centre_modes: Array = centre @ self._to_modes
 
     @cached_property
@@ -73,12 +73,14 @@ class Quadratic:
 
     def gradient(self, theta: Array) -> Array:
         # On one point, `dot` takes a third of the time of `@`, and the loop calls this at every step.
-        pull: Array = ((theta - self.centre).dot(self._to_modes) * self.eigenvalues).dot(self._from_modes)
-        return pull if self.slope is None else pull + self.slope
+        modes = (theta - self.centre).dot(self._to_modes)
+        pull: Array = (
+            modes.dot(self._to_gradient) if self._to_gradient.ndim == 2 else np.vecmat(modes, self._to_gradient)
+        )
+        return pull
 
     def hessian(self, theta: Array) -> Array:
-        matrix = (self.vectors * self.eigenvalues[..., None, :]) @ self._from_modes
-        return np.broadcast_to(matrix, (*theta.shape, self.dimension))
+        return np.broadcast_to(self.vectors @ self._to_gradient, (*theta.shape, self.dimension))
 
 
 class Valley(Quadratic):
@@ -113,6 +115,11 @@ class Matrix(Quadratic):
         rounding = 16 * len(b) * EPS * ((np.abs(a) @ np.abs(centre) + np.abs(b)) @ np.abs(flat))
         if (np.abs(b @ flat) > rounding).any():
             self.slope = -flat @ (b @ flat)
+
+    def gradient(self, theta: Array) -> Array:
+        """From A itself: a slope that is exactly zero must stay so, as Adagrad and its kin magnify any rounding."""
+        slopes: Array = theta.dot(self._a) - self._b
+        return slopes
 
     def cost_from(self, theta: Array, excess: Array) -> Array:
         if self.has_minimum and self.floor >= 0:

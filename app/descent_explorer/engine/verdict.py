@@ -4,7 +4,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Mask
+from descent_explorer.engine.arrays import Array, Mask, first_true
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.observation import evidence
 from descent_explorer.engine.optimizers import Method
@@ -67,8 +67,7 @@ def flat_beta(method: Method) -> Scalars:
 
 def _first_that_holds(conditions: dict[str, Mask], otherwise: str) -> list[str]:
     names = [*conditions, otherwise]
-    table = np.broadcast_arrays(*conditions.values(), np.True_)
-    return [names[index] for index in np.argmax(table, axis=0).tolist()]
+    return [names[index] for index in first_true(np.array(list(conditions.values()))).tolist()]
 
 
 def _by_theorem(plan: Plan) -> list[str]:
