@@ -56,7 +56,9 @@ def test_a_cell(cell, value):
     np.testing.assert_array_equal(read(f"x;y\n0;1\n{cell};2\n0;4\n").columns["x"], [0, value, 0])
 
 
-@pytest.mark.parametrize("cell", ["1 2", "1,2,3", "10²", "½", "12k", "1_000", "0x1F", "3-4", "<5", "--5", "12:30"])
+@pytest.mark.parametrize(
+    "cell", ["1 2", "1,2,3", "10²", "½", "12k", "1_000", "0x1F", "3-4", "<5", "--5", "12:30", "7,-1e3"]
+)
 def test_text_never_becomes_a_number(cell):
     text = f"x;y\n1;1\n\n{cell};2\n3;4\n"
     table = read(text)

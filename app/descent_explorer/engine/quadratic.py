@@ -109,7 +109,7 @@ class Matrix(Quadratic):
         eigenvalues, vectors = _eigenpairs(self._a)
         curved = eigenvalues != 0
         centre = vectors[:, curved] @ (b @ vectors[:, curved] / eigenvalues[curved])
-        check_representable(centre)
+        check_representable(b * centre, np.abs(eigenvalues).max() * centre)
         super().__init__(eigenvalues, vectors, centre, c - 0.5 * float(b @ centre))
         flat = vectors[:, ~curved]
         rounding = 16 * len(b) * EPS * ((np.abs(a) @ np.abs(centre) + np.abs(b)) @ np.abs(flat))
@@ -126,7 +126,7 @@ class Matrix(Quadratic):
             return self.floor + excess
         # Far from the centre, floor + excess cancels; near it, the direct sum does.
         direct = np.einsum("...i,...i", 0.5 * theta @ self._a - self._b, theta) + self._c
-        near = (np.abs(excess) <= 0.5 * abs(self.floor)) & (self.slope is None) & math.isfinite(self.floor)
+        near = (np.abs(excess) <= 0.5 * abs(self.floor)) & (self.slope is None)
         return np.where(near, self.floor + excess, direct)
 
 

@@ -28,7 +28,8 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u2009\u202f]*[0-9])?\.?)"
     rf"(?P<after>[-)]?(?:{_SPACES}*(?:{_CURRENCY}|%))?\)?)"
 )
-_NO_CENTS = re.compile(r"(?<=[0-9])([.,])[-—]{1,2}")  # 1200.– and 1.200,- are prices, and not negative
+# 1200.– and 1.200,- € are prices, and not negative.
+_NO_CENTS = re.compile(rf"(?<=[0-9])([.,])[-—]{{1,2}}(?=(?:{_SPACES}*{_CURRENCY})?$)")
 _SCIENTIFIC = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)[eE][-+]?[0-9]+")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’]|%s)(?:[0-9]{3}(?P=group))*[0-9]{3}"
