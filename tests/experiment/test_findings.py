@@ -137,6 +137,13 @@ def test_leaving_the_domain_is_blamed_on_the_step_only_if_there_is_a_minimum(exp
     assert (answer["final"]["stopped_by"], "learning_rate_too_large" in codes(answer)) == ("undefined", blamed)
 
 
+@pytest.mark.parametrize("rate", [0.45, 0.55])
+def test_six_steps_of_a_tenth_arrive(rate):
+    request = {"problem": {"kind": "quadratic", "condition": 1}, "optimizer": {"learning_rate": rate}, "steps": 2}
+    assert run(request)["findings"][0]["fix"] == {"steps": 6}
+    assert run(request | {"steps": 6})["final"]["reached"]
+
+
 def test_a_healthy_run_has_no_finding():
     assert run({"problem": {"kind": "regression", "table": AGES}})["findings"] == []
 

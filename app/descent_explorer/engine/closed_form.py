@@ -12,7 +12,7 @@ from descent_explorer.engine.stationary import nearest_stationary
 from descent_explorer.engine.theory import snap
 
 _BLOCK_NUMBERS = 2**15
-NEVER = 2**62
+_NEVER = 2**62
 # Every early step, then one every 6%: a stopping rule holds, once met, for longer than that.
 _SEARCH_GRID = np.unique(np.concatenate([np.arange(128), np.geomspace(128, 1e12, 390)]).astype(np.int64))
 _SPLITS = np.arange(1, 17)[:, None]
@@ -65,19 +65,19 @@ class ClosedForm(Runs):
         return Points(theta, cost, objective.gradient_norm(modes), excess + unknown, length(modes) + unknown, modes)
 
     def arrivals(self) -> Ints:
-        found = self.arrivals_up_to(int(self.ends.max()))
+        found = self._arrivals_up_to(int(self.ends.max()))
         return np.where(found <= self.ends, found, -1)
 
-    def arrivals_up_to(self, limit: int) -> Ints:
-        """When each run would arrive if nothing stopped it, or NEVER."""
+    def _arrivals_up_to(self, limit: int) -> Ints:
+        """When each run would arrive if nothing stopped it, or _NEVER."""
         if not self._objective.has_minimum:
-            return np.full_like(self.ends, NEVER)
+            return np.full_like(self.ends, _NEVER)
         return self._first_step(lambda steps: length(self._sizes(steps)) <= self._radius, limit)
 
     def _apply_stops(self) -> None:
         plan = self.plan
         if plan.until_reached is not None:
-            self._stop("reached", np.maximum(self.arrivals_up_to(plan.steps), plan.until_reached))
+            self._stop("reached", np.maximum(self._arrivals_up_to(plan.steps), plan.until_reached))
         if plan.relative_decrease is not None:
             self._stop("relative_decrease", self._first_step(self._stalls, plan.steps))
         if (small := plan.gradient_norm) is not None:
@@ -86,7 +86,7 @@ class ClosedForm(Runs):
         if not self.ends_points.finite.all():
             del self.ends_points
             broken = self._first_step(lambda steps: ~self.at(steps).finite, plan.steps)
-            self._stop("overflow", np.where(broken <= self.ends, np.maximum(broken - 1, 0), NEVER))
+            self._stop("overflow", np.where(broken <= self.ends, np.maximum(broken - 1, 0), _NEVER))
 
     def _stalls(self, steps: Ints) -> Mask:
         before = self.at(np.maximum(steps - 1, 0))
@@ -103,7 +103,7 @@ class ClosedForm(Runs):
         self.ends = np.minimum(self.ends, steps)
 
     def _first_step(self, holds: Callable[[Ints], Mask], limit: int) -> Ints:
-        """For each run the first step up to `limit` at which a condition holds, or NEVER."""
+        """For each run the first step up to `limit` at which a condition holds, or _NEVER."""
         grid = np.append(_SEARCH_GRID[limit > _SEARCH_GRID], limit)
         # A stretch at a time, which bounds the memory of a wide sweep and ends early when every run has met it.
         stretch, results = max(_BLOCK_NUMBERS // self._first.size, 8), []
@@ -120,7 +120,7 @@ class ClosedForm(Runs):
             inner = np.vstack([low, low - (low - high) * _SPLITS // len(_SPLITS)])
             index = np.minimum(first_true(holds(inner[1:])), len(_SPLITS) - 1)
             low, high = inner[index, runs], inner[index + 1, runs]
-        return np.where(missed, NEVER, high)
+        return np.where(missed, _NEVER, high)
 
 
 def _times(points: Array, matrix: Array) -> Array:

@@ -74,7 +74,8 @@ def stalls(change: Array, previous_cost: Array, tolerance: float) -> Mask:
 
 def arrival_radius(start_distance: Array, goal: Array) -> Array:
     """Never less than the rounding of the goal itself, so that a start at the minimum has arrived."""
-    return np.maximum(ARRIVAL * start_distance, 16 * EPS * length(goal))
+    # With ρ = 0.1, six steps leave a millionth exactly, and rounding must not decide that.
+    return np.maximum((1 + 1e-12) * ARRIVAL * start_distance, 16 * EPS * length(goal))
 
 
 class Runs(ABC):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from descent_explorer.engine.arrays import length
-from descent_explorer.engine.closed_form import NEVER, ClosedForm
+from descent_explorer.engine.closed_form import ClosedForm
 from descent_explorer.engine.observation import FROZEN, NEAR
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.theory import ARRIVAL, steps_needed
@@ -160,13 +160,11 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
     patch = cleared(trial, "epochs")
     if any(trial.experiment.stop.model_dump().values()):
         patch["stop"] = None
+    needed = float(trial.theory.steps_needed[0])
     if isinstance(trial.runs, ClosedForm):
-        needed = int(trial.runs.arrivals_up_to(LIMITS.closed_form_steps)[0])
-        # The verdict quotes the count for any start; where this start's is much the same, so does the button.
-        if needed <= trial.theory.steps_needed[0] <= min(1.5 * needed, LIMITS.closed_form_steps):
-            needed = int(trial.theory.steps_needed[0])
-        fix = Fix("steps", patch | {"steps": needed}, {"steps": steps_text(needed, lang)})
-        return Issue(message, fix if trial.end < needed < NEVER else None)
+        if needed > LIMITS.closed_form_steps:
+            return Issue(message)
+        return Issue(message, Fix("steps", patch | {"steps": int(needed)}, {"steps": steps_text(needed, lang)}))
     # Half as many again covers the first swings of momentum, which ρ leaves out.
-    within_reach = 1.5 * trial.theory.steps_needed[0] + 50 < open_steps(trial.plan)
+    within_reach = 1.5 * needed + 50 < open_steps(trial.plan)
     return Issue(message, Fix("until_arrival", patch | {"steps": None}) if within_reach else None)
