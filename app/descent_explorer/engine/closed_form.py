@@ -1,6 +1,7 @@
 """Plain descent on a quadratic cost, where step 10¹² costs what step 10 does."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -14,8 +15,7 @@ from descent_explorer.engine.theory import snap
 _BLOCK_NUMBERS = 2**15
 _NEVER = 2**62
 # Every early step, then one every 6%: a stopping rule holds, once met, for longer than that.
-_SEARCH_GRID = np.unique(np.concatenate([np.arange(128), np.geomspace(128, 1e12, 390)]).astype(np.int64))
-_SPLITS = np.arange(1, 17)[:, None]
+_SEARCH_GRID = np.unique(np.concatenate([np.arange(64), np.geomspace(64, 1e12, 400)]).astype(np.int64))
 
 
 class ClosedForm(Runs):
@@ -64,6 +64,7 @@ class ClosedForm(Runs):
         cost = objective.cost_from(theta, excess)
         return Points(theta, cost, objective.gradient_norm(modes), excess + unknown, length(modes) + unknown, modes)
 
+    @cached_property
     def arrivals(self) -> Ints:
         found = self._arrivals_up_to(int(self.ends.max()))
         return np.where(found <= self.ends, found, -1)
@@ -115,10 +116,11 @@ class ClosedForm(Runs):
         missed = index == len(grid)
         high = grid[np.minimum(index, len(grid) - 1)]
         low = np.where(missed | (index == 0), high - 1, grid[index - 1])
-        runs = np.arange(len(high))
+        runs, parts = np.arange(len(high)), min(max(stretch // 64, 16), 256)
+        splits = np.arange(1, parts + 1)[:, None]
         while (high - low > 1).any():
-            inner = np.vstack([low, low - (low - high) * _SPLITS // len(_SPLITS)])
-            index = np.minimum(first_true(holds(inner[1:])), len(_SPLITS) - 1)
+            inner = np.vstack([low, low - (low - high) * splits // parts])
+            index = np.minimum(first_true(holds(inner[1:])), parts - 1)
             low, high = inner[index, runs], inner[index + 1, runs]
         return np.where(missed, _NEVER, high)
 

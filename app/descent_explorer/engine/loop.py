@@ -36,7 +36,7 @@ def kept_step_work(plan: Plan) -> float:
 
 
 def advance(plan: Plan, steps: int) -> Iterator[Array]:
-    """The iterates from step 1 on, in growing blocks of shape (steps, runs, dimension).
+    """The iterates from step 1 on, in blocks of shape (steps, runs, dimension).
 
     Nothing is tested inside a block. The caller tests a whole block at once, which costs far less a step.
     """
@@ -50,9 +50,9 @@ def advance(plan: Plan, steps: int) -> Iterator[Array]:
         def gradient_at(theta: Array) -> Array:
             return estimate(theta, next(batches))
 
-    done, each = 0, step_work(plan)
+    done, each, first_block = 0, step_work(plan), 64 if plan.may_end_early else 1024
     while done < steps:
-        count = min(steps - done, max(64, done), 1 + _BLOCK_NUMBERS // theta.size, 1 + int(50_000 / each))
+        count = min(steps - done, max(first_block, done), 1 + _BLOCK_NUMBERS // theta.size, 1 + int(50_000 / each))
         work.spend(count * each)
         rates = plan.schedule.shares(np.arange(done, done + count), plan.steps)[:, None] * plan.rates
         block = []
@@ -60,7 +60,7 @@ def advance(plan: Plan, steps: int) -> Iterator[Array]:
             state, theta = update(state, theta, gradient_at(theta), rate)
             block.append(theta)
         done += count
-        yield np.array(block).reshape(count, *plan.start.shape)
+        yield np.concatenate(block).reshape(count, *plan.start.shape)
 
 
 class Loop(Runs):
@@ -79,7 +79,7 @@ class Loop(Runs):
         self._running = np.ones(runs, dtype=bool)
         self.goal = Stationary(np.full_like(plan.start, np.nan), np.full(runs, NONE))
         self._lowest_held_out, self._lowest_step = np.full(runs, np.inf), np.zeros(runs, dtype=np.int64)
-        if plan.until_reached is None and not (plan.gradient_norm or plan.relative_decrease or plan.patience):
+        if not plan.may_end_early:
             work.expect(plan.steps * kept_step_work(plan))
         blocks, done = [plan.start[None]], 0
         for block in advance(plan, plan.steps + 1):
@@ -171,6 +171,7 @@ class Loop(Runs):
         last_and_next = self.history[np.stack([self.ends, self.ends + 1]), self._each]
         return np.array(self._settles(last_and_next, self.goal)[0])
 
+    @cached_property
     def arrivals(self) -> Ints:
         first = first_true(self._settles(self.history, self.goal) & (self.goal.kind == MINIMUM))
         return np.where(first <= self.ends, first, -1)

@@ -42,7 +42,7 @@ def evidence(runs: Loop) -> dict[str, Mask]:
         "undefined": stopped == "undefined",
         "blown_up": climbing & ((stopped == "overflow") | blown_up),
         "falling": (stopped == "overflow") | ((away > 1e4) & path["growing"]),
-        "settled_at_once": runs.reached & (runs.arrivals() == 1),
+        "settled_at_once": runs.reached & (runs.arrivals == 1),
         "settled_zigzag": settled & path["zigzag"],
         "settled": settled,
         "saddle": at_rest & (kind == SADDLE),

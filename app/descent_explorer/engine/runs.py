@@ -43,6 +43,11 @@ class Plan:
         return fixed and self.method.theory is not None and isinstance(self.method.objective, Quadratic)
 
     @property
+    def may_end_early(self) -> bool:
+        """By a rule; any run may also overflow."""
+        return self.until_reached is not None or any((self.gradient_norm, self.relative_decrease, self.patience))
+
+    @property
     def basis(self) -> Literal["theorem", "observed"]:
         return "theorem" if self.has_theorem else "observed"
 
@@ -89,6 +94,7 @@ class Runs(ABC):
     def at(self, steps: Ints) -> Points:
         """For steps of shape (count, runs) or (count, 1), none past its run's end."""
 
+    @cached_property
     @abstractmethod
     def arrivals(self) -> Ints:
         """The first step at which each run is within the arrival radius; −1 for none."""

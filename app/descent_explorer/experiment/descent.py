@@ -115,7 +115,7 @@ def _arrival(trial: Trial) -> int | None:
         return None
     if trial.stopped_by == "reached" and not trial.plan.until_reached:
         return trial.end
-    step = int(trial.runs.arrivals()[0])
+    step = int(trial.runs.arrivals[0])
     return step if step >= 0 else trial.end
 
 

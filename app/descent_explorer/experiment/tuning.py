@@ -47,5 +47,5 @@ def _fastest(experiment: Experiment, problem: Prepared, rates: Array, momenta: A
     each = kept_step_work(plan) + plan.method.extra_work() * len(rates)
     runs = Loop(replace(plan, steps=min(plan.steps, max(work.fitting(0.2, each), 1))))
     broken = np.isin(runs.stopped_by, ["overflow", "undefined"])
-    best = np.lexsort([runs.ends_points.cost[1], np.where(runs.reached, runs.arrivals(), np.inf), broken])[0]
+    best = np.lexsort([runs.ends_points.cost[1], np.where(runs.reached, runs.arrivals, np.inf), broken])[0]
     return float(rates[best]), float(momenta[best])

@@ -13,6 +13,7 @@ import { language, number, t } from "../i18n.js";
 import { extent } from "../numbers.js";
 import { coordinatesOf } from "../state/patch.js";
 import { MAX_PINS } from "../state/shape.js";
+import { plotFigure } from "./plot.js";
 
 const GRID = 60;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
@@ -99,7 +100,7 @@ export function mount() {
   const hasWebGl = Boolean(document.createElement("canvas").getContext("webgl"));
   const grid = new Channel("landscape");
   const library = new Channel(() => loadScript(config.plotly_full, "Plotly").catch(() => null));
-  const canvas = h("div", { class: "canvas", role: "img", label: "plot.surface_description" });
+  const canvas = h("div", { class: "canvas", role: "img" });
   const message = h("p", { class: "placeholder", role: "status" });
   const element = h("div", { id: "surface" }, canvas, message);
   let paint = palette();
@@ -121,11 +122,13 @@ export function mount() {
     Plotly.react(canvas, traces, layoutOf(landscape, heights, paint, element), PLOTLY_CONFIG);
   });
 
-  return ({ space, experiment, landscape, run, pins, step, dragging }) => {
+  return (view) => {
+    const { space, experiment, landscape, run, pins, step, dragging } = view;
     const isOn = space.surface && landscape?.dimension !== 1;
     show(element, isOn);
     setAttribute(byId("plots"), "data-surface", isOn);
     if (!isOn || !run) return;
+    setAttribute(canvas, "aria-label", `${t("plot.surface_description")} ${plotFigure(view).description}`);
     if (hasWebGl && !dragging) grid.want({ ...settingOf(experiment), window: windowOf(landscape), surface: GRID });
     const Plotly = hasWebGl && library.want(null);
     const isReady = Plotly && grid.answer && coordinatesOf(grid.input) === coordinatesOf(experiment);
