@@ -152,6 +152,11 @@ def test_a_tiny_eigenvalue_is_not_flat():
         assert (answer["verdict"]["outcome"], answer["analysis"]["eigenvalues"]) == (outcome, [1, sign * 1e-20])
 
 
+def test_a_step_that_underflows_never_arrives():
+    answer = explorer.run({"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": 5e-324}, "steps": 5})
+    assert [finding["fix"] for finding in answer["findings"] if finding["code"] == "not_reached"] == [None]
+
+
 def test_a_start_at_the_minimum_has_arrived_and_one_on_a_pole_is_refused():
     final = explorer.run({"problem": {"kind": "quadratic"}, "start": [0, 0]})["final"]
     assert (final["step"], final["reached"]) == (0, True)

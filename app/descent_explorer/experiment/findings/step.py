@@ -162,7 +162,7 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
         patch["stop"] = None
     needed = float(trial.theory.steps_needed[0])
     if isinstance(trial.runs, ClosedForm):
-        if needed > LIMITS.closed_form_steps:
+        if not needed <= LIMITS.closed_form_steps:  # NaN too, when ηλ underflows
             return Issue(message)
         return Issue(message, Fix("steps", patch | {"steps": int(needed)}, {"steps": steps_text(needed, lang)}))
     # Half as many again covers the first swings of momentum, which ρ leaves out.
