@@ -10,6 +10,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
 from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.logistic import Logistic
 from descent_explorer.engine.optimizers import Method
 from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.schedules import Schedule
@@ -118,3 +119,10 @@ class Runs(ABC):
     def reached(self) -> Mask:
         reached: Mask = self.stationary & (self.goal.kind == MINIMUM)
         return reached
+
+    @cached_property
+    def has_minimizer(self) -> Mask:
+        """The goal is a minimum; on a formula, one below the last point, as Newton can land on a higher one."""
+        convex = isinstance(self.plan.method.objective, Quadratic | Logistic)
+        known: Mask = (self.goal.kind == MINIMUM) & (convex | self.reached | (self.ends_points.excess[1] >= 0))
+        return known

@@ -18,6 +18,7 @@ from descent_explorer.experiment.figures import check_answer_size, figure, liste
 from descent_explorer.experiment.findings import findings_of
 from descent_explorer.experiment.fit import fitted_model, prediction
 from descent_explorer.experiment.plane import Plane
+from descent_explorer.experiment.regression import SHOWN_ROWS
 from descent_explorer.experiment.schema.descent import Analysis, Descent, Final, Trajectory
 from descent_explorer.experiment.schema.requests import Experiment
 from descent_explorer.experiment.trial import Trial
@@ -57,7 +58,7 @@ def _steps_to_return(trial: Trial) -> Ints:
     numbers_each = objective.dimension + 4
     if experiment.details:
         numbers_each += (
-            4 * objective.dimension + 6 + (16 + min(trial.plan.batches.size, 400) if trial.plan.batches else 0)
+            4 * objective.dimension + 6 + (16 + min(trial.plan.batches.size, SHOWN_ROWS) if trial.plan.batches else 0)
         )
     if experiment.at:
         steps = np.unique(np.array(experiment.at, dtype=np.int64))
@@ -139,8 +140,6 @@ def _minimum(trial: Trial) -> float:
 def _analysis(trial: Trial) -> Analysis:
     theory, bowl, plan = trial.theory, trial.problem.quadratic, trial.plan
     eigenvalues = bowl.eigenvalues if bowl else _local_eigenvalues(trial)
-    positive = eigenvalues[eigenvalues > 0]
-    local_condition = positive[0] / positive[-1] if len(positive) and (eigenvalues >= 0).all() else np.nan
     plain = type(plan.method) is Method
     factors = None
     if bowl and plain and plan.has_theorem:
@@ -150,7 +149,7 @@ def _analysis(trial: Trial) -> Analysis:
         "default_learning_rate": trial.default_rate,
         "eigenvalues": listed(eigenvalues) if np.isfinite(eigenvalues).all() else None,
         "factors": factors,
-        "condition": figure(condition_of(bowl) if bowl else local_condition),
+        "condition": figure(condition_of(bowl) if bowl else _local_condition(eigenvalues)),
         "rho": figure(1 - theory.gap[0]),
         "one_minus_rho": figure(theory.gap[0]),
         "direct_learning_rate": figure(theory.limit[0] / 2) if plain else None,
@@ -163,6 +162,11 @@ def _analysis(trial: Trial) -> Analysis:
         "minimum": figure(_minimum(trial)),
         "flat_directions": int((~trial.problem.bowl.curved).sum()) if trial.problem.bowl else None,
     }
+
+
+def _local_condition(eigenvalues: Array) -> float:
+    positive = eigenvalues[eigenvalues > 0]
+    return float(positive[0] / positive[-1]) if len(positive) and (eigenvalues >= 0).all() else np.nan
 
 
 def _local_eigenvalues(trial: Trial) -> Array:

@@ -10,7 +10,6 @@ from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objective import evaluation_work
 from descent_explorer.engine.quadratic import Quadratic, Valley
 from descent_explorer.engine.runs import Plan, Runs
-from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.thinning import thin
 from descent_explorer.engine.verdict import REASONS, judge
 from descent_explorer.errors import InputError, under
@@ -92,7 +91,7 @@ def _paths(request: SweepRequest, problem: Prepared, runs: Runs, theory: Theory,
     for end, chosen in by_end.items():
         steps[: len(chosen), runs.ends == end] = chosen[:, None]
     points, plane = runs.at(steps), Plane(problem, experiment.plane)
-    excess = (runs.goal.kind == MINIMUM) & ((problem.bowl is not None) | runs.reached | (points.excess[-1] >= 0))
+    excess = runs.has_minimizer
     predicted = theory_line(points.excess[0], theory.gap + 0 * theory.limit, runs.ends)
     arrays = [plane.position(points.theta).swapaxes(0, 1), np.where(excess, points.excess, points.cost).T, predicted]
     positions, costs, predictions = (

@@ -8,7 +8,6 @@ import numpy as np
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.objective import evaluation_work
-from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.thinning import thin
 from descent_explorer.engine.verdict import REASONS, judge
 from descent_explorer.experiment.analysis import Theory
@@ -66,10 +65,7 @@ class Trial:
 
     @cached_property
     def minimizer(self) -> Array | None:
-        """On a formula, only a minimum below the run's last point: Newton's method can also land on a higher one."""
-        runs = self.runs
-        below = self.problem.bowl is not None or self.reached or runs.ends_points.excess[1, 0] >= 0
-        return runs.goal.theta[0] if runs.goal.kind[0] == MINIMUM and below else None
+        return self.runs.goal.theta[0] if self.runs.has_minimizer[0] else None
 
     @property
     def share_left(self) -> float:
