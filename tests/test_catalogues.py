@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES, LOCALES
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, LOCALES
 
 TOPICS = sorted({"/".join(file.parts[-2:]) for file in LOCALES.glob("*/*/*.json")})
 TRANSLATIONS = [lang for lang in LANGUAGES if lang != DEFAULT_LANGUAGE]

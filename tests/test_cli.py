@@ -104,7 +104,7 @@ def test_the_browser_opens_on_the_printed_address(run_main, monkeypatch, capsys)
 
 
 def test_the_address_to_join_is_printed(run_main, monkeypatch, capsys):
-    monkeypatch.setattr("descent_explorer.network.shared_address", lambda host: "192.168.1.20")
+    monkeypatch.setattr("descent_explorer.addresses.shared_address", lambda host: "192.168.1.20")
     port = run_main("--no-browser")[PREFIX + "PORT"]
     assert f"Students join at http://192.168.1.20:{port}/" in capsys.readouterr().out
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from descent_explorer.experiment.findings import CHECKS
-from descent_explorer.experiment.schema import problems, requests
+from descent_explorer.analysis.findings import CHECKS
+from descent_explorer.api.schema import problems, requests
 from descent_explorer.limits import LIMITS
 
 ROOT = Path(__file__).parents[1]

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from descent_explorer.experiment.service import (
+    from descent_explorer.api.operations import (
         RequestError,
         basins,
         check,
@@ -43,5 +43,5 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Lazy, so that the command can set NumPy's thread count before NumPy loads.
     if name in __all__:
-        return getattr(import_module("descent_explorer.experiment.service"), name)
+        return getattr(import_module("descent_explorer.api.operations"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -17,8 +17,8 @@ import uvicorn
 from pydantic import ValidationError
 from uvicorn.supervisors import Multiprocess
 
-from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES, say
 from descent_explorer.settings import PREFIX, Settings
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, say
 from descent_explorer.web.logs import LOGGING
 
 # One request must not take every core. NumPy reads these once, when it is imported.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from descent_explorer.messages import say
+from descent_explorer.text.messages import say
 
 
 class InputError(ValueError):

@@ -5,7 +5,7 @@ from functools import cached_property
 from pydantic import DirectoryPath, Field, HttpUrl, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from descent_explorer import network
+from descent_explorer import addresses
 
 PREFIX = "DESCENT_EXPLORER_"
 
@@ -32,7 +32,7 @@ class Settings(BaseSettings):
     @property
     def local_url(self) -> str:
         """Where a browser on this machine finds the page."""
-        return self._url(network.local_address(self.host))
+        return self._url(addresses.local_address(self.host))
 
     @cached_property
     def join_url(self) -> str | None:
@@ -41,7 +41,7 @@ class Settings(BaseSettings):
             return str(self.public_url)
         if self.no_join or self.root_path:
             return None
-        address = network.shared_address(self.host)
+        address = addresses.shared_address(self.host)
         return self._url(address) if address else None
 
     def as_environment(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from descent_explorer.lessons.library import load
-from descent_explorer.messages import LANGUAGES
+from descent_explorer.text.messages import LANGUAGES
 
 from .explorer import click, enter, link, run_script, settle, state
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from descent_explorer._root import ROOT
-from descent_explorer.messages import LANGUAGES, catalogue
+from descent_explorer.text.messages import LANGUAGES, catalogue
 
 from .explorer import run_script
 

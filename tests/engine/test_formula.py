@@ -6,10 +6,10 @@ from math import cos, e, exp, log, pi, sin, sqrt
 import numpy as np
 import pytest
 
-from descent_explorer.engine.formula import Formula
+from descent_explorer.engine.objectives.formula import Formula
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
-from descent_explorer.messages import LANGUAGES, say
+from descent_explorer.text.messages import LANGUAGES, say
 
 X, Y = 0.7, 1.9
 

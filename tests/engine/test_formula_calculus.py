@@ -8,7 +8,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from descent_explorer.engine.formula import Formula
+from descent_explorer.engine.objectives.formula import Formula
 from descent_explorer.limits import LIMITS
 
 # Each keeps its argument inside the domain, away from poles.

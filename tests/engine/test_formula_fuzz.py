@@ -8,9 +8,9 @@ import random
 
 import numpy as np
 
-from descent_explorer.engine.formula import Formula
+from descent_explorer.engine.objectives.formula import Formula
 from descent_explorer.errors import InputError
-from descent_explorer.messages import LANGUAGES, say
+from descent_explorer.text.messages import LANGUAGES, say
 
 INPUTS = int(os.environ.get("FUZZ_INPUTS", "1000"))
 ATOMS = ["x", "y"] * 5 + ["0", "1", "2", "-3", "0,5", "9", "1e308", "1e-300", "5e-324", "1e15", "pi", "e"]

@@ -10,7 +10,7 @@ from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.library import load
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.rehearsal import rehearse
-from descent_explorer.messages import LANGUAGES, number
+from descent_explorer.text.messages import LANGUAGES, number
 
 LESSONS = load()
 EVERY = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)

@@ -6,7 +6,7 @@ import pytest
 
 from descent_explorer.lessons.library import load
 from descent_explorer.lessons.typed import readings
-from descent_explorer.messages import LANGUAGES, number, say
+from descent_explorer.text.messages import LANGUAGES, number, say
 
 RENT = {"kind": "regression", "dataset": "rent"}
 STANDARDISED = {"problem": RENT, "optimizer": {"learning_rate": 0.5}, "steps": 15}

@@ -12,8 +12,8 @@ import openpyxl
 
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
-from descent_explorer.messages import LANGUAGES, say
 from descent_explorer.tables import ReadOptions, read_table
+from descent_explorer.text.messages import LANGUAGES, say
 
 CELLS = [
     *("1", "0", "2", "-7", "2.5", "3,5", "1,234", "1.234", "1 234,5", "1e308", "-1e308", "1e999", "5%", "$4", "(3)"),

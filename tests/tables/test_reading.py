@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from descent_explorer.errors import InputError
-from descent_explorer.messages import LANGUAGES, say
 from descent_explorer.tables import ReadOptions, read_table
+from descent_explorer.text.messages import LANGUAGES, say
 
 
 def read(text, **options):

@@ -8,7 +8,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from descent_explorer._root import ROOT
-from descent_explorer.messages import catalogue
+from descent_explorer.text.messages import catalogue
 from descent_explorer.web import content
 from descent_explorer.web.app import create_app
 from descent_explorer.web.assets import Assets

@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
-from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
 from descent_explorer.engine.stationary import nearest_stationary
 from descent_explorer.engine.theory import snap

@@ -8,9 +8,9 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
-from descent_explorer.engine.logistic import Logistic
-from descent_explorer.engine.objective import RowObjective, evaluation_work
-from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.objectives.base import RowObjective, evaluation_work
+from descent_explorer.engine.objectives.logistic import Logistic
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
 from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary, nearest_stationary
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, length
-from descent_explorer.engine.objective import Objective, evaluation_work
-from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.objectives.base import Objective, evaluation_work
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.stationary import newton_step
 from descent_explorer.engine.theory import MomentumTheory, NesterovTheory, PlainTheory, Scalars
 

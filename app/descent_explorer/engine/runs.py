@@ -10,9 +10,9 @@ import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
 from descent_explorer.engine.batches import Batches
-from descent_explorer.engine.logistic import Logistic
+from descent_explorer.engine.objectives.logistic import Logistic
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers import Method
-from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.schedules import Schedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 from descent_explorer.engine.theory import ARRIVAL

@@ -7,9 +7,9 @@ import numpy as np
 
 from descent_explorer import work
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
-from descent_explorer.engine.logistic import Logistic
-from descent_explorer.engine.objective import Objective, evaluation_work
-from descent_explorer.engine.quadratic import Quadratic
+from descent_explorer.engine.objectives.base import Objective, evaluation_work
+from descent_explorer.engine.objectives.logistic import Logistic
+from descent_explorer.engine.objectives.quadratic import Quadratic
 
 PointKind = Literal["flat", "minimum", "maximum", "saddle"]
 # Indexed by: rises somewhere (1) + falls somewhere (2).

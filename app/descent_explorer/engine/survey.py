@@ -7,7 +7,7 @@ import numpy as np
 from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, length
 from descent_explorer.engine.loop import advance, step_work
-from descent_explorer.engine.objective import Objective
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.stationary import FLAT, MINIMUM, NONE, Stationary, nearest_stationary
 

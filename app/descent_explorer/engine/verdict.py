@@ -6,9 +6,9 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask, first_true
 from descent_explorer.engine.loop import Loop
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.observation import evidence
 from descent_explorer.engine.optimizers import Method
-from descent_explorer.engine.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.theory import PlainTheory, Scalars, snap
 

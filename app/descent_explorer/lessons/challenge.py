@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from descent_explorer.api.refusals import RequestError, refuse_invalid
+from descent_explorer.api.schema.requests import Experiment, Optimizer
 from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.errors import InputError
-from descent_explorer.experiment.refusals import RequestError, refuse_invalid
-from descent_explorer.experiment.schema.requests import Experiment, Optimizer
-from descent_explorer.experiment.table import Table
 from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.file import ChallengeExercise, Text
-from descent_explorer.messages import DEFAULT_LANGUAGE, say
+from descent_explorer.problems.table import Table
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
 
 _COMPARED = ("problem", "optimizer", "batch", "stop", "validation")
 _LENGTH = ("steps", "epochs")

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from descent_explorer.api import operations
+from descent_explorer.api.schema.requests import Setting
 from descent_explorer.errors import InputError, under
-from descent_explorer.experiment import service
-from descent_explorer.experiment.schema.requests import Setting
 from descent_explorer.lessons.expressions import evaluate
 from descent_explorer.lessons.file import LessonFile
 
@@ -22,7 +22,7 @@ _OTHER_ANSWERS = ("data", "landscape")
 
 @lru_cache(maxsize=256)
 def _answer(operation: str, request: str, lang: str) -> Any:
-    return getattr(service, operation)(request.encode(), lang)
+    return getattr(operations, operation)(request.encode(), lang)
 
 
 def _merged(base: Any, changes: Any) -> Any:
@@ -78,7 +78,7 @@ class Figures:
 
     def try_yours(self, request: dict[str, Any]) -> Answers:
         """Run a student's experiment, which texts then know as `yours`. It is never cached."""
-        self._known["yours"] = yours = Answers(request, service.run(request, self.lang), self.lang)
+        self._known["yours"] = yours = Answers(request, operations.run(request, self.lang), self.lang)
         return yours
 
     def look_up(self, name: str) -> Any:
@@ -93,7 +93,7 @@ class Figures:
         request = self.request(name)
         try:
             descent = _answer("run", json.dumps(request | {"details": True}, default=str), self.lang)
-        except service.RequestError as error:
+        except operations.RequestError as error:
             fault = error.detail[0]
             raise InputError("lessons.refused", ("experiments", name, *fault["loc"][1:]), why=fault["msg"]) from None
         self._known[name] = Answers(request, descent, self.lang)

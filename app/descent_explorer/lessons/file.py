@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from descent_explorer.api.schema.base import Model, Number, Step
+from descent_explorer.api.schema.requests import Window
 from descent_explorer.errors import InputError
-from descent_explorer.experiment.schema.base import Model, Number, Step
-from descent_explorer.experiment.schema.requests import Window
-from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
 
 def _by_language(text: Any) -> Any:

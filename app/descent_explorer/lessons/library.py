@@ -10,15 +10,15 @@ from pydantic import ValidationError
 
 from descent_explorer import work
 from descent_explorer._root import ROOT
+from descent_explorer.api.operations import Operation
+from descent_explorer.api.refusals import RequestError, refuse, refuse_invalid
 from descent_explorer.errors import InputError
-from descent_explorer.experiment.refusals import RequestError, refuse, refuse_invalid
-from descent_explorer.experiment.service import Operation
 from descent_explorer.lessons import marking
 from descent_explorer.lessons.file import LessonFile
 from descent_explorer.lessons.rehearsal import rehearse
 from descent_explorer.lessons.rendering import render
 from descent_explorer.lessons.schema import LessonView, Mark, MarkRequest
-from descent_explorer.messages import DEFAULT_LANGUAGE, say, translated
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, say, translated
 
 BUILT_IN = ROOT / "data" / "lessons"
 

@@ -19,7 +19,7 @@ from descent_explorer.lessons.file import (
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.schema import Mark, MarkRequest
 from descent_explorer.lessons.typed import readings
-from descent_explorer.messages import DEFAULT_LANGUAGE, say
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
 
 _NEAR = 0.04
 """A number this close was probably rounded too early."""

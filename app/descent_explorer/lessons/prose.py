@@ -8,7 +8,7 @@ from descent_explorer.errors import InputError
 from descent_explorer.lessons.figures import PLACEHOLDER, Figures
 from descent_explorer.lessons.file import Text
 from descent_explorer.lessons.schema import Paragraph, Prose, Span
-from descent_explorer.messages import number, say, superscript, translated
+from descent_explorer.text.messages import number, say, superscript, translated
 
 _MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*")
 _KINDS: tuple[Literal["text", "display", "math", "strong"], ...] = ("text", "display", "math", "strong")

@@ -9,7 +9,7 @@ from descent_explorer.lessons.file import ChallengeExercise, LessonFile, LessonS
 from descent_explorer.lessons.marking import right_answer
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.rendering import render
-from descent_explorer.messages import LANGUAGES
+from descent_explorer.text.messages import LANGUAGES
 
 
 def rehearse(file: LessonFile, lang: str) -> None:

@@ -6,7 +6,7 @@ from descent_explorer.lessons.file import LessonFile, LessonStep
 from descent_explorer.lessons.marking import shuffled
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.schema import Question, Scene, StepView
-from descent_explorer.messages import translated
+from descent_explorer.text.messages import translated
 
 
 def render(file: LessonFile, seed: int, lang: str) -> list[StepView]:

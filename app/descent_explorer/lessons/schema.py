@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictInt, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from typing_extensions import TypedDict
 
+from descent_explorer.api.schema.base import Model, Number, Seed
 from descent_explorer.errors import InputError
-from descent_explorer.experiment.schema.base import Model, Number, Seed
 from descent_explorer.lessons.file import Side, StepKind
 from descent_explorer.limits import LIMITS
 

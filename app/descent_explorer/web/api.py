@@ -8,13 +8,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Path, Query, Request, Response
 
+from descent_explorer.api import catalog, operations
+from descent_explorer.api.refusals import refuse
+from descent_explorer.api.schema.answers import Dataset, DatasetSummary, GalleryEntry, OptimizerSummary
+from descent_explorer.api.upload import Upload
 from descent_explorer.errors import InputError
-from descent_explorer.experiment import catalog, service
-from descent_explorer.experiment.datasets import built_in, built_ins
-from descent_explorer.experiment.refusals import refuse
-from descent_explorer.experiment.schema.answers import Dataset, DatasetSummary, GalleryEntry, OptimizerSummary
-from descent_explorer.experiment.upload import Upload
 from descent_explorer.limits import LIMITS, Limits
+from descent_explorer.problems.datasets import built_in, built_ins
 from descent_explorer.tables import ReadOptions
 from descent_explorer.web.lanes import Job, Lanes
 from descent_explorer.web.language import language_of
@@ -47,7 +47,7 @@ _BY_HAND = {
 add_operation(
     router,
     "/descent",
-    service.run,
+    operations.run,
     "Run one descent: its path, verdict and findings",
     {
         "A zigzag in a valley": _VALLEY,
@@ -61,47 +61,49 @@ add_operation(
 add_operation(
     router,
     "/landscape",
-    service.landscape,
+    operations.landscape,
     "Level curves, principal axes and a surface",
     {"The valley": {"problem": _VALLEY["problem"]}, "With a surface": {"problem": _RENT, "surface": 10}},
 )
 add_operation(
     router,
     "/sweep",
-    service.sweep,
+    operations.sweep,
     "One experiment over many values of one setting",
     {"Three steps": {"experiment": _VALLEY, "setting": "learning_rate", "values": [0.4, 1, 1.1]}},
 )
 add_operation(
     router,
     "/tune",
-    service.tune,
+    operations.tune,
     "The step with which a method arrives soonest",
     {"Adam on the rents": {"problem": _RENT, "optimizer": {"method": "adam"}}},
 )
 add_operation(
     router,
     "/basins",
-    service.basins,
+    operations.basins,
     "Which minimum each start reaches",
     {"Himmelblau": {"experiment": {"problem": _HIMMELBLAU, "optimizer": {"learning_rate": 0.005}}, "size": 10}},
 )
 add_operation(
     router,
     "/stability",
-    service.stability,
+    operations.stability,
     "ρ over the (η, β) plane of momentum or Nesterov",
     {"Momentum": {"experiment": {"problem": _VALLEY["problem"], "optimizer": {"method": "momentum"}}, "size": 10}},
 )
-add_operation(router, "/data", service.data, "A regression's rows, raw and scaled", {"The rents": {"problem": _RENT}})
+add_operation(
+    router, "/data", operations.data, "A regression's rows, raw and scaled", {"The rents": {"problem": _RENT}}
+)
 add_operation(
     router,
     "/check",
-    service.check,
+    operations.check,
     "Check the θ that your own program printed",
     {"Another convention": {"experiment": _BY_HAND, "observed": [{"step": 5, "theta": [0.8968, 1.4827]}]}},
 )
-add_operation(router, "/script", service.script, "The run as a short NumPy program", {"The valley": _VALLEY})
+add_operation(router, "/script", operations.script, "The run as a short NumPy program", {"The valley": _VALLEY})
 
 
 def _tables_signature(options: Annotated[ReadOptions, Query()]) -> None:
@@ -110,7 +112,7 @@ def _tables_signature(options: Annotated[ReadOptions, Query()]) -> None:
 
 def _tables_job(request: Request, body: bytes, lang: str) -> Job:
     options = {name: value for name, value in request.query_params.items() if name != "lang"}
-    return partial(service.read_table, body, lang, options)
+    return partial(operations.read_table, body, lang, options)
 
 
 _FILE = {

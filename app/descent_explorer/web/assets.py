@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from descent_explorer._root import ROOT
-from descent_explorer.messages import LANGUAGES, catalogue
+from descent_explorer.text.messages import LANGUAGES, catalogue
 from descent_explorer.web.content import Content
 
 PLOTLY_FULL = "vendor/plotly/plotly-full.min.js"

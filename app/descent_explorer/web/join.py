@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from descent_explorer.network import is_loopback
+from descent_explorer.addresses import is_loopback
 from descent_explorer.settings import Settings
 from descent_explorer.web.once import Once
 

@@ -60,7 +60,7 @@ def _enter_background() -> None:
             os._exit(0)
 
         threading.Thread(target=follow_parent, daemon=True).start()
-    import_module("descent_explorer.experiment.service")
+    import_module("descent_explorer.api.operations")
 
 
 class Lane:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from starlette.requests import Request
 
-from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
 
 def language_of(request: Request) -> str:

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Body, FastAPI, Path, Query, Request, Response
 from pydantic import ValidationError
 
+from descent_explorer.api.refusals import RequestError, refuse, refuse_invalid
 from descent_explorer.errors import InputError
-from descent_explorer.experiment.refusals import RequestError, refuse, refuse_invalid
 from descent_explorer.lessons.library import Lesson, load
 from descent_explorer.lessons.schema import LessonQuery, LessonSummary, LessonView, Mark, MarkRequest
 from descent_explorer.limits import LIMITS
-from descent_explorer.messages import translated
+from descent_explorer.text.messages import translated
 from descent_explorer.web.lanes import Job
 from descent_explorer.web.language import language_of
 from descent_explorer.web.routing import NOT_FOUND, REFUSALS, Language, add_post, answer

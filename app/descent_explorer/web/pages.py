@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from descent_explorer._root import ROOT
 from descent_explorer.limits import LIMITS
-from descent_explorer.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogue, say
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogue, say
 from descent_explorer.web.assets import PLOTLY_FULL, Assets, catalogue_path
 from descent_explorer.web.content import Content
 from descent_explorer.web.join import join_url_for

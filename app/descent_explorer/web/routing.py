@@ -10,11 +10,11 @@ from fastapi.routing import APIRoute
 from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
+from descent_explorer.api.operations import Operation
+from descent_explorer.api.refusals import Refusal, RequestError, refuse
 from descent_explorer.errors import InputError, TooLargeError
-from descent_explorer.experiment.refusals import Refusal, RequestError, refuse
-from descent_explorer.experiment.service import Operation
 from descent_explorer.limits import LIMITS
-from descent_explorer.messages import LANGUAGES
+from descent_explorer.text.messages import LANGUAGES
 from descent_explorer.web.content import accepts
 from descent_explorer.web.lanes import BusyError, Job
 from descent_explorer.web.language import language_of

@@ -1,0 +1,1 @@
+"""An experiment, run and judged: its fate, its findings and their cures."""

@@ -1,0 +1,1 @@
+"""Whether a student's own program is right."""

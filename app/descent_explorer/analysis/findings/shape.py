@@ -1,0 +1,134 @@
+"""Findings about the shape of the cost."""
+
+import numpy as np
+
+from descent_explorer.analysis.findings.issue import Fix, Issue, cleared
+from descent_explorer.analysis.theory import condition_of
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.analysis.wording import quoted
+from descent_explorer.api.encoding import rounded
+from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.objectives.formula import Formula
+from descent_explorer.engine.objectives.quadratic import Quadratic
+from descent_explorer.engine.optimizers import Newton
+from descent_explorer.engine.stationary import MINIMUM, curvatures
+from descent_explorer.engine.survey import grid_points
+from descent_explorer.limits import LIMITS
+from descent_explorer.problems.plane import Box, Plane, landmarks
+from descent_explorer.problems.regression import Regression
+from descent_explorer.text.messages import say
+
+ILL_CONDITIONED = 100
+"""From this κ on, plain descent needs some 700 steps or more."""
+_TOO_NARROW_FOR_MOMENTUM = 1e6
+
+
+def _is_narrow(trial: Trial, bowl: Quadratic | None) -> bool:
+    plain = trial.experiment.optimizer.method in ("gd", "line_search") and trial.plan.batches is None
+    return plain and bowl is not None and bowl.has_minimum and condition_of(bowl) >= ILL_CONDITIONED
+
+
+def faster_method(trial: Trial, bowl: Quadratic | None) -> Fix | None:
+    """Where plain descent would crawl along this bowl, a method that does not."""
+    if bowl is None or not _is_narrow(trial, bowl):
+        return None
+    # Neither has a closed form, so a run that only the closed form could afford becomes open-ended.
+    too_long = max(trial.plan.steps, *trial.experiment.at or [0]) > LIMITS.open_loop_steps
+    shorter = cleared(trial, "steps", "epochs", "at") if too_long else {}
+    condition = condition_of(bowl)
+    if condition > _TOO_NARROW_FOR_MOMENTUM:
+        return Fix("newton", {"optimizer": {"method": "newton", "learning_rate": None}} | shorter)
+    # Nesterov's classic pair. The pairs with the best ρ first swing far uphill, the more so the larger κ is.
+    tuned = {"learning_rate": float(1 / bowl.extremes[0]), "momentum": 1 - 2 / (condition**0.5 + 1)}
+    return Fix("momentum", {"optimizer": {"method": "nesterov", **tuned}} | shorter)
+
+
+def narrow_valley(trial: Trial, lang: str) -> Issue | None:
+    bowl, regression = trial.problem.bowl, trial.problem.regression
+    if not (fix := faster_method(trial, bowl)):
+        return None
+    cause = say("findings.correlated" if regression else "findings.narrow_valley", lang, condition=condition_of(bowl))
+    return Issue(f"{cause} {say(f'findings.why_{fix.label}', lang)}", fix)
+
+
+def _start_fix(label: str, start: Array) -> Fix:
+    point = rounded(start, 4).tolist()
+    return Fix(label, {"start": point}, {"start": point})
+
+
+def saddle(trial: Trial, lang: str) -> Issue | None:
+    bowl = trial.problem.quadratic
+    if bowl and bowl.eigenvalues[-1] < 0:
+        return Issue(say("findings.indefinite", lang, eigenvalue=float(bowl.eigenvalues[-1])))
+    if trial.reason not in ("saddle", "maximum"):
+        return None
+    start = trial.problem.start
+    downhill = curvatures(trial.problem.objective, trial.theta)[1][:, -1]
+    nudge = 0.1 * (float(length(start - trial.theta)) or 1.0) * downhill
+    guesses = [_start_fix("nudge", start + nudge), _start_fix("nudge", start - nudge)]
+    if isinstance(trial.plan.method, Newton):
+        guesses.insert(0, Fix("line_search", {"optimizer": {"method": "line_search", "learning_rate": None}}))
+    return Issue(say(f"findings.{trial.reason}", lang, point=_tidy(trial.theta)), guesses=guesses)
+
+
+def _tidy(point: Array) -> list[float]:
+    """Without the rounding dust of a coordinate that is really zero."""
+    return [round(value, 6) + 0.0 for value in point.tolist()]
+
+
+def local_minimum(trial: Trial, lang: str) -> Issue | None:
+    formula = trial.problem.objective
+    if not isinstance(formula, Formula) or trial.outcome != "converge" or trial.minimizer is None:
+        return None
+    box = Plane(trial.problem, None).window()[0]
+    here = float(formula.cost(trial.minimizer))
+    if not ((trial.minimizer > box.low) & (trial.minimizer < box.high)).all():
+        reach = 2.0 ** np.ceil(np.log2(3 * np.abs([*trial.minimizer, *box.low, *box.high]).max()))
+        box = Box.around(np.outer([-reach, reach], np.ones(formula.dimension)), 0)
+    found = landmarks(formula, box)
+    costs = formula.cost(grid_points(box.axes(41)))
+    costs = costs[np.isfinite(costs)]
+    margin = 1e-9 * (abs(here) + float(np.median(np.abs(costs - here))) if len(costs) else 0)
+    lower = np.flatnonzero((found.kind == MINIMUM) & (found.cost < here - margin))
+    if not len(lower):
+        return Issue(say("findings.lower_ground", lang, cost=here)) if (costs < here - margin).any() else None
+    best = found.theta[lower[0]]
+    message = say("findings.local_minimum", lang, cost=here, lower=float(found.cost[lower[0]]), point=_tidy(best))
+    return Issue(message, guesses=[_start_fix("start", best + share * box.sides) for share in (-0.06, 0.02, 0.002)])
+
+
+def constant_features(regression: Regression) -> list[str]:
+    """Without an intercept, a constant column other than zero plays its part and is no fault."""
+    columns, degree = regression.design.table.columns, regression.problem.degree
+    idle = ((columns.low == columns.high) & (regression.problem.intercept | (columns.low == 0)))[::degree]
+    return [name for name, constant in zip(regression.rows.features, idle, strict=True) if constant]
+
+
+def without(trial: Trial, regression: Regression, names: list[str], lang: str) -> Fix | None:
+    others = [name for name in regression.rows.features if name not in names]
+    patch = {"problem": {"features": others}} | cleared(trial, "start", "plane", "predict")
+    return Fix("drop", patch, {"names": quoted(names, lang)}) if others else None
+
+
+def flat_direction(trial: Trial, lang: str) -> Issue | None:
+    bowl, regression = trial.problem.bowl, trial.problem.regression
+    if bowl is None or not bowl.has_minimum or bowl.curved.all():
+        return None
+    if regression is None or (fitted := regression.bowl()) is None:
+        return Issue(say("findings.flat_direction", lang, count=int((~bowl.curved).sum())))
+    degree, constant = regression.problem.degree, constant_features(regression)
+    redundant = [index for index in fitted.redundant if regression.rows.features[index // degree] not in constant]
+    if not redundant:
+        return None
+    names = [regression.terms[index] for index in redundant]
+    too_few = regression.design.rows < bowl.dimension
+    key = "findings.too_few_rows" if too_few else "findings.collinear"
+    message = say(
+        key, lang, count=len(names), names=quoted(names, lang), rows=regression.design.rows, size=bowl.dimension
+    )
+    # Large enough to register beside the steepest curvature, even on raw columns.
+    ridge = float(f"{max(1.0, 1e-20 * float(bowl.extremes[0]) * regression.design.rows):.1g}")
+    ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge}) if ridge < 1e100 else None
+    # Dropping a column can bring back rows that lacked it, and with them another rank.
+    simple = degree == 1 and not too_few and not regression.rows.missing
+    return Issue(message, (without(trial, regression, names, lang) if simple else None) or ridge_fix)

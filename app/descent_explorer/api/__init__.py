@@ -1,0 +1,1 @@
+"""Requests in, answers or refusals out. It knows nothing of HTTP."""

@@ -1,0 +1,50 @@
+"""A user's file, as the answer of `/tables`."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from descent_explorer import tables, work
+from descent_explorer.api.encoding import listed
+from descent_explorer.api.schema.descent import Figures
+from descent_explorer.problems.table import LARGE_CELLS, Table
+from descent_explorer.text.messages import say
+
+
+class Preview(TypedDict):
+    header: list[str]
+    rows: list[list[str]]
+
+
+class Upload(TypedDict):
+    table: dict[str, Figures]
+    """The numeric columns in file order, ready for `problem.table`."""
+    rows: int
+    text_columns: list[str]
+    index_columns: list[str]
+    """Columns that only label the rows: never choose one as a feature by default."""
+    notes: list[str]
+    preview: Preview
+    """The first rows of every column, as the text that was read."""
+    options: dict[str, Any]
+    """How the file was read. Pass any of these as a query parameter to overrule it."""
+    sheets: list[str]
+    table_digest: str | None
+
+
+def read_upload(content: bytes, options: tables.ReadOptions, lang: str) -> Upload:
+    # A workbook is a zip archive, whose size says little about the work inside.
+    if len(content) > 2 * LARGE_CELLS or content.startswith(b"PK"):
+        work.needs_large_table()
+    read = tables.read_table(content, options)
+    return {
+        "table": {name: listed(cells) for name, cells in read.columns.items()},
+        "rows": read.rows,
+        "text_columns": read.text_columns,
+        "index_columns": read.index_columns,
+        "notes": [say(note.key, lang, **note.values) for note in read.notes],
+        "preview": {"header": read.preview.header, "rows": read.preview.rows},
+        "options": read.options.model_dump(),
+        "sheets": read.sheets,
+        "table_digest": Table(read.columns).remember() if read.columns else None,
+    }

@@ -1,0 +1,1 @@
+"""The costs that descent runs on."""

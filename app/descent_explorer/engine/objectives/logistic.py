@@ -1,0 +1,144 @@
+"""The mean log-loss of a logistic regression."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from descent_explorer import work
+from descent_explorer.engine.arrays import Array, Ints, length
+from descent_explorer.engine.objectives.design import Design
+from descent_explorer.engine.objectives.least_squares import LeastSquares
+
+_BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
+
+
+def sigmoid(z: Array) -> Array:
+    probability: Array = 1 / (1 + np.exp(-z))
+    return probability
+
+
+def _mean_loss(margins: Array) -> Array:
+    """ln(1 + e⁻ᵐ), finite for every finite margin m."""
+    loss: Array = (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).mean(axis=-1)
+    return loss
+
+
+def _in_blocks(function: Callable[[Array], Array], theta: Array, rows: int) -> Array:
+    """Apply to a few points at a time, since each takes memory for every row."""
+    if theta.ndim == 1:
+        return function(theta)
+    points = theta.reshape(-1, theta.shape[-1])
+    count = max(_BLOCK_NUMBERS // rows, 1)
+    values = np.concatenate([function(points[first : first + count]) for first in range(0, len(points), count)])
+    return values.reshape(theta.shape[:-1] + values.shape[1:])
+
+
+class Logistic:
+    """J = mean log-loss + ridge·‖w‖²/n, for targets of 0 and 1."""
+
+    def __init__(self, design: Design, ridge: float) -> None:
+        self.design = design
+        self.dimension = len(design.penalised)
+        self.size = design.rows * (4 + self.dimension // 3) + 20
+        self._penalty = design.penalised * ridge / design.rows
+        self._signed = self._sign(design.matrix, design.targets)
+        self.envelope = LeastSquares(design, 1 / 8, 8 * ridge)
+        """Its Hessian is this cost's at θ = 0, where the curvature is greatest."""
+
+    @staticmethod
+    def _sign(matrix: Array, targets: Array) -> Array:
+        """Rows whose product with θ is the margin: positive where the class is right."""
+        return matrix * (2 * targets - 1)[:, None]
+
+    def cost(self, theta: Array) -> Array:
+        loss = _in_blocks(lambda points: _mean_loss(points @ self._signed.T), theta, self.design.rows)
+        penalty: Array = (self._penalty * theta * theta).sum(axis=-1)
+        return loss + penalty
+
+    def gradient(self, theta: Array) -> Array:
+        return _in_blocks(lambda points: self._gradient(points, self._signed), theta, self.design.rows)
+
+    def batch_gradient(self, theta: Array, rows: Ints) -> Array:
+        return self._gradient(theta, self._signed.take(rows, axis=0))
+
+    def _gradient(self, theta: Array, signed: Array) -> Array:
+        gradient: Array = 2 * self._penalty * theta - sigmoid(-theta @ signed.T) @ signed / len(signed)
+        return gradient
+
+    def hessian(self, theta: Array) -> Array:
+        points = theta.reshape(-1, self.dimension)
+        matrices = np.array([self._curvature(self._signed, self._signed @ point) for point in points])
+        return matrices.reshape(*theta.shape, self.dimension) + 2 * np.diag(self._penalty)
+
+    @staticmethod
+    def _curvature(signed: Array, margins: Array) -> Array:
+        work.spend(20 + signed.size * (0.004 + 0.0001 * signed.shape[1]) + 0.02 * len(signed))
+        return signed.T * (sigmoid(margins) * sigmoid(-margins)) @ signed / len(signed)
+
+    def row_curvature(self) -> float:
+        return self.design.largest_row / 4 + 2 * float(self._penalty.max())
+
+    def accuracy(self, theta: Array) -> float:
+        return float(((self.design.matrix @ theta > 0) == (self.design.targets == 1)).mean())
+
+    def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
+        signed = self._sign(self.design.expand(features), targets)
+        return lambda theta: _in_blocks(lambda points: _mean_loss(points @ signed.T), theta, len(signed))
+
+    def nearest_centre(self, theta: Array) -> Array:
+        """The nearest minimiser; NaN when the classes are separable."""
+        if self.minimizer is None:
+            return np.full_like(theta, np.nan)
+        flat = self.envelope.vectors[:, ~self.envelope.curved]
+        return self.minimizer + (theta - self.minimizer) @ flat @ flat.T
+
+    @cached_property
+    def _whiten(self) -> Array:
+        """From coordinates in which the cost at θ = 0 is a round bowl, so that raw columns lose no digits."""
+        curved = self.envelope.curved
+        basis: Array = self.envelope.vectors[:, curved] / np.sqrt(self.envelope.eigenvalues[curved])
+        return basis
+
+    @cached_property
+    def _round(self) -> tuple[Array, Array]:
+        """The signed rows and the penalty's Hessian in those coordinates."""
+        return self._signed @ self._whiten, 2 * (self._whiten.T * self._penalty) @ self._whiten
+
+    def _solve(self, margins: Array, gradient: Array) -> Array:
+        signed, penalty = self._round
+        work.spend(60 + len(gradient) ** 2 / 3)
+        hessian = self._curvature(signed, margins) + penalty
+        if not np.isfinite(hessian).all() or not np.isfinite(gradient).all():
+            return np.full_like(gradient, np.nan)
+        return np.linalg.lstsq(hessian, gradient, rcond=1e-15)[0].astype(np.float64)
+
+    def newton_step(self, theta: Array, gradient: Array) -> Array:
+        pairs = zip(theta.reshape(-1, self.dimension), gradient.reshape(-1, self.dimension), strict=True)
+        steps = [self._whiten @ self._solve(self._signed @ point, slope @ self._whiten) for point, slope in pairs]
+        return np.reshape(steps, theta.shape)
+
+    @cached_property
+    def minimizer(self) -> Array | None:
+        """By damped Newton steps. None for separable classes."""
+        signed, penalty = self._round
+        point = np.zeros(len(penalty))
+
+        def cost(candidate: Array) -> float:
+            work.spend(15 + 0.003 * self.size)
+            return float(_mean_loss(signed @ candidate) + 0.5 * candidate @ penalty @ candidate)
+
+        for _ in range(100 if len(point) else 0):
+            margins = signed @ point
+            step = -self._solve(margins, penalty @ point - sigmoid(-margins) @ signed / len(signed))
+            if length(step) <= 1e-9 * (1 + length(point)):
+                return self._whiten @ (point + step)
+            # A direction that helps some rows and hurts none proves that the cost falls for ever.
+            gains = (change for change in (margins, signed @ step) if change.max() > 0)
+            if not self._penalty.any() and any(gain.min() >= -1e-9 * gain.max() for gain in gains):
+                return None
+            ceiling = cost(point) * (1 + 1e-12)
+            while cost(point + step) > ceiling:
+                step /= 2
+            point = point + step
+        return self._whiten @ point

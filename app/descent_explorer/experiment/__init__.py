@@ -1,1 +1,0 @@
-"""From a request to its answer: problems, runs, findings and their wording."""

@@ -1,0 +1,101 @@
+"""A run as a short NumPy program that a student could have written. A user's text enters only as a string literal."""
+
+from functools import partial
+from textwrap import indent
+
+from descent_explorer.analysis.planning import has_closed_form
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.api.schema.answers import Scripts
+from descent_explorer.api.schema.requests import Experiment
+from descent_explorer.engine.objectives.quadratic import Quadratic
+from descent_explorer.limits import LIMITS
+from descent_explorer.problems.source import Remark, array, lines, source_of
+from descent_explorer.text.messages import say
+
+_SHOWN_PARAMETERS = 6
+
+
+def scripts_of(experiment: Experiment, lang: str) -> Scripts:
+    trial, remark = Trial(experiment), partial(_remark, lang)
+    is_too_long = has_closed_form(trial.plan) and trial.end > LIMITS.loop_steps
+    descent = _jump(trial, remark) if is_too_long else _loop(trial, remark)
+    report = lines('print("step =", k)', 'print("theta =", theta.tolist())', 'print("cost =", cost(theta))')
+    shown = ", ".join(f"{value:.6g}" for value in trial.theta[:_SHOWN_PARAMETERS])
+    expected = remark(
+        "expected",
+        step=str(trial.end),
+        theta=f"[{shown}{', ...' * (len(trial.theta) > _SHOWN_PARAMETERS)}]",
+        cost=f"{trial.cost:.6g}",
+    )
+    main = f"theta = {array(trial.problem.start)}\n{descent}\n\n{expected}\n{report}"
+    problem = source_of(experiment, trial.problem, remark, with_hessian=_calls(main, "hessian"))
+    called = [f"def {head}:\n{_indented(body)}" for head, body in problem.functions if _calls(main, head)]
+    imports = lines(problem.request_file and "import json\n", "import numpy as np")
+    head = "\n\n".join(filter(None, [imports, problem.setup]))
+    return {"numpy": "\n\n\n".join([head, *called, main]) + "\n", "request_file": problem.request_file}
+
+
+def _remark(lang: str, key: str, **values: object) -> str:
+    return "# " + say(f"script.{key}", lang, **values)
+
+
+def _indented(code: str) -> str:
+    return indent(code, "    ")
+
+
+def _calls(code: str, head: str) -> bool:
+    name = head.partition("(")[0]
+    return any(f"{before}{name}(" in code for before in " (")
+
+
+def _loop(trial: Trial, remark: Remark) -> str:
+    plan = trial.plan
+    state, update = plan.method.numpy()
+    # The program can test the rules that were asked for, but it knows no minimiser, and NumPy goes on past overflow.
+    is_cut = trial.stopped_by in ("reached", "overflow", "undefined")
+    share = plan.schedule.numpy(plan.steps)
+    before = [f"{'first_eta' if share else 'eta'} = {trial.rate!r}", state]
+    body: list[object] = [
+        plan.gradient_norm and f"if np.linalg.norm(gradient(theta)) < {plan.gradient_norm!r}:\n    break",
+        plan.relative_decrease and "before = cost(theta)",
+        share and f"eta = first_eta {share}",
+    ]
+    if batches := plan.batches:
+        before.append(f"rng = np.random.default_rng({batches.seed})" if batches.shuffle else "")
+        body += [
+            f"first = k % {batches.per_epoch} * {batches.size}",
+            f"if first == 0:  {remark('epoch')}",
+            f"    order = {'rng.permutation(n)' if batches.shuffle else 'np.arange(n)'}",
+            f"g = batch_gradient(theta, order[first : first + {batches.size}])",
+        ]
+    body += [not batches and "g = gradient(theta)", update, "k += 1"]
+    if plan.relative_decrease:
+        body.append(f"if abs(cost(theta) - before) <= {plan.relative_decrease!r} * abs(before):\n    break")
+    if plan.patience:
+        before.append("lowest, best_k = validation_cost(theta), 0")
+        body += [
+            "if validation_cost(theta) < lowest:\n    lowest, best_k = validation_cost(theta), k",
+            f"if k - best_k >= {plan.patience}:\n    break",
+        ]
+    header = f"while k < {trial.end}:  {remark(trial.stopped_by)}" if is_cut else f"while k < {plan.steps}:"
+    return lines(*before, "k = 0", header, _indented(lines(*body)))
+
+
+def _jump(trial: Trial, remark: Remark) -> str:
+    """The geometric series of plain descent along each eigenvector, for a run that no loop would finish."""
+    objective = trial.problem.objective
+    flat = int((~objective.curved).sum()) if isinstance(objective, Quadratic) else 0
+    slides = isinstance(objective, Quadratic) and objective.slope is not None
+    return lines(
+        f"eta = {trial.rate!r}",
+        f"k = {trial.end:_}\n",
+        remark("jump"),
+        "values, vectors = np.linalg.eigh(hessian(theta))",
+        flat and f"values[np.argsort(abs(values))[:{flat}]] = 0  {remark('flat')}",
+        "for value, vector, slope in zip(values, vectors.T, gradient(theta) @ vectors):",
+        "    if value != 0 and slope != 0:",
+        "        s = eta * value",
+        f"        change = np.expm1(k * np.log1p(-s)) if s < 1 else (1 - s) ** k - 1  {remark('small')}",
+        "        theta = theta + change * slope / value * vector",
+        slides and "    else:\n        theta = theta - k * eta * slope * vector",
+    )

@@ -1,0 +1,1 @@
+"""What can be descended: one module for each kind of problem."""

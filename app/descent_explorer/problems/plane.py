@@ -1,0 +1,162 @@
+"""The plane in which a problem is drawn, and the window on it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from descent_explorer.api.schema.requests import Window
+from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.objectives.formula import Formula
+from descent_explorer.engine.objectives.logistic import Logistic
+from descent_explorer.engine.objectives.quadratic import Quadratic, Valley
+from descent_explorer.engine.spectrum import singular_pairs, upper_triangle
+from descent_explorer.engine.stationary import curvatures, nearest_stationary
+from descent_explorer.engine.survey import Landmarks, stationary_points
+from descent_explorer.problems.base import Prepared
+
+_FEW_POINTS = 12
+"""A function with more stationary points than this is likely periodic, and no window holds them all."""
+
+
+@dataclass(frozen=True)
+class Box:
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+    @classmethod
+    def of(cls, low: Array, high: Array) -> "Box":
+        return cls(tuple(low.tolist()), tuple(high.tolist()))
+
+    @classmethod
+    def around(cls, points: Array, margin: float) -> "Box":
+        points = np.nan_to_num(points).clip(-1e300, 1e300)
+        low, high = points.min(axis=0), points.max(axis=0)
+        room = np.maximum(margin * (high - low), 1e-9 * np.abs(high) + 1e-150)
+        return cls.of(low - room, high + room)
+
+    @property
+    def sides(self) -> Array:
+        return np.subtract(self.high, self.low)
+
+    def axes(self, count: int) -> list[Array]:
+        return list(np.linspace(self.low, self.high, count).T)
+
+    def widened(self, aspect: float) -> "Box":
+        width, height = self.sides
+        extra = (np.array([max(width, height * aspect), max(height, width / aspect)]) - self.sides) / 2
+        return Box.of(self.low - extra, self.high + extra)
+
+
+class Plane:
+    """θ = origin + position·basis. With over two parameters it passes through the minimiser."""
+
+    def __init__(self, problem: Prepared, pair: tuple[int, int] | None) -> None:
+        self.problem, self.pair = problem, pair
+        objective, start = problem.objective, problem.start
+        centre = objective.nearest_centre(start) if isinstance(objective, Quadratic | Logistic) else start * np.nan
+        self.bowl = problem.bowl
+        if isinstance(objective, Logistic) and np.isfinite(centre).all():
+            self.bowl = _local_bowl(objective, centre)
+        self.is_slice = objective.dimension > 2
+        self.origin, self.basis = np.zeros_like(start), np.eye(objective.dimension, min(objective.dimension, 2)).T
+        if self.is_slice and self.bowl:
+            self.origin = np.where(np.isfinite(centre), centre, start)
+            if pair:
+                self.basis = np.eye(objective.dimension)[list(pair)]
+                self.origin[list(pair)] = 0
+            else:
+                flattest = max(int(np.flatnonzero(self.bowl.curved).max(initial=0)), 1)
+                self.basis = self.bowl.vectors[:, [0, flattest]].T
+        self.centre = self.position(centre)
+        self.start = self.position(start)
+
+    def position(self, theta: Array) -> Array:
+        return (theta - self.origin) @ self.basis.T if self.is_slice else theta
+
+    def direction(self, vector: Array) -> Array:
+        return vector @ self.basis.T
+
+    def cost(self, positions: Array) -> Array:
+        return self.problem.objective.cost(self.origin + positions @ self.basis)
+
+    def principal_axes(self) -> tuple[Array, Array] | None:
+        """The curvatures within the plane, largest first, and their directions as rows."""
+        bowl = self.bowl
+        if bowl is None:
+            return None
+        if not self.is_slice:
+            return bowl.eigenvalues, bowl.vectors.T
+        within = self.basis @ bowl.vectors
+        if not self.pair:
+            return bowl.eigenvalues[np.abs(within).argmax(axis=1)], np.eye(2)
+        if not bowl.has_minimum:
+            values, vectors = np.linalg.eigh(within * bowl.eigenvalues @ within.T)
+            return values[::-1], vectors.T[::-1]
+        values, vectors = singular_pairs(upper_triangle(np.sqrt(bowl.eigenvalues)[:, None] * within.T))
+        return values**2, vectors.T
+
+    def window(self, asked: Window | None = None, aspect: float | None = None) -> tuple[Box, bool]:
+        """The box to draw, and whether its axes should have equal scales."""
+        count = len(self.start)
+        if asked and (asked.y or count == 1):
+            box = Box(*zip(*[asked.x, asked.y or asked.x][:count], strict=True))
+        else:
+            box = self._default_box()
+        if count == 1:
+            return box, False
+        axes = self.principal_axes()
+        round_enough = axes is not None and 0 < axes[0][0] <= 100 * axes[0][1]
+        # A window that already has the plot's shape was widened by an earlier answer.
+        shaped = aspect is not None and np.isclose(box.sides[0], aspect * box.sides[1], atol=0)
+        equal = bool(round_enough or shaped or isinstance(self.bowl, Valley) or box.sides.max() <= 4 * box.sides.min())
+        return (box.widened(aspect) if equal and aspect else box), equal
+
+    def _default_box(self) -> Box:
+        if suggested := self.problem.suggested_window:
+            box = Box(*zip(*suggested.values(), strict=True))
+            inside = ((self.start >= box.low) & (self.start <= box.high)).all()
+            return box if inside else Box.around(np.array([box.low, box.high, self.start]), 0.05)
+        axes = self.principal_axes()
+        if axes is not None and np.isfinite(self.centre).all():
+            return self._box_round_bowl(*axes)
+        reach = max(3.0, 1.5 * float(np.abs(self.start).max()))
+        if axes is not None and self.problem.regression and axes[0].min() > 0:
+            # Separable classes: far enough for the cost to have fallen a long way.
+            corners = 5 * axes[1] / np.sqrt(axes[0])[:, None]
+            return Box.around(np.vstack([self.start + corners, self.start - corners]), 0)
+        corners = np.array([[-reach], [reach]]) * np.ones(len(self.start))
+        if formula := self.problem.formula:
+            # In powers of two, so that the search is still cached when the start moves a little.
+            wide = Box.around(np.sign(corners) * 2.0 ** np.ceil(np.log2(8 * reach)), 0)
+            found = landmarks(formula, wide).theta
+            if not 0 < len(found) <= _FEW_POINTS:
+                found = nearest_stationary(formula, self.start[None], np.array([reach])).theta
+            if reach < np.abs(found).max() < 1e3 * reach:
+                return Box.around(np.vstack([self.start + corners / 3, found]), 0.25)
+        return Box.around(corners, 0)
+
+    def _box_round_bowl(self, values: Array, directions: Array) -> Box:
+        """Holds every converging run from this start, whatever its η, so that the axes can hold still."""
+        errors = directions @ (self.start - self.centre)
+        steepest = np.abs(values).max() or 1.0
+        radius = float(length(errors * np.sqrt(np.abs(values) / steepest))) or max(
+            1.0, 0.1 * float(length(self.centre))
+        )
+        errors = np.copysign(np.maximum(np.abs(errors), 0.3 * radius), errors)
+        overshoot = np.maximum(2 * values / steepest - 1, 0.35)
+        if values.min() < 0:
+            errors, overshoot = np.full_like(errors, 1.5 * np.abs(errors).max()), np.ones_like(errors)
+        corners = np.stack(np.meshgrid(*np.column_stack([errors, -overshoot * errors])), axis=-1)
+        return Box.around(self.centre + corners.reshape(-1, len(values)) @ directions, 0.12 if len(values) > 1 else 0.3)
+
+
+def _local_bowl(objective: Logistic, centre: Array) -> Quadratic:
+    """The curvature at the minimum, unless raw columns have made it too thin to compute this way."""
+    values, vectors = curvatures(objective, centre)
+    return Quadratic(values, vectors, centre, 0.0) if values[-1] > 1e-12 * values[0] else objective.envelope
+
+
+@lru_cache(maxsize=64)
+def landmarks(formula: Formula, box: Box) -> Landmarks:
+    return stationary_points(formula, np.array(box.low), np.array(box.high))

@@ -1,0 +1,1 @@
+"""Catalogues of messages, and the reading and writing of numbers."""

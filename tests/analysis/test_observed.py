@@ -1,0 +1,198 @@
+"""Verdicts where no theorem applies, and the methods that only they cover."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from descent_explorer import run, tune
+from descent_explorer.api.catalog import gallery_entries
+from descent_explorer.engine.optimizers import METHODS
+
+ROSENBROCK = "(1 - x)^2 + 100(y - x^2)^2"
+RENT = {"kind": "regression", "dataset": "rent"}
+
+
+def typed(expression, start, rate, steps, **optimizer):
+    problem = {"kind": "formula", "expression": expression}
+    return run({"problem": problem, "start": start, "optimizer": {"learning_rate": rate, **optimizer}, "steps": steps})
+
+
+@pytest.mark.parametrize(
+    ("expression", "start", "rate", "steps", "outcome", "point"),
+    [
+        ("x^4 - 4x^2 + x", [-1], 0.01, 200, "converge", "minimum"),
+        ("x^4", [0], 0.1, 5, "converge", "minimum"),
+        ("abs(x)", [1], 0.5, 9, "converge", "minimum"),
+        ("x^3", [0], 0.1, 5, "undecided", "saddle"),
+        ("x^2 - y^2 + y^4", [1, 0], 0.1, 200, "undecided", "saddle"),
+        ("x^2 - y^4", [1, 0], 0.1, 200, "undecided", "saddle"),
+        ("cos(x)", [0], 0.1, 10, "undecided", "maximum"),
+        ("1 - exp(-x^2)", [40], 0.1, 10, "undecided", "flat"),
+        ("1 - exp(-x^2)", [4], 0.1, 100, "undecided", None),
+        ("exp(-x)", [0], 1, 500, "undecided", None),
+        (ROSENBROCK, [-1.2, 1], 1e-9, 100, "undecided", None),
+        (ROSENBROCK, [-1.2, 1], 0.0019, 400, "undecided", None),
+        ("x^2 + x^4/1000", [0.1], 0.9999, 300, "undecided", None),
+        ("abs(x)", [1], 0.1, 100, "oscillate", None),
+        ("(x^2+y-11)^2 + (x+y^2-7)^2", [0, 0], 0.03, 100, "oscillate", None),
+        ("x^4", [1], 0.1, 20_000, "converge", None),
+        ("x^4 - 4x^2 + x", [3], 0.1, 3, "diverge", None),
+        ("x^2 + 0.1sin(x)", [1], 1.2, 20, "diverge", None),
+        ("abs(x)", [1.2], 0.5, 100, "oscillate", None),
+        ("x^4 - 4x^2 + x", [-1], 0.125, 300, "oscillate", None),
+        ("x^4 - 4x^2", [1], 0.19, 1000, "oscillate", None),
+        (ROSENBROCK, [-1.2, 1], 0.01, 100, "diverge", None),
+        (ROSENBROCK, [-1.2, 1], 0.01, 4, "diverge", None),
+        ("x^3", [-1], 0.1, 100, "diverge", None),
+        ("x^2 + sin(x)", [1], 1.3, 100, "diverge", None),
+    ],
+)
+def test_observed_verdicts(expression, start, rate, steps, outcome, point):
+    answer = typed(expression, start, rate, steps)
+    assert (answer["verdict"]["outcome"], answer["verdict"]["basis"], answer["final"]["point"]) == (
+        outcome,
+        "observed",
+        point,
+    )
+
+
+@pytest.mark.parametrize(
+    ("expression", "stopped_by"), [("sqrt(x)", "undefined"), ("ln(x)", "undefined"), ("cosh(9x)", "overflow")]
+)
+def test_a_run_ends_at_its_last_finite_point(expression, stopped_by):
+    final = typed(expression, [0.5], 1, 50)["final"]
+    assert (final["stopped_by"], final["theta"]) == (stopped_by, [0.5])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("problem", [RENT, {"kind": "regression", "dataset": "exam"}, {"kind": "quadratic"}])
+def test_defaults_alone_reach_the_minimum(problem, method):
+    answer = run({"problem": problem, "optimizer": {"method": method}})
+    assert (answer["final"]["stopped_by"], answer["verdict"]["outcome"]) == ("reached", "converge")
+
+
+@pytest.mark.parametrize("entry", gallery_entries("en"), ids=lambda entry: entry["id"])
+def test_each_gallery_function_opens_on_a_converging_run(entry):
+    assert run(entry["experiment"])["verdict"]["outcome"] == "converge"
+    assert run({"problem": entry["experiment"]["problem"]})["verdict"]["outcome"] != "diverge"
+
+
+@pytest.mark.parametrize(("start", "outcome"), [(0.5, "converge"), (1, "oscillate"), (2, "diverge")])
+def test_newton_sends_x_to_minus_its_cube(start, outcome):
+    assert typed("sqrt(1 + x^2)", [start], 1, 20, method="newton")["verdict"]["outcome"] == outcome
+
+
+def test_flying_through_the_minimum_is_not_arriving():
+    # On a round bowl with η = 1/λ, momentum's first step lands on the minimum and its second leaves it.
+    request = {"problem": RENT, "optimizer": {"method": "momentum", "learning_rate": 0.5}}
+    assert not run(request | {"steps": 1})["final"]["reached"]
+    assert run(request)["final"]["step"] > 100
+
+
+def test_a_run_that_stops_on_a_curve_of_minima_has_arrived():
+    final = run({"problem": {"kind": "formula", "expression": "(xy - 1)^2"}})["final"]
+    assert (final["stopped_by"], final["reached"], final["point"]) == ("reached", True, "minimum")
+
+
+@pytest.mark.parametrize(
+    ("problem", "optimizer", "size", "outcome", "code"),
+    [
+        (RENT, {"learning_rate": 0.6}, 1, "diverge", "learning_rate_too_large"),
+        (
+            RENT | {"dataset": "cars"},
+            {"learning_rate": 0.1, "schedule": {"kind": "exponential", "factor": 0.94}},
+            4,
+            "undecided",
+            "stalled",
+        ),
+        (
+            {"kind": "regression", "table": {"x": [1, 2, 3, 4], "y": [3, 5, 7, 9]}},
+            {"learning_rate": 0.05},
+            1,
+            "converge",
+            "not_reached",
+        ),
+    ],
+)
+def test_mini_batches_that_explode_freeze_or_fit_exactly(problem, optimizer, size, outcome, code):
+    steps = 600 if "schedule" in optimizer else 60
+    answer = run({"problem": problem, "optimizer": optimizer, "batch": {"size": size}, "steps": steps})
+    assert (answer["verdict"]["outcome"], answer["findings"][0]["code"]) == (outcome, code)
+
+
+def test_exact_line_search_turns_at_right_angles():
+    answer = run({"problem": {"kind": "quadratic"}, "optimizer": {"method": "line_search"}, "steps": 6})
+    steps = np.diff(answer["trajectory"]["theta"], axis=0)
+    assert (steps[1:] * steps[:-1]).sum(axis=1) == approx(0, abs=1e-12)
+
+
+def test_backtracking_never_climbs():
+    assert (np.diff(typed(ROSENBROCK, [-1.2, 1], 5, 200, method="line_search")["trajectory"]["cost"]) < 0).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_constant_step_wanders_and_a_decaying_one_converges(seed):
+    request = {"problem": RENT, "batch": {"size": 1 + seed % 3, "seed": seed}, "epochs": 100}
+    noisy = run(request | {"optimizer": {"learning_rate": 0.1}})
+    assert (noisy["verdict"]["outcome"], noisy["verdict"]["pattern"]) == ("oscillate", "noise")
+    last_quarter = np.array(noisy["trajectory"]["theta"][3 * noisy["final"]["step"] // 4 :]) - [1902.5, 509.8378]
+    assert noisy["final"]["noise_radius"] == approx(np.sqrt((last_quarter**2).sum(axis=1).mean()), rel=1e-3)
+    for schedule in ("inverse", "step", "exponential", "cosine"):
+        calm = run(request | {"optimizer": {"learning_rate": 0.1, "schedule": schedule}})
+        assert calm["verdict"]["outcome"] == "converge" and calm["final"]["distance"] < noisy["final"]["noise_radius"]
+
+
+@pytest.mark.parametrize(("scaling", "rate"), [("none", 2e-5), ("standard", 1e-4)])
+def test_a_noisy_run_far_from_the_minimum_is_not_said_to_wander_round_it(scaling, rate):
+    request = {
+        "problem": RENT | {"scaling": scaling},
+        "optimizer": {"learning_rate": rate},
+        "batch": {"size": 1},
+        "epochs": 100,
+    }
+    assert run(request)["verdict"]["outcome"] == "undecided"
+
+
+def test_logistic_regression_by_hand():
+    x, y = np.array([[1, -2], [1, -1], [1, 0.5], [1, 1], [1, 3]]), np.array([0, 1, 0, 1, 1])
+    problem = {
+        "kind": "regression",
+        "table": {"x": x[:, 1], "y": 1 + y},
+        "model": "logistic",
+        "scaling": "none",
+        "ridge": 0.5,
+    }
+    answer, theta = run({"problem": problem, "optimizer": {"learning_rate": 0.5}, "steps": 600}), np.zeros(2)
+    for _ in range(600):
+        theta -= 0.5 * (x.T @ (1 / (1 + np.exp(-x @ theta)) - y) + [0, theta[1]]) / 5
+    assert answer["final"]["theta"] == approx(theta) and answer["analysis"]["minimizer"] == approx(theta)
+    assert run({"problem": problem, "start": [0, -1e6], "steps": 0})["final"]["cost"] == approx(
+        (2e6 + 1e6 + 3e6) / 5 + 0.5 * 1e12 / 5, abs=1
+    )
+
+
+def test_early_stopping_uses_held_out_rows_and_training_statistics():
+    rng = np.random.default_rng(0)
+    x, y = np.linspace(-1, 1, 20), rng.normal(size=20)
+    request = {"problem": {"kind": "regression", "table": {"x": x, "y": y + 2 * x}, "degree": 8}, "steps": 20_000}
+    answer = run(request | {"validation": {"fraction": 0.4, "seed": 3}, "stop": {"patience": 25}, "max_points": 10_000})
+    held_out = np.random.default_rng(3).permutation(20)[:8]
+    curve = np.polyval([*answer["model"]["coefficients"][::-1], answer["model"]["intercept"]], x)
+    costs, final = answer["trajectory"]["validation_cost"], answer["final"]
+    assert costs[-1] == approx(((curve - y - 2 * x)[held_out] ** 2).mean())
+    assert (final["stopped_by"], final["best_validation_step"], answer["model"]["rows"]) == (
+        "patience",
+        final["step"] - 25,
+        12,
+    )
+    assert np.argmin(costs) == final["best_validation_step"]
+
+
+@pytest.mark.parametrize("method", ["gd", "momentum", "adagrad", "adam"])
+def test_the_tuned_step_arrives_no_later_than_the_default(method):
+    request = {
+        "problem": {"kind": "formula", "expression": "(x^2+y-11)^2 + (x+y^2-7)^2"},
+        "optimizer": {"method": method},
+    }
+    tuned = run(request | {"optimizer": request["optimizer"] | tune(request)["fix"]["optimizer"]})["final"]
+    assert tuned["reached"] and tuned["step"] <= run(request)["final"]["step"]
