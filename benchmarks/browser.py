@@ -96,12 +96,12 @@ class Tab:
 
     async def open_space(self, tab: str, space: dict[str, Any], slots: dict[str, Any] | None = None) -> float:
         """As a link would."""
-        return await self.call("state/store.js", "restore", {"tab": tab, "space": space, "slots": slots or {}})
+        return await self.call("core/store.js", "restore", {"tab": tab, "space": space, "slots": slots or {}})
 
     async def read_file(self, content: bytes) -> float:
         """From the choice of the file to its preview."""
         await self.open_space("mydata", {"experiment": {"problem": {"kind": "regression", "table": _POINTS}}})
-        await self.call("mydata/draft.js", "open")
+        await self.call("features/mydata/draft.js", "open")
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(content)
             await self.page.set_input_files("#file", file.name)

@@ -75,7 +75,7 @@ def _lessons(wait: Runner, client: Client, tab: Tab) -> Iterator[Row]:
         "opening a lesson, the slowest",
         slowest(lambda lesson: lesson.view(0, "fr")),
         slowest(lambda lesson: wait(client.expect(message(f"/api/v1/lessons/{lesson.id}?lang=fr")))),
-        [max(wait(tab.call("lessons/course.js", "goTo", {"id": lesson.id})) for lesson in lessons)],
+        [max(wait(tab.call("features/lessons/course.js", "goTo", {"id": lesson.id})) for lesson in lessons)],
     )
 
     def last_question(lesson: Any) -> Body:

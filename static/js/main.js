@@ -1,22 +1,22 @@
 // Starts the page: one state in, one view out, at most once a frame.
 
-import { mountLearningRate } from "./controls/learning-rate.js";
-import { mountPlayer } from "./controls/player.js";
-import { mountStepCount } from "./controls/step-count.js";
-import { onFrame, redrawNow } from "./frame.js";
-import { mountPlot, plot } from "./plot/plot.js";
-import { mountTools } from "./plot/tools.js";
+import { mountLearningRate } from "./features/explore/controls/learning-rate.js";
+import { mountPlayer } from "./ui/player.js";
+import { mountStepCount } from "./features/explore/controls/step-count.js";
+import { onFrame, redrawNow } from "./core/frame.js";
+import { mountPlot, plot } from "./features/explore/plot/plot.js";
+import { mountTools } from "./features/explore/plot/tools.js";
 import { EXTENSIONS, TABS } from "./registry.js";
-import { mountHeader } from "./shell/header.js";
-import { isMounted, renderEntry } from "./shell/lazy.js";
-import { mountProblem } from "./shell/problem.js";
-import { mountSides } from "./shell/sides.js";
-import { renderStatus } from "./shell/status.js";
-import { followAddress } from "./state/address.js";
-import { refreshView } from "./view.js";
-import { mountCost } from "./views/cost.js";
-import { mountReadouts } from "./views/readouts.js";
-import { mountVerdict } from "./views/verdict.js";
+import { mountHeader } from "./ui/shell/header.js";
+import { isMounted, renderEntry } from "./ui/shell/lazy.js";
+import { mountProblem } from "./ui/shell/problem.js";
+import { mountSides } from "./ui/shell/sides.js";
+import { renderStatus } from "./ui/shell/status.js";
+import { followAddress } from "./core/address.js";
+import { refreshView } from "./api/view.js";
+import { mountCost } from "./features/explore/views/cost.js";
+import { mountReadouts } from "./features/explore/views/readouts.js";
+import { mountVerdict } from "./features/explore/views/verdict.js";
 
 const controls = [mountHeader(), mountProblem(), mountLearningRate(), mountStepCount(), mountPlayer(), mountTools()];
 const pictures = [mountPlot(), mountVerdict(), mountReadouts(), mountCost(), mountSides()];

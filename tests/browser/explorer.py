@@ -57,13 +57,13 @@ def open_side(page, name):
 
 
 def offered_sides(page):
-    script = "return (await load('shell/sides.js')).offeredSides((await load('view.js')).currentView());"
+    script = "return (await load('ui/shell/sides.js')).offeredSides((await load('api/view.js')).currentView());"
     return run_script(page, script)
 
 
 def state(page):
     """What a link would hold: the tab, its `space`, and the view's flags."""
-    return run_script(page, "return (await load('state/store.js')).snapshot();")
+    return run_script(page, "return (await load('core/store.js')).snapshot();")
 
 
 def figure(page, chart):

@@ -1,7 +1,7 @@
 // Run in the page by test_link_fuzz.py, with `load` and `argument` = {count, documents} at hand.
-const { decodeLink, LinkError, pack } = await load("state/link.js");
-const { isSnapshot } = await load("state/shape.js");
-const { deckDocument, experimentDocument, readDocument, readText } = await load("classroom/formats.js");
+const { decodeLink, LinkError, pack } = await load("core/link.js");
+const { isSnapshot } = await load("core/shape.js");
+const { deckDocument, experimentDocument, readDocument, readText } = await load("core/documents.js");
 const tabs = Object.keys((await load("registry.js")).TABS);
 
 let seed = 7; // Park and Miller's generator, so that a failure repeats

@@ -218,7 +218,7 @@ def test_the_story_by_keyboard_alone_is_announced(open_page):
 def test_with_reduced_motion_a_run_plays_in_whole_steps(visit):
     steps = run_script(
         visit(link("valley", {"problem": {"kind": "quadratic"}, "steps": 3})),
-        """const [{ play, isPlaying }, { currentView }] = [await load("controls/player.js"), await load("view.js")];
+        """const [{ play, isPlaying }, { currentView }] = [await load("ui/player.js"), await load("api/view.js")];
         const seen = new Set();
         for (play(0); isPlaying(); seen.add(currentView().step)) await new Promise(requestAnimationFrame);
         return [...seen];""",

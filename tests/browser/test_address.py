@@ -9,7 +9,7 @@ VALLEY = {"problem": {"kind": "quadratic"}}
 SET_TABLE = """
 const x = Array.from({ length: argument }, (_, i) => Math.sin(i));
 const table = { x, y: x.map((value) => 1 + 2 * value) };
-(await load("state/store.js")).openSpace("rent", { experiment: { problem: { kind: "regression", table } } });"""
+(await load("core/store.js")).openSpace("rent", { experiment: { problem: { kind: "regression", table } } });"""
 
 
 def new_entry(page, act):

@@ -65,7 +65,8 @@ def submit(page, log, cause):
 
 
 def test_logs_are_read_as_programs_print_them(page):
-    script = "const { readLog } = await load('check/log.js'); return argument.map((log) => readLog(log, 2).records);"
+    script = """const { readLog } = await load("features/check/log.js");
+    return argument.map((log) => readLog(log, 2).records);"""
     read = [[(each["step"], each["theta"]) for each in records] for records in run_script(page, script, list(LOGS))]
     assert dict(zip(LOGS, read, strict=True)) == LOGS
 

@@ -16,7 +16,7 @@ BLOCK_STORAGE = """for (const area of ["localStorage", "sessionStorage"]) {
 }"""
 
 # The address and the session's storage are written after compression, which takes its own time.
-UNTIL_STORED = """const { decodeLink } = await load("state/link.js");
+UNTIL_STORED = """const { decodeLink } = await load("core/link.js");
 for (;; await new Promise(requestAnimationFrame)) {
   const kept = JSON.parse(sessionStorage["descent-explorer.before-lesson"]).data.spaces.mydata;
   const [aside, shown] = [kept.shot ?? await decodeLink(kept), await decodeLink(location.hash)];
@@ -253,7 +253,7 @@ def test_katex_can_set_every_formula_of_every_lesson(open_page):
             marks = [lesson.mark({"step": index}, lang) for index, step in enumerate(steps) if step["question"]]
             found |= set(formulas([steps, marks]))
     assert len(found) > 200
-    script = """await load("math.js");
+    script = """await load("ui/math.js");
         const set = (tex) => katex.renderToString(tex, { throwOnError: false, strict: false });
         return argument.filter((tex) => /katex-error|#cc0000/.test(set(tex)));"""
     assert run_script(settle(open_page()), script, sorted(found)) == []

@@ -12,7 +12,7 @@ from .explorer import click, fragment, run_script, settle
 from .test_share import STORED
 
 INPUTS = int(os.environ.get("FUZZ_INPUTS", "1000"))
-DECODE = "return (await load('state/link.js')).decodeLink(argument).then(() => 'opened', (error) => error.reason);"
+DECODE = "return (await load('core/link.js')).decodeLink(argument).then(() => 'opened', (error) => error.reason);"
 ANSWERED = "#explorer:not([data-status=waiting])"
 
 
@@ -27,7 +27,7 @@ def test_damaged_input_opens_or_is_refused(open_page):
 
     # What the decoder lets through is then drawn, with no uncaught error.
     for snapshot in result["opened"][: 10 + INPUTS // 100]:
-        run_script(page, "(await load('classroom/snapshots.js')).openSnapshot(JSON.parse(argument));", snapshot)
+        run_script(page, "(await load('core/snapshots.js')).openSnapshot(JSON.parse(argument));", snapshot)
         page.evaluate("new Promise(requestAnimationFrame)")
         page.wait_for_selector(ANSWERED, state="attached")
 

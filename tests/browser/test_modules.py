@@ -33,7 +33,7 @@ def test_numbers_are_read_as_people_type_them(page):
     ]
     read = run_script(
         page,
-        """const { parseNumber } = await load("numbers.js");
+        """const { parseNumber } = await load("core/numbers.js");
         return argument.map((typed) => parseNumber(...typed)).map((value) => isNaN(value) ? null : value);""",
         [list(case[:2]) for case in cases],
     )
@@ -44,7 +44,7 @@ def test_what_is_written_reads_back(page):
     worst = run_script(
         page,
         RANDOM
-        + """const { editableNumber, formatNumber, parseNumber } = await load("numbers.js");
+        + """const { editableNumber, formatNumber, parseNumber } = await load("core/numbers.js");
         let worst = 0;
         for (let i = 0; i < 3000; i++) {
           const [value, marks] = [(random() - 0.5) * 10 ** Math.round(30 * random() - 15), argument[i % 2]];
@@ -62,8 +62,8 @@ def test_the_link_decoder_gives_a_snapshot_or_its_own_error(page):
     outcomes = run_script(
         page,
         RANDOM
-        + """const { decodeLink, encodeLink, LinkError, pack } = await load("state/link.js");
-        const { OPENINGS } = await load("state/openings.js");
+        + """const { decodeLink, encodeLink, LinkError, pack } = await load("core/link.js");
+        const { OPENINGS } = await load("core/openings.js");
         const pick = (list) => list[Math.floor(random() * list.length)];
         const junk = [null, "", "<b>", -1, 1e308, [], {}, [[]], true, JSON.parse('{"__proto__": {"polluted": 1}}')];
         const spoil = (value) => {

@@ -58,7 +58,7 @@ def problem(page):
 
 
 def best_fit(page):
-    model = run_script(page, "return (await load('view.js')).currentView().descent.best_model;")
+    model = run_script(page, "return (await load('api/view.js')).currentView().descent.best_model;")
     return [model["intercept"], *model["coefficients"]]
 
 
@@ -189,8 +189,8 @@ def test_leaving_the_stage_keeps_the_file_and_changing_columns_keeps_the_options
 
 def test_a_dropped_experiment_file_opens_as_an_experiment(open_tab):
     page = open_tab()
-    script = """const { experimentDocument } = await load("classroom/formats.js");
-    return JSON.stringify(experimentDocument((await load("state/store.js")).snapshot()));"""
+    script = """const { experimentDocument } = await load("core/documents.js");
+    return JSON.stringify(experimentDocument((await load("core/store.js")).snapshot()));"""
     saved = run_script(page, script)
     enter(page, "#learning-rate-box", "0.1")
     run_script(page, DROP, {"name": "saved.json", "text": saved})
@@ -328,7 +328,7 @@ def test_a_large_table_travels_once_and_again_only_when_the_server_has_forgotten
     drag(page, "#learning-rate", 0.4, 0.1)
     assert max(len(request.post_data) for request in sent) < 5000
 
-    forget = "const { table } = (await load('state/store.js')).getSpace().experiment.problem;"
+    forget = "const { table } = (await load('core/store.js')).getSpace().experiment.problem;"
     run_script(page, forget + "(await load('api/client.js')).rememberDigest(table, 'forgotten');")
     enter(page, "#learning-rate-box", "0.123")
     enter(page, "#learning-rate-box", "0.124")

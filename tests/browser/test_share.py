@@ -71,7 +71,7 @@ def test_copying_works_on_plain_http_too(open_page, clipboard):
 def test_a_large_table_goes_by_file(open_page, tmp_path):
     experiment = {"problem": {"kind": "regression", "table": LARGE_TABLE}, "steps": 3}
     page = settle(open_page())
-    run_script(page, "(await load('state/store.js')).openSpace('mydata', { experiment: argument });", experiment)
+    run_script(page, "(await load('core/store.js')).openSpace('mydata', { experiment: argument });", experiment)
     assert share(page).is_visible("#share-too-large")
     assert not page.is_visible("#share-address")
     assert state(open_file(open_page(), save(page, "#share-save"))) == state(page)
@@ -194,7 +194,7 @@ def test_the_3d_view_is_saved_as_png(open_page):
 def results(page):
     return run_script(
         page,
-        """const { state, space, step, run, pins } = (await load("view.js")).currentView();
+        """const { state, space, step, run, pins } = (await load("api/view.js")).currentView();
         const costs = [run, ...pins.map((pin) => pin.run)].map(({ cost }) => cost.at(-1));
         return { tab: state.tab, side: space.side, step, hidden: state.concealed.verdict, costs };""",
     )

@@ -9,9 +9,9 @@ VALLEY = {"problem": {"kind": "quadratic", "condition": 7, "angle": 25}, "optimi
 RAW_CARS = {"problem": {"kind": "regression", "dataset": "cars", "scaling": "none"}}
 MOMENTUM = VALLEY | {"optimizer": {"method": "momentum"}}
 # Drawn in the same task as the move, so that no answer can have come in between.
-MOVE = """const { plot } = await load("plot/plot.js");
+MOVE = """const { plot } = await load("features/explore/plot/plot.js");
 const [{ moveStart }, { redrawNow }, { currentView }] =
-  await Promise.all(["plot/start.js", "frame.js", "view.js"].map(load));
+  await Promise.all(["features/explore/plot/start.js", "core/frame.js", "api/view.js"].map(load));
 const point = [plot.window.x, plot.window.y].map(([low, high], i) => low + argument[i] * (high - low));
 moveStart(plot, point, { gesture: "start" });
 redrawNow();

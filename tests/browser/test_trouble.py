@@ -76,7 +76,7 @@ def test_a_large_table_is_sent_once_and_again_only_when_the_server_forgets_it(op
         page,
         """const x = Array.from({ length: 30000 }, (_, i) => i % 97);
         const experiment = { problem: { kind: "regression", table: { x, y: x.map((v) => 3 * v) } }, steps: 5 };
-        (await load("state/store.js")).openSpace("rent", { experiment });""",
+        (await load("core/store.js")).openSpace("rent", { experiment });""",
     )
     enter(settle(page), "#steps-box", "6")
 

@@ -1,9 +1,9 @@
 // One request in flight, and the latest input wins.
 
-import { redraw } from "../frame.js";
-import { language } from "../i18n.js";
-import { keyOf } from "../state/patch.js";
-import { getGesture } from "../state/store.js";
+import { redraw } from "../core/frame.js";
+import { language } from "../core/i18n.js";
+import { keyOf } from "../core/patch.js";
+import { getGesture } from "../core/store.js";
 import { Refusal, request, Unavailable } from "./client.js";
 
 const SLOW_MS = 300;

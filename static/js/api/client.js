@@ -1,7 +1,7 @@
 // The one way to the server.
 
-import { language } from "../i18n.js";
-import { cellCount, keyOf, mergePatch } from "../state/patch.js";
+import { language } from "../core/i18n.js";
+import { cellCount, keyOf, mergePatch } from "../core/patch.js";
 
 const CACHED_ANSWERS = 32;
 const LARGE_TABLE_CELLS = 20_000;

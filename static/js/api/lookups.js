@@ -1,8 +1,8 @@
 // Dragging a slider is a look-up: the runs for all its stops come in one request, before they are needed.
 
-import { memo } from "../frame.js";
-import { language } from "../i18n.js";
-import { keyOf, mergePatch, patchAt, valueAt } from "../state/patch.js";
+import { memo } from "../core/frame.js";
+import { language } from "../core/i18n.js";
+import { keyOf, mergePatch, patchAt, valueAt } from "../core/patch.js";
 import { Channel } from "./channel.js";
 import { shortenedRun, sweptRun } from "./runs.js";
 import { blendedRun, drawsOneRun, startsRequest } from "./starts.js";

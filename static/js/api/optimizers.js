@@ -1,7 +1,7 @@
 // The methods that the server offers.
 
-import { number, t } from "../i18n.js";
-import { mergePatch } from "../state/patch.js";
+import { number, t } from "../core/i18n.js";
+import { mergePatch } from "../core/patch.js";
 import { listing, perform } from "./channel.js";
 import { request } from "./client.js";
 

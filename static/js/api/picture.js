@@ -1,7 +1,7 @@
 // A descent with the landscape and the data that it is drawn on. They arrive together, so they always match.
 
-import { language } from "../i18n.js";
-import { coordinatesOf, keyOf } from "../state/patch.js";
+import { language } from "../core/i18n.js";
+import { coordinatesOf, keyOf } from "../core/patch.js";
 import { Channel } from "./channel.js";
 import { carriesLargeTable, request } from "./client.js";
 

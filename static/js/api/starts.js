@@ -1,7 +1,7 @@
 // Runs from a few starts stand for the runs from all. Where the theorem holds, each step's θ is linear in the start and
 // its cost quadratic, so that interpolating between six runs is exact.
 
-import { getSpace } from "../state/store.js";
+import { getSpace } from "../core/store.js";
 import { descentRequest } from "./picture.js";
 import { runOf } from "./runs.js";
 

@@ -1,7 +1,7 @@
 // Scales and ticks.
 
-import { number } from "../i18n.js";
-import { clamp, superscript } from "../numbers.js";
+import { number } from "../core/i18n.js";
+import { clamp, superscript } from "../core/numbers.js";
 
 const FAR = 1e150; // pixels; keeps differences finite
 

@@ -1,9 +1,9 @@
 // The one chart. A light SVG layer draws every change at once; when all is still, Plotly takes over the same shapes.
 
-import { h, patch, setAttribute, SVG } from "../dom.js";
-import { redraw } from "../frame.js";
-import { language } from "../i18n.js";
-import { getGesture } from "../state/store.js";
+import { h, patch, setAttribute, SVG } from "../core/dom.js";
+import { redraw } from "../core/frame.js";
+import { language } from "../core/i18n.js";
+import { getGesture } from "../core/store.js";
 import { onRestyle, palette } from "./palette.js";
 import { drawAtRest, loadPlotly } from "./plotly.js";
 import { frameOf, plotBox, sceneOf } from "./scene.js";

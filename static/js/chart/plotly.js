@@ -1,7 +1,7 @@
 // A chart at rest: Plotly takes over the same shapes, and adds hovering and zooming.
 
-import { config } from "../config.js";
-import { loadScript } from "../dom.js";
+import { config } from "../core/config.js";
+import { loadScript } from "../core/dom.js";
 import { FONT } from "./text.js";
 
 export const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };

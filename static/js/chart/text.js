@@ -1,6 +1,6 @@
 // A chart's words: ticks, titles and labels. They are always SVG text nodes, so a column's name is never markup.
 
-import { clamp } from "../numbers.js";
+import { clamp } from "../core/numbers.js";
 import { inside } from "./clip.js";
 
 export const TICK_SIZE = 12;

@@ -1,0 +1,154 @@
+// From the state to what every view draws: asks for what is missing, and gathers what is here.
+
+import { Channel } from "./channel.js";
+import { lookUp } from "./lookups.js";
+import { descentRequest, pictureChannel } from "./picture.js";
+import { indexAt, runOf } from "./runs.js";
+import { redraw } from "../core/frame.js";
+import { coordinatesOf, keyOf, mergePatch } from "../core/patch.js";
+import { rescaled, scalingOf } from "../core/scaling.js";
+import { MAX_PINS } from "../core/shape.js";
+import { getGesture, getSpace, getState } from "../core/store.js";
+
+/**
+ * @typedef {object} View
+ * @property {object} state
+ * @property {import("../core/openings.js").Space} space What is asked for.
+ * @property {string | null} gesture
+ * @property {boolean} dragging A gesture is changing the experiment: hold the axes, and send nothing that can wait.
+ * @property {boolean} fresh The answers are those of `space.experiment`.
+ * @property {boolean} pending Some are on their way.
+ * @property {import("./client.js").Refusal | null} error Why they are not.
+ * @property {object | null} experiment What `descent`, `landscape` and `data` answer. All are null until the first do.
+ * @property {object | null} descent
+ * @property {object | null} landscape
+ * @property {object | null} data
+ * @property {import("./runs.js").Run | null} run The run to draw: `descent`, or a newer one from a look-up.
+ * @property {{pin: object, isCurrent: boolean, color: string, dash?: number[], run: ?object, error: ?Error}[]} pins
+ * @property {import("./runs.js").Run | null} companion The full-batch run, beside a mini-batch one.
+ * @property {{experiment: object, landscape: object, run: object} | null} twin The other of raw and standardised.
+ * @property {number} step The step shown; between two while playing.
+ * @property {number} index Its place in `run`.
+ * @property {boolean} [isExport] Drawn for a file, where nothing can be dragged.
+ * @property {number[]} timeline The steps of the longest run on screen.
+ */
+
+const PAUSE_MS = 220;
+// Pinned runs differ in dashes as well as in colour.
+const DASHES = [[12, 3], [7, 4], [2, 3], [10, 3, 2, 3], [4, 4], [16, 4, 4, 4]];
+const PLAYBACK = ["play", "scrub"];
+
+const picture = pictureChannel();
+const twin = pictureChannel();
+const companion = new Channel("descent");
+const pinned = Array.from({ length: MAX_PINS }, () => new Channel("descent"));
+let view = null;
+let moved = {};
+
+/** What was last drawn. @returns {View} */
+export const currentView = () => view;
+
+/** The same view, at another step. @returns {View} */
+export const atStep = (view, step) => ({ ...view, step, index: indexAt(view.run, step) });
+
+export const withPin = (experiment, { optimizer, batch }) => ({ ...experiment, optimizer, batch, predict: undefined });
+
+/** The current run as a pin, with its η spelt out. */
+export function pinOf({ space: { experiment: { optimizer, batch } }, run }) {
+  return { optimizer: { learning_rate: run.analysis.learning_rate, ...optimizer }, ...(batch && { batch }) };
+}
+
+/** Whether the hand has rested on this experiment for a moment. */
+function hasPaused(experiment) {
+  if (experiment !== moved.experiment) {
+    clearTimeout(moved.timer);
+    moved = { experiment, rested: false };
+    moved.timer = setTimeout(() => {
+      moved.rested = true;
+      redraw();
+    }, PAUSE_MS);
+  }
+  return moved.rested;
+}
+
+/** A second run on the same axes, or null while it is of another problem. */
+function besideRun(channel, experiment, shown, { dragging, hold }) {
+  if (!experiment) channel.stop();
+  else if (!hold) channel.want(descentRequest(experiment, dragging));
+  const matches = experiment && shown && channel.answer && !channel.error &&
+    coordinatesOf(channel.input) === coordinatesOf(shown.experiment);
+  return matches ? runOf(channel.answer) : null;
+}
+
+/** The same steps at the same η, with every row in each. */
+function fullBatchOf({ experiment, descent }) {
+  const optimizer = { learning_rate: descent.analysis.learning_rate };
+  return mergePatch(experiment, { optimizer, batch: null, epochs: null, predict: null, steps: descent.final.step });
+}
+
+/** Raw beside scaled, or standardised beside raw, for as many steps, with its own η. */
+function twinOf(shown, aspect, dragging) {
+  if (!shown?.data) {
+    twin.stop();
+    return null;
+  }
+  const { tab, experiment } = shown;
+  const change = rescaled(experiment, "scaling", scalingOf(experiment) === "none" ? "standard" : "none");
+  const asLong = { steps: shown.descent.final.step, epochs: null, stop: null, predict: null };
+  if (!dragging) twin.want({ tab, experiment: mergePatch(experiment, { ...change, ...asLong }), aspect });
+  return twin.answer?.tab === tab && !twin.error ? { ...twin.answer, run: runOf(twin.answer.descent) } : null;
+}
+
+/** @param {number} aspect The main plot's width over its height. @returns {View} */
+export function refreshView(aspect) {
+  const [state, space, gesture] = [getState(), getSpace(), getGesture()];
+  const { experiment } = space;
+  const dragging = gesture !== null && !PLAYBACK.includes(gesture);
+  const shown = experiment && picture.answer?.tab === state.tab ? picture.answer : null;
+  const fresh = shown !== null && keyOf(shown.experiment) === keyOf(experiment);
+  const lookedUp = shown && !fresh ? lookUp(experiment, shown) : null;
+  const hold = dragging && !hasPaused(experiment) && (lookedUp !== null || fresh);
+
+  if (!experiment) picture.stop();
+  else if (!hold) {
+    picture.want({ tab: state.tab, experiment, window: space.window, aspect, gesture: dragging && gesture });
+  }
+
+  const run = lookedUp ?? (shown && runOf(shown.descent));
+  const currentPin = run && keyOf(pinOf({ space, run }));
+  const pace = { dragging, hold };
+  const pins = pinned.map((channel, i) => {
+    const pin = space.pins[i];
+    const run = besideRun(channel, pin && experiment && withPin(experiment, pin), shown, pace);
+    const isCurrent = keyOf(pin) === currentPin;
+    const look = isCurrent ? { color: "path" } : { color: `run-${i + 1}`, dash: DASHES[i] };
+    return { pin, isCurrent, ...look, run, error: channel.error };
+  }).slice(0, space.pins.length);
+
+  const fullBatch = shown?.experiment.batch && fullBatchOf(shown);
+
+  const timeline = [run, ...pins.map((pin) => pin.run)].filter(Boolean)
+    .reduce((longest, { step }) => step.at(-1) > longest.at(-1) ? step : longest, [0]);
+  const step = state.concealed.path ? 0 : Math.min(space.step ?? Infinity, timeline.at(-1));
+  view = {
+    state,
+    space,
+    gesture,
+    dragging,
+    fresh,
+    error: picture.error,
+    experiment: shown?.experiment ?? null,
+    descent: shown?.descent ?? null,
+    landscape: shown?.landscape ?? null,
+    data: shown?.data ?? null,
+    run,
+    pins,
+    companion: besideRun(companion, fullBatch, shown, pace),
+    twin: twinOf(space.twin ? shown : null, aspect, dragging),
+    step,
+    index: run ? indexAt(run, step) : 0,
+    timeline,
+    pending: [picture, twin, companion, ...pinned].some((channel) => channel.pending),
+  };
+  return view;
+}

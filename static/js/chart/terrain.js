@@ -1,0 +1,76 @@
+// The marks that every picture of a landscape shares: its level bands or its curve, and a path on it.
+
+import { upTo, zip } from "../api/runs.js";
+import { band, dots, label, line, note } from "./marks.js";
+import { number, t, vector } from "../core/i18n.js";
+
+const CORNERS = 120;
+const CIRCLE = Array.from({ length: CORNERS }, (_, i) => 2 * Math.PI * i / CORNERS).map((
+  a,
+) => [Math.cos(a), Math.sin(a)]);
+const DEEPEST_TINT = 0.42;
+const DOTTED_STEPS = 300;
+
+function ellipseRings({ center: [x, y], axes: [steep, flat], radii }) {
+  const ring = (r) =>
+    CIRCLE.map(([c, s]) => [x + r * (steep[0] * c + flat[0] * s), y + r * (steep[1] * c + flat[1] * s)]);
+  return radii.map((radius) => [ring(radius)]);
+}
+
+/** Nested regions, each a little darker than the one round it. */
+export function levelBands(regions, { tint = DEEPEST_TINT } = {}) {
+  const opacity = 1 - (1 - tint) ** (1 / regions.length);
+  return regions.map((rings) => band(rings, { color: "level", opacity: Number(opacity.toFixed(3)), edge: 0.4 }));
+}
+
+export function groundMarks({ curve, levels, window }, ellipses, style) {
+  if (!curve) return levelBands(ellipses ? ellipseRings(ellipses) : levels.map(({ rings }) => rings), style);
+  const points = zip(curve.x, curve.cost);
+  const floor = 2 * window.y[0] - window.y[1];
+  const filled = [[curve.x[0], floor], ...points.map(([x, cost]) => [x, cost ?? floor]), [curve.x.at(-1), floor]];
+  return [band([filled], { color: "level", opacity: 0.13 }), line(points, { color: "level-ink", width: 2.5 })];
+}
+
+/** The rows of a point's tooltip. */
+export const describeStep = (run, i) => [
+  t("plot.step", { step: run.step[i] }),
+  ...(run.theta && run.theta[i].length <= 4 ? [`θ = ${vector(run.theta[i])}`] : []),
+  `J = ${number(run.cost[i])}`,
+];
+
+/** A run as far as `step`: its line, a dot for each step, and a larger one where it now is. */
+export function pathMarks(run, step, { color = "path", width = 2.25, dash, dotted = true } = {}) {
+  const points = upTo(run, run.points, step);
+  const isDense = run.step.length > DOTTED_STEPS;
+  return [
+    line(points, { color, width: isDense ? 0.6 * width : width, dash, exit: true }),
+    dotted && dots(points, { color, size: isDense ? 1.5 : 3.25, hover: (i) => describeStep(run, i) }),
+    dots([points.at(-1)], { color, size: 6 }),
+  ];
+}
+
+export const startMark = (point, color = "path") => dots([point], { color, size: 7, hollow: true });
+
+const minimumAt = ({ minimum, dimension }, { analysis }) => dimension === 1 ? [minimum[0], analysis.minimum] : minimum;
+
+export const minimumMark = (landscape, run) =>
+  landscape.minimum && dots([minimumAt(landscape, run)], { shape: "star", size: 6.5 });
+
+export function minimumLabel(landscape, run) {
+  const style = { sides: ["below", "right", "left"], gap: 13, bold: true, optional: true };
+  return landscape.minimum && label(minimumAt(landscape, run), t("plot.minimum"), style);
+}
+
+/** The axes and the text equivalent of a landscape with a run on it. */
+export function landscapeFigure(landscape, run, index, marks) {
+  const { window, labels, equal_axes, dimension } = landscape;
+  const where = { start: vector(run.points[0]), step: run.step[index], point: vector(run.points[index]) };
+  return {
+    x: { range: window.x, title: labels[0] },
+    y: { range: window.y, title: labels[1] },
+    equal: equal_axes && dimension > 1,
+    grid: dimension === 1,
+    marks: [marks, !equal_axes && dimension > 1 && note("bottom-right", t("plot.unequal"), { color: "muted" })],
+    description: t(dimension === 1 ? "plot.curve_description" : "plot.description", where),
+  };
+}

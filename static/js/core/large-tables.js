@@ -1,0 +1,44 @@
+// A table too large for the address is kept in this browser, so that a reload or Back brings it back.
+
+import { result, storeIn } from "./database.js";
+import { upgrade, VERSION } from "./link.js";
+import { mergePatch } from "./patch.js";
+
+const withStore = storeIn("descent-explorer.tables.v1", "tables");
+const MOST_TABLES = 3;
+
+const keys = new WeakMap();
+const tables = new Map();
+
+/** Keys sort by age, and are never used twice: an old history entry cannot meet another table. */
+const put = (table) =>
+  withStore(async (store) => {
+    const key = await result(store.put(table, [Date.now(), Math.random()]));
+    for (const old of (await result(store.getAllKeys())).slice(0, -MOST_TABLES)) store.delete(old);
+    return key;
+  });
+
+/** A small ticket for a snapshot, to keep in a history entry; null if the browser will not store its table. */
+export async function shelve(shot) {
+  const table = shot.space.experiment?.problem.table;
+  if (!table) return null;
+  if (!keys.has(table)) keys.set(table, put(table).catch(() => null));
+  const key = await keys.get(table);
+  return key &&
+    { version: VERSION, key, shot: mergePatch(shot, { space: { experiment: { problem: { table: null } } } }) };
+}
+
+/** The snapshot of a ticket, or null if its table is gone. */
+export async function unshelve({ version, key, shot }) {
+  try {
+    const table = tables.get(String(key)) ?? await withStore((store) => result(store.get(key)));
+    if (!table) return null;
+    tables.set(String(key), table);
+    keys.set(table, key);
+    const { experiment } = shot.space;
+    const space = { ...shot.space, experiment: { ...experiment, problem: { ...experiment.problem, table } } };
+    return upgrade({ ...shot, space }, version);
+  } catch {
+    return null;
+  }
+}

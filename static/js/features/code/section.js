@@ -1,0 +1,46 @@
+// The run as a NumPy script and as a curl command.
+
+import { request } from "../../api/client.js";
+import { h, setText, show } from "../../core/dom.js";
+import { language, t } from "../../core/i18n.js";
+import { getSpace } from "../../core/store.js";
+import { homeUrl } from "../../core/snapshots.js";
+import { curlOf } from "../export/texts.js";
+import { copyBox, download, downloadJson } from "../../ui/dialog.js";
+
+export function mount(panel, { say }) {
+  let scripts;
+  const saver = (id, title, nameOf, save) => {
+    const onclick = () => {
+      save(nameOf());
+      say(t("share.saved", { name: nameOf() }));
+    };
+    return h("button", { id, t: title, onclick });
+  };
+  const saveScript = saver("share-script", "share.save", () => "descent.py", (name) => download(name, scripts.numpy));
+  const saveRequest = saver(
+    "share-request",
+    "share.save",
+    () => scripts.request_file,
+    (name) => downloadJson(name, getSpace().experiment),
+  );
+  const numpy = copyBox("share-numpy", "share.numpy", say, { rows: 11, extras: [saveScript] });
+  const curl = copyBox("share-curl", "share.curl", say, { rows: 3 });
+  const reason = h("p", { class: "caution" });
+  const beside = h("div", { class: "line" }, reason, saveRequest);
+  panel.append(numpy.element, curl.element, beside);
+
+  return async (signal) => {
+    const { experiment } = getSpace();
+    for (const box of [numpy, curl]) box.fill(null);
+    show(beside, false);
+    saveScript.disabled = true;
+    scripts = await request("script", experiment, signal);
+    const file = scripts.request_file;
+    saveScript.disabled = false;
+    numpy.fill(scripts.numpy);
+    curl.fill(curlOf(`${homeUrl()}api/v1/descent?lang=${language()}`, experiment, file));
+    show(beside, file);
+    if (file) setText(reason, t("share.needs_request", { name: file }));
+  };
+}

@@ -1,0 +1,85 @@
+// The formula's row: the box to type it in, and the gallery.
+
+import { listing } from "../../../api/channel.js";
+import { h, icon, loadStyle, patch } from "../../../core/dom.js";
+import { getSpace, openSpace, setExperiment } from "../../../core/store.js";
+import { typedInto } from "../../../ui/field.js";
+
+await loadStyle("css/formula.css");
+
+const ENOUGH_STEPS = 100; // for the cautious default step to get somewhere
+const gallery = listing("gallery");
+
+/** A new function has its own variables and scale, so the server picks the start and the step again. */
+function setExpression(expression) {
+  const { start: _, optimizer: { learning_rate: __, ...optimizer } = {}, ...rest } = getSpace().experiment;
+  const steps = rest.steps < ENOUGH_STEPS ? { steps: ENOUGH_STEPS } : {};
+  setExperiment({ ...rest, ...steps, problem: { kind: "formula", expression }, optimizer });
+}
+
+function galleryDialog() {
+  const list = h("div", { class: "gallery" });
+  const close = h(
+    "button",
+    { class: "plain square", label: "app.close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  const heading = h("header", {}, h("h2", { id: "gallery-title", t: "controls.gallery_title" }), close);
+  const dialog = h("dialog", { id: "gallery", "aria-labelledby": "gallery-title", closedby: "any" }, heading, list);
+  list.onclick = ({ target }) => {
+    const entry = gallery().find(({ id }) => id === target.closest("button")?.dataset.entry);
+    if (!entry) return;
+    const { side, surface, basins } = getSpace();
+    openSpace("formula", { experiment: entry.experiment, window: entry.window, side, surface, basins });
+    dialog.close();
+  };
+  const render = () =>
+    patch(
+      list,
+      (gallery() ?? []).map(({ id, title, thumbnail }) => [
+        "button",
+        { type: "button", "data-entry": id },
+        [["img", { src: thumbnail, alt: "", loading: "lazy" }], ["span", {}, title]],
+      ]),
+    );
+  document.body.append(dialog);
+  return { dialog, render };
+}
+
+export function mount(row) {
+  const input = h("input", {
+    id: "expression",
+    type: "text",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  // The same text, invisible but for a mark on the character at fault.
+  const pointer = h("div", { class: "pointer", "aria-hidden": true });
+  const showText = typedInto(input, setExpression, (text) => /[\w)²³θ]\s*$/.test(text));
+  const { dialog, render: renderGallery } = galleryDialog();
+  input.onscroll = () => pointer.scrollLeft = input.scrollLeft;
+  input.oninput = () => patch(pointer, []);
+  row.append(
+    h("label", { for: "expression" }, h("span", { t: "controls.expression" }), " ", h("var", {}, "J")),
+    h("div", { class: "field wide expression", "data-path": "problem.expression" }, input, pointer),
+    h(
+      "button",
+      { id: "open-gallery", class: "extra", onclick: () => dialog.showModal() },
+      icon("gallery"),
+      h("span", { t: "controls.gallery" }),
+    ),
+  );
+
+  return ({ space, error }) => {
+    const { expression = "" } = space.experiment.problem;
+    showText(expression);
+    const at = input.value === expression ? error?.problems[0]?.context.position : undefined;
+    const characters = [...expression];
+    patch(
+      pointer,
+      at === undefined ? [] : [["span", {}, characters.slice(0, at).join("")], ["mark", {}, characters[at] ?? " "]],
+    );
+    renderGallery();
+  };
+}

@@ -1,0 +1,43 @@
+// The k slider, and "until it arrives".
+
+import { byId, h } from "../../../core/dom.js";
+import { roundTo } from "../../../core/numbers.js";
+import { patchExperiment } from "../../../core/store.js";
+import { currentView } from "../../../api/view.js";
+import { slider } from "../../../ui/slider.js";
+
+const USUAL_STEPS = 20;
+const evenly = (from, to, step) => Array.from({ length: (to - from) / step }, (_, i) => from + i * step);
+const SCALE = {
+  stops: [...evenly(0, 60, 1), ...evenly(60, 100, 2), ...evenly(100, 300, 10), ...evenly(300, 1050, 50)],
+};
+
+/** A count that the run gave, and not the user, need not overflow its box. */
+const briefly = (count) => count < 1e8 ? count : roundTo(count, 3);
+
+export function mountStepCount() {
+  const control = slider({
+    id: "steps",
+    path: "steps",
+    title: "controls.steps",
+    symbol: "k",
+    lookup: "steps",
+    also: { epochs: null },
+    integer: true,
+    optional: true,
+  });
+  const untilArrival = h("input", { type: "checkbox", id: "until-arrival" });
+  untilArrival.onchange = () => {
+    const steps = untilArrival.checked ? null : currentView().descent?.final.step || USUAL_STEPS;
+    patchExperiment({ steps, epochs: null });
+  };
+  const choice = h("label", { class: "check extra" }, untilArrival, h("span", { t: "controls.until_arrival" }));
+  byId("steps-row").append(...control.elements, choice);
+
+  return (view) => {
+    const { experiment } = view.space;
+    if (!experiment) return;
+    control.show(view, experiment.steps ?? (view.run && briefly(view.run.step.at(-1))), SCALE);
+    untilArrival.checked = experiment.steps === undefined && experiment.epochs === undefined;
+  };
+}

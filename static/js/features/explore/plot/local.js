@@ -1,0 +1,92 @@
+// What a typed function looks like close up: where it is convex, its stationary points, its tangent and curvature.
+
+import { band, box, dots, label, line, note } from "../../../chart/marks.js";
+import { memo } from "../../../core/frame.js";
+import { language, number, t, vector } from "../../../core/i18n.js";
+
+const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "diamond" };
+const LABELLED_POINTS = 9;
+
+export const placeOf = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
+
+/** An outline runs along the window's edge where the region goes on beyond it; that part is no boundary. */
+function withoutFrame(points, { x, y }) {
+  const edgesOf = (point) =>
+    [x, y].flatMap((range, i) => range.map((edge) => Math.abs(point[i] - edge) < 1e-3 * (range[1] - range[0])));
+  const runsAlong = (from, to) => edgesOf(from).some((isOn, edge) => isOn && edgesOf(to)[edge]);
+  return points.flatMap((point, i) => i > 0 && runsAlong(points[i - 1], point) ? [null, point] : [point]);
+}
+
+function convexMarks({ convex, dimension, window }) {
+  if (!convex?.length) return [];
+  const height = window.y[1] - window.y[0];
+  if (dimension === 1) {
+    const strip = [window.y[0], window.y[0] + 0.018 * height];
+    return convex.flat().map(([from, to]) => [
+      band([box([from, to], strip)], { color: "good", opacity: 0.7 }),
+      label([from + (to - from) / 6, strip[1]], t("plot.convex"), {
+        color: "good",
+        sides: ["above"],
+        gap: 3,
+        optional: true,
+      }),
+    ]);
+  }
+  return [
+    convex.map((ring) => line(withoutFrame([...ring, ring[0]], window), { color: "good", width: 1.5, dash: [2, 3] })),
+    note("top-left", t("plot.convex_inside"), { color: "good" }),
+  ];
+}
+
+function stationaryMarks({ stationary_points: points, minimum }) {
+  if (minimum && points.length <= 1) return [];
+  const isCrowded = points.length > LABELLED_POINTS;
+  return points.map((point, i) => {
+    const at = placeOf(point);
+    const name = t(`plot.kind_${point.kind}`);
+    const isNamed = !isCrowded || points.findIndex(({ kind }) => kind === point.kind) === i;
+    return [
+      dots([at], { opacity: 0, hover: () => [name, vector(point.position), `J = ${number(point.cost)}`] }),
+      dots([at], {
+        shape: SHAPES[point.kind],
+        size: isCrowded ? 3.5 : 5.5,
+        color: point.kind === "minimum" ? "ink" : "muted",
+      }),
+      isNamed &&
+      label(at, name, {
+        color: point.kind === "minimum" ? "ink" : "muted",
+        sides: ["below", "above", "right"],
+        gap: 15,
+        optional: true,
+      }),
+    ];
+  });
+}
+
+/** The tangent and the parabola that share the curve's slope and curvature at the current point. */
+function contactMarks({ run, index, landscape: { window } }) {
+  const { gradient, curvature } = run.descent.details;
+  const [[x, y], [slope], bend] = [run.points[index], gradient[index], curvature?.[index][0]];
+  const reach = 0.13 * (window.x[1] - window.x[0]);
+  const near = (bending) =>
+    Array.from({ length: 25 }, (_, i) => reach * (i / 12 - 1)).map((d) => [x + d, y + slope * d + bending * d * d / 2]);
+  return [
+    Number.isFinite(bend) && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
+    line(near(0), { width: 1.5 }),
+    label(near(0).at(slope < 0 ? 0 : -1), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
+      sides: [slope < 0 ? "left" : "right", "above"],
+      gap: 4,
+      bold: true,
+    }),
+  ];
+}
+
+const lasting = memo((landscape, isBusy) => [!isBusy && convexMarks(landscape), stationaryMarks(landscape)]);
+
+export function marks(view) {
+  const { landscape, run, space, pins } = view;
+  return [
+    lasting(landscape, space.basins || pins.length > 0, language()),
+    landscape.dimension === 1 && run.descent && contactMarks(view),
+  ];
+}

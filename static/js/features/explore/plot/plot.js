@@ -1,0 +1,108 @@
+// The main plot: level curves, principal axes, the path, and a start to drag.
+
+import { Chart } from "../../../chart/chart.js";
+import { label, line, note } from "../../../chart/marks.js";
+import { byId } from "../../../core/dom.js";
+import { memo } from "../../../core/frame.js";
+import { language, t } from "../../../core/i18n.js";
+import { roundTo } from "../../../core/numbers.js";
+import { OVERLAYS } from "../../../registry.js";
+import { moduleOf } from "../../../ui/shell/lazy.js";
+import { updateSpace } from "../../../core/store.js";
+import { currentView } from "../../../api/view.js";
+import { mountStartHandle, moveStart } from "./start.js";
+import {
+  groundMarks,
+  landscapeFigure,
+  minimumLabel,
+  minimumMark,
+  pathMarks,
+  startMark,
+} from "../../../chart/terrain.js";
+
+const ROOMY_PIXELS = 700;
+const PALE_TINT = 0.12;
+
+export function zoomTo({ x, y }) {
+  updateSpace({ window: currentView().landscape.dimension === 1 ? { x } : { x, y } });
+}
+
+export const plot = new Chart("plot", { onZoom: zoomTo, onPick: (point) => moveStart(plot, point) });
+
+/** How far from `center` the window's edge is, along `direction`. */
+const reach = (center, direction, { x, y }) =>
+  Math.min(
+    ...[x, y].map((range, i) => direction[i] ? (range[direction[i] > 0 ? 1 : 0] - center[i]) / direction[i] : Infinity),
+  );
+
+function axisMarks({ minimum, axes, window, start }, isNeedless) {
+  if (!minimum || axes.length < 2 || isNeedless) return [];
+  return axes.map(({ direction }, i) => {
+    const along = (distance) => minimum.map((value, axis) => value + distance * direction[axis]);
+    const ends = [reach(minimum, direction, window), -reach(minimum, direction.map((value) => -value), window)];
+    // The label goes on the side away from the start, where the path seldom is.
+    const towards = direction.reduce((sum, value, axis) => sum + value * (start[axis] - minimum[axis]), 0);
+    const end = ends[towards > 0 ? 1 : 0];
+    const text = t(i === 0 ? "plot.steep_axis" : "plot.flat_axis");
+    const isLevel =
+      Math.abs(direction[0] / (window.x[1] - window.x[0])) > Math.abs(direction[1] / (window.y[1] - window.y[0]));
+    return [
+      line(ends.map((distance) => along(1.5 * distance)), {
+        color: "level-ink",
+        width: 1,
+        dash: [6, 5],
+        opacity: 0.75,
+      }),
+      label(along(0.86 * end), text, {
+        color: "level-ink",
+        sides: isLevel ? ["above", "below"] : ["left", "right"],
+        gap: 6,
+        optional: true,
+      }),
+    ];
+  });
+}
+
+const ground = memo((landscape, ellipses, pale) => groundMarks(landscape, ellipses, pale ? { tint: PALE_TINT } : {}));
+const principalAxes = memo(axisMarks);
+
+/** The start's name goes where the first step does not. */
+function startLabel({ run, space, state, pins, isExport }, start) {
+  const [dx, dy] = (run.points[1] ?? start).map((value, i) => value - run.points[0][i]);
+  const isAtHand = !isExport && !document.documentElement.dataset.mode;
+  const invites = isAtHand && state.tab === "valley" && !space.experiment.start && !pins.length &&
+    innerWidth >= ROOMY_PIXELS;
+  const sides = [dx > 0 ? "left" : "right", dy > 0 ? "below" : "above"];
+  return label(start, t(invites ? "plot.drag_start" : "plot.start"), {
+    color: "path-ink",
+    bold: true,
+    gap: 17,
+    sides,
+    optional: true,
+  });
+}
+
+/** The main plot of a view. @returns {import("../../../chart/chart.js").Figure} */
+export function plotFigure(view, start = view.run.points[0]) {
+  const { landscape, run, step, index } = view;
+  const [steepest, flattest] = run.analysis.eigenvalues ?? [];
+  const isRound = landscape.dimension === 2 && flattest > 0 && roundTo(steepest / flattest, 6) === 1;
+  const axesArePrincipal = landscape.plane !== null && !view.experiment.plane;
+  return landscapeFigure(landscape, run, index, [
+    ground(landscape, run.ellipses ?? landscape.ellipses, OVERLAYS.basins.applies(view)),
+    startLabel(view, start),
+    minimumLabel(landscape, run),
+    principalAxes(landscape, isRound || axesArePrincipal, language()),
+    Object.values(OVERLAYS).filter((entry) => entry.applies(view)).map((entry) => moduleOf(entry)?.marks(view)),
+    pathMarks(run, step),
+    startMark(start),
+    minimumMark(landscape, run),
+    landscape.plane && note("top-right", t("plot.slice", { count: landscape.dimension }), { color: "muted" }),
+  ]);
+}
+
+export function mountPlot() {
+  byId("plots").append(plot.element);
+  const placeHandle = mountStartHandle(plot);
+  return (view) => plot.draw(plotFigure(view, placeHandle(view)));
+}

@@ -1,0 +1,92 @@
+// The bar above the main plot.
+
+import { methodOf, summaryOf } from "../../../api/optimizers.js";
+import { byId, h, icon, setAttribute, setText, show } from "../../../core/dom.js";
+import { redrawNow } from "../../../core/frame.js";
+import { t } from "../../../core/i18n.js";
+import { MAX_PINS } from "../../../core/shape.js";
+import { getSpace, getState, update, updateSpace } from "../../../core/store.js";
+import { currentView, pinOf } from "../../../api/view.js";
+import { plot, zoomTo } from "./plot.js";
+
+function zoomBy(factor) {
+  const scaled = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + side * factor * (high - low) / 2);
+  zoomTo({ x: scaled(plot.window.x), y: scaled(plot.window.y) });
+}
+
+const isFlat = ({ space, landscape }) => !space.surface || landscape.dimension === 1;
+
+const TOOLS = {
+  pin: {
+    worded: true,
+    run: () => updateSpace({ pins: [...getSpace().pins, pinOf(currentView())], side: "compare" }),
+    disabled: (view) =>
+      view.space.pins.length >= MAX_PINS || view.error !== null || view.pins.some((pin) => pin.isCurrent),
+  },
+  basins: {
+    worded: true,
+    applies: ({ landscape }) => landscape.formula,
+    pressed: ({ space }) => space.basins,
+    run: () => updateSpace({ basins: !getSpace().basins, surface: false }),
+  },
+  surface: {
+    worded: true,
+    applies: ({ landscape }) => landscape.dimension > 1,
+    pressed: ({ space }) => space.surface,
+    run: () => updateSpace({ surface: !getSpace().surface, twin: false }),
+  },
+  zoom_in: { run: () => zoomBy(1 / 2), disabled: (view) => !isFlat(view) },
+  zoom_out: { run: () => zoomBy(2), disabled: (view) => !isFlat(view) },
+  reframe: { run: () => updateSpace({ window: null }), disabled: ({ space }) => !space.window },
+};
+
+/** The folded options that are at work, so that a closed drawer hides nothing. */
+function summary(experiment) {
+  const { problem, optimizer, batch, stop, validation } = experiment;
+  const schedule = optimizer?.schedule?.kind ?? optimizer?.schedule;
+  return [
+    methodOf(experiment) !== "gd" && summaryOf(experiment)?.title,
+    batch && t("plot.with_batch", { count: batch.size }),
+    typeof schedule === "string" && schedule !== "constant" && t("plot.with_schedule"),
+    problem.degree > 1 && t("plot.with_degree", { degree: problem.degree }),
+    problem.ridge > 0 && t("plot.with_ridge", { ridge: problem.ridge }),
+    problem.loss !== undefined && problem.loss !== "mse" && t("plot.with_loss"),
+    problem.intercept === false && t("plot.without_intercept"),
+    validation && t("plot.with_validation"),
+    Object.keys(stop ?? {}).length > 0 && t("plot.with_stop"),
+  ].filter(Boolean).join(" · ");
+}
+
+export function mountTools() {
+  const buttons = Object.entries(TOOLS).map(([name, tool]) => {
+    const properties = {
+      class: tool.worded ? "plain" : "plain square",
+      "data-tool": name,
+      label: `plot.${name}_hint`,
+      disabled: true,
+    };
+    return [
+      tool,
+      h("button", { ...properties, onclick: tool.run }, icon(name), tool.worded && h("span", { t: `plot.${name}` })),
+    ];
+  });
+  byId("tools").append(...buttons.map(([, button]) => button));
+  byId("open-options").onclick = () => {
+    update({ options: !getState().options }, { replace: true });
+    redrawNow();
+    byId("close-options").focus({ preventScroll: true }); // has no effect when the drawer has just closed
+  };
+
+  return (view) => {
+    const { experiment } = view.space;
+    show(byId("options"), view.state.options && experiment);
+    setAttribute(byId("open-options"), "aria-expanded", view.state.options);
+    setText(byId("options-summary"), experiment ? summary(experiment) : "");
+    for (const [tool, button] of buttons) {
+      setAttribute(button, "disabled", !view.run || Boolean(tool.disabled?.(view)));
+      if (!view.run) continue;
+      show(button, !tool.applies || tool.applies(view));
+      setAttribute(button, "aria-pressed", tool.pressed?.(view));
+    }
+  };
+}

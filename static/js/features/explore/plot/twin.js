@@ -1,0 +1,53 @@
+// Raw and standardised, side by side.
+
+import { indexAt } from "../../../api/runs.js";
+import { Chart } from "../../../chart/chart.js";
+import { byId, h, patch, setAttribute, show } from "../../../core/dom.js";
+import { memo } from "../../../core/frame.js";
+import { number, t } from "../../../core/i18n.js";
+import { scalingOf } from "../../../core/scaling.js";
+import {
+  groundMarks,
+  landscapeFigure,
+  minimumLabel,
+  minimumMark,
+  pathMarks,
+  startMark,
+} from "../../../chart/terrain.js";
+
+function caption({ experiment, run: { analysis, verdict } }, concealed) {
+  const figure = (value) => number(value, { digits: 3, small: 1e-3 });
+  return ["p", {}, [
+    ["strong", {}, t(`options.scaling_${scalingOf(experiment)}`)],
+    ["span", {}, `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate)}`],
+    ["span", { class: "fate" }, concealed.verdict ? "" : verdict.title],
+  ]];
+}
+
+export function mount() {
+  const chart = new Chart("twin");
+  const captions = h("div", { class: "captions" });
+  const ground = memo(groundMarks);
+  byId("plots").append(captions, chart.element);
+
+  return (view) => {
+    const { space, state, experiment, twin } = view;
+    const isOn = space.twin && space.experiment?.problem.kind === "regression";
+    const isRaw = isOn && scalingOf(experiment ?? space.experiment) === "none";
+    setAttribute(byId("plots"), "data-twin", isOn && (isRaw ? "after" : "before"));
+    show(chart.element, isOn);
+    show(captions, isOn);
+    if (!twin) return;
+
+    const { landscape, run } = twin;
+    const step = space.step === null && !state.concealed.path ? Infinity : view.step;
+    chart.draw(landscapeFigure(landscape, run, indexAt(run, step), [
+      ground(landscape, landscape.ellipses),
+      pathMarks(run, step, { color: "run-3" }),
+      startMark(run.points[0], "run-3"),
+      minimumMark(landscape, run),
+      minimumLabel(landscape, run),
+    ]));
+    patch(captions, (isRaw ? [view, twin] : [twin, view]).map((side) => caption(side, state.concealed)));
+  };
+}

@@ -1,0 +1,139 @@
+// The pinned runs in a table, with the steps that each needs to arrive.
+
+import { Channel } from "../../../api/channel.js";
+import { optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
+import { play } from "../../../ui/player.js";
+import { h, icon, loadStyle, patch, setAttribute } from "../../../core/dom.js";
+import { number, t } from "../../../core/i18n.js";
+import { notifyRefusal } from "../../../core/notices.js";
+import { MAX_PINS } from "../../../core/shape.js";
+import { getSpace, updateSpace } from "../../../core/store.js";
+import { pinOf, withPin } from "../../../api/view.js";
+import { scrollingTable } from "../../../ui/table.js";
+
+await loadStyle("css/compare.css");
+
+const arrivals = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
+
+/** A run that has not arrived within its k steps is run again, without that limit. */
+function arrivalOf(run, experiment, channel, dragging) {
+  if (!run?.descent) return { text: "…" };
+  let { final, verdict } = run.descent;
+  if (final.reached_at === null && verdict.outcome !== "diverge" && verdict.outcome !== "oscillate") {
+    if (!dragging) {
+      channel.want({
+        ...experiment,
+        steps: undefined,
+        epochs: undefined,
+        stop: undefined,
+        at: undefined,
+        max_points: 2,
+      });
+    }
+    if (dragging || !channel.fresh) return { text: channel.error ? "–" : "…" };
+    ({ final, verdict } = channel.answer);
+  }
+  if (final.reached_at !== null) return { steps: final.reached_at, text: number(final.reached_at) };
+  if (verdict.outcome === "diverge" || verdict.outcome === "oscillate") {
+    return { text: t(`views.never_${verdict.outcome}`) };
+  }
+  return { text: t("views.not_within", { steps: final.step }) };
+}
+
+async function makeFair() {
+  const before = getSpace();
+  const [experiment, ...rivals] = await tuned([
+    before.experiment,
+    ...before.pins.map((pin) => withPin(before.experiment, pin)),
+  ]);
+  if (getSpace().experiment !== before.experiment || getSpace().pins !== before.pins) return;
+  const pins = before.pins.map((pin, i) => ({ ...pin, optimizer: rivals[i].optimizer }));
+  updateSpace({ experiment: { ...before.experiment, optimizer: experiment.optimizer }, pins, step: null });
+}
+
+function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
+  const { momentum } = pin.optimizer ?? {};
+  const summary = summaryOf(pin);
+  const extras = [
+    summary?.settings.includes("momentum") && momentum !== undefined && `β = ${number(momentum, { digits: 2 })}`,
+    pin.batch && t("plot.with_batch", { count: pin.batch.size }),
+    place === undefined && t("views.current"),
+  ].filter(Boolean);
+  const pattern = (dash ?? [1, 0]).slice(0, 2);
+  const swatch = ["i", { class: "swatch", style: `color:var(--${color});--on:${pattern[0]}px;--off:${pattern[1]}px` }];
+  const remove = ["button", {
+    type: "button",
+    class: "plain square",
+    "data-unpin": place,
+    "aria-label": t("views.unpin", { name: summary?.title ?? "" }),
+  }, "×"];
+  return [{ class: isWinner ? "winner" : null }, [
+    [swatch, ["span", {}, summary?.title ?? ""], ["small", {}, extras.join(", ")]],
+    picksItsStep(pin) ? t("views.own_step") : number(run?.analysis.learning_rate, { digits: 3 }),
+    error?.message ?? `${isWinner ? "★ " : ""}${arrival.text}`,
+    place === undefined ? "" : [remove],
+  ]];
+}
+
+export function mount(panel) {
+  const { element, fill } = scrollingTable("views.compare");
+  const adder = h("select", { id: "add-pin", label: "views.add_pin" });
+  adder.onchange = () => {
+    updateSpace({ pins: [...getSpace().pins, { optimizer: { method: adder.value } }] });
+    adder.value = "";
+  };
+  element.classList.add("rivals");
+  element.onclick = ({ target }) => {
+    if (target.dataset.unpin) updateSpace({ pins: getSpace().pins.toSpliced(Number(target.dataset.unpin), 1) });
+  };
+  panel.append(
+    h(
+      "div",
+      { class: "buttons" },
+      h(
+        "button",
+        { id: "race", class: "small primary", onclick: () => play(0) },
+        icon("play"),
+        h("span", { t: "views.race" }),
+      ),
+      h("button", {
+        id: "make-fair",
+        class: "small",
+        t: "views.make_fair",
+        onclick: () => makeFair().catch(notifyRefusal),
+      }),
+      adder,
+      h("button", {
+        id: "unpin-all",
+        class: "small plain",
+        t: "views.unpin_all",
+        onclick: () => updateSpace({ pins: [] }),
+      }),
+    ),
+    element,
+  );
+
+  return (view) => {
+    const { experiment, dragging, state } = view;
+    const entrants = view.pins.map((entry, place) => ({ ...entry, place }));
+    if (!entrants.some(({ isCurrent }) => isCurrent)) entrants.push({ pin: pinOf(view), run: view.run, color: "path" });
+    for (const entrant of entrants) {
+      const channel = arrivals[entrant.place ?? MAX_PINS];
+      entrant.arrival = state.concealed.verdict
+        ? { text: "?" }
+        : arrivalOf(entrant.run, withPin(experiment, entrant.pin), channel, dragging);
+    }
+    const fewest = Math.min(...entrants.map(({ arrival }) => arrival.steps ?? Infinity));
+    const rows = entrants.map((entrant) => rowOf(entrant, entrants.length > 1 && entrant.arrival.steps === fewest));
+    fill([t("options.method"), "η", t("views.steps_to_arrive"), [[
+      "span",
+      { class: "unseen" },
+      t("views.unpin_column"),
+    ]]], rows);
+    patch(adder, [
+      ["option", { value: "" }, t("views.add_pin")],
+      ...(optimizers() ?? []).map(({ id, title }) => ["option", { value: id }, title]),
+    ]);
+    setAttribute(adder, "disabled", view.pins.length >= MAX_PINS);
+  };
+}

@@ -1,0 +1,164 @@
+// The cost against the step, on a log scale, beside the line that theory predicts.
+
+import { methodOf, pinName } from "../../../api/optimizers.js";
+import { padded } from "../../../chart/axes.js";
+import { Chart } from "../../../chart/chart.js";
+import { label, line, note, rule } from "../../../chart/marks.js";
+import { byId } from "../../../core/dom.js";
+import { number, t } from "../../../core/i18n.js";
+import { extent } from "../../../core/numbers.js";
+import { coordinatesOf, keyOf } from "../../../core/patch.js";
+import { scalingOf } from "../../../core/scaling.js";
+import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
+
+// Decades shown below the starting cost. Arriving divides the excess cost by about 10¹².
+const DEPTHS = [6, 9, 13];
+const HEADROOM = 2.5;
+const ANNOUNCED_STOPS = ["reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"];
+
+/** The excess cost where the minimum is known, since that is what falls along a straight line. */
+function measureOf({ descent }) {
+  const { excess_cost, validation_cost } = descent.trajectory;
+  if (!excess_cost || validation_cost) return { name: "cost", of: (run) => run.cost };
+  const minimum = descent.analysis.minimum;
+  return { name: "excess", of: (run) => run.excess ?? run.cost.map((cost) => cost - minimum) };
+}
+
+function fittedAxis(measure, curves) {
+  const [first, values] = [curves[0][0], curves.flat()];
+  if (measure.name === "excess" && first > 0) {
+    const [start, [lowest, highest]] = [Math.round(Math.log10(first)), extent(values)];
+    const depth = DEPTHS.find((decades) => lowest >= 10 ** (start - decades)) ?? DEPTHS.at(-1);
+    // A run that blows up is followed to its end, unless that would flatten another.
+    const top = Math.max(
+      start + HEADROOM,
+      curves.filter(({ length }) => length).length > 1 ? -Infinity : Math.log10(highest) + 0.5,
+    );
+    return { log: true, range: [10 ** Math.max(-300, start - depth), 10 ** Math.min(300, top)] };
+  }
+  // A run that blows up leaves the frame; it does not flatten the rest.
+  const tame = values.filter((value) => Math.abs(value) <= 100 * (Math.abs(first) || 1));
+  const [low, high] = extent(tame);
+  return low >= 0 && high > 30 * low && first > 0
+    ? { log: true, range: decadesOf(tame, DEPTHS.at(-1) + 1) }
+    : { range: padded([low, high], 0.1) };
+}
+
+/** The axis holds still in a drag, and afterwards keeps its depth, for as long as just η, κ or k change. */
+function steadyAxis() {
+  let held = {};
+  return (view, measure, curves) => {
+    const key = [coordinatesOf(view.experiment), measure.name].join();
+    if (held.key === key && view.dragging) return held.axis;
+    const axis = fittedAxis(measure, curves);
+    const { start, batch } = view.experiment;
+    const kind = keyOf([start, batch, methodOf(view.experiment), view.pins.length, view.twin !== null]);
+    if (held.key === key && held.kind === kind && measure.name === "excess" && axis.log && held.axis.log) {
+      axis.range[0] = Math.min(axis.range[0], held.axis.range[0]);
+    }
+    held = { key, kind, axis };
+    return axis;
+  };
+}
+
+function theoryMarks({ predicted }, { range: [low, high] }) {
+  if (!(predicted?.[1]?.[1] > 0)) return [];
+  const [[, first], [end, last]] = [predicted[0], predicted.at(-1)];
+  // The label sits halfway along the part of the line that is in the frame.
+  const edge = last < low ? low : last > high ? high : last;
+  const share = 0.55 * (edge === last ? 1 : Math.log(edge / first) / Math.log(last / first));
+  const sides = last > first ? ["below", "right"] : ["above", "right"];
+  return [
+    line(predicted, { color: "ink", width: 1.25, dash: [5, 5] }),
+    last > 0 &&
+    label([share * end, first * (last / first) ** share], t("views.theory"), { sides, gap: 12, optional: true }),
+  ];
+}
+
+/** Over-fitting sets in slowly, after a quick fall that a linear axis would crush against its edge. */
+function validationAxis(last) {
+  return last > 500
+    ? { range: [1, 1.3 * last], log: true, title: t("views.step_axis") + t("views.log_scale") }
+    : stepAxis(last);
+}
+
+function validationMarks({ run, step }, log) {
+  const { trajectory: { validation_cost }, final: { best_validation_step: best } } = run.descent;
+  return [
+    best !== null && best <= step &&
+    [
+      rule({ x: best }, { color: "run-1", width: 1, dash: [2, 3] }),
+      note("heading", t("views.best_validation", { step: best }), { color: "run-1" }),
+    ],
+    series(run, validation_cost, step, { color: "run-1", name: t("views.validation"), log }),
+  ];
+}
+
+export function mountCost() {
+  const chart = new Chart("cost");
+  const axisFor = steadyAxis();
+  byId("cost").append(chart.element);
+
+  return (view) => {
+    const { run, descent, pins, companion, twin, step, index, state, timeline } = view;
+    const measure = measureOf(view);
+    const values = measure.of(run);
+    const { validation_cost, epoch } = descent.trajectory;
+    const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
+    const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
+    const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
+      rival?.run
+    );
+    const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
+    // An axis fitted to a hidden run would tell where it goes.
+    const y = axisFor(view, measure, state.concealed.path ? [values.slice(0, 1)] : curves);
+    const log = Boolean(y.log);
+    // A log scale has no place for zero, so a run that lands exactly is drawn along the bottom, and says so.
+    const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
+    const floored = (costs) => log ? costs.map((cost) => cost === 0 ? floor : cost) : costs;
+    // Pinned runs race step for step, whatever their batches.
+    const epochsPerStep = epoch?.at(-1) > 0 && !rivals.length && !validation_cost
+      ? epoch.at(-1) / descent.final.step
+      : null;
+    const x = run.step.map((value) => value * (epochsPerStep ?? 1));
+    const stop = run.descent?.final.stopped_by;
+    const isOpen = !state.concealed.path && !state.concealed.verdict;
+    const name = validation_cost ? t("views.training") : twin ? scalingName(view) : companion && t("views.mini_batch");
+
+    chart.draw({
+      x: epochsPerStep
+        ? stepAxis(x.at(-1), t("views.epoch_axis"))
+        : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
+      y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
+      marks: [
+        isOpen && step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
+        note(
+          stop === "overflow" ? "bottom-right" : "top-right",
+          t(`views.stopped_${stop}`, { step: run.step.at(-1) }),
+          { bold: true },
+        ),
+        companion &&
+        series(companion, measure.of(companion), step * (epochsPerStep ?? 1), {
+          color: "ink",
+          width: 1.5,
+          dash: [5, 4],
+          name: t("plot.full_batch"),
+          log,
+        }),
+        rivals.map(({ run, ...style }) =>
+          series(run, floored(measure.of(run)), step, { ...style, log, within: y.range })
+        ),
+        validation_cost && run.descent && validationMarks(view, log),
+        series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
+        log && values[index] === 0 &&
+        label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
+        isOpen && measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),
+      ],
+      description: t("views.cost_description", {
+        first: number(run.cost[0]),
+        now: number(run.cost[index]),
+        step: run.step[index],
+      }),
+    });
+  };
+}

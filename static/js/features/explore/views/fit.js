@@ -1,0 +1,130 @@
+// The fit: the scatter, the coefficients in the data's own units, and a prediction.
+
+import { indexAt, runOf, upTo } from "../../../api/runs.js";
+import { Chart } from "../../../chart/chart.js";
+import { numberBox } from "../../../ui/field.js";
+import { h, loadStyle, setText, show } from "../../../core/dom.js";
+import { number, t } from "../../../core/i18n.js";
+import { roundTo } from "../../../core/numbers.js";
+import { getSpace, updateSpace } from "../../../core/store.js";
+import { currentView } from "../../../api/view.js";
+import { scrollingTable } from "../../../ui/table.js";
+import { probabilityOf, scatterFigure } from "./scatter.js";
+
+await loadStyle("css/fit.css");
+
+/** θ at the step shown, which while playing is between two steps. */
+export function thetaAt(run, step) {
+  const i = indexAt(run, step);
+  const [share] = upTo(run, run.step.map((_, j) => [j - i, 0]), step).at(-1);
+  return run.theta[i].map((value, j) => share ? value + share * (run.theta[i + 1][j] - value) : value);
+}
+
+function coefficientRows({ descent, data, state }, index) {
+  const { details, model, best_model: best } = descent;
+  const figure = (value) =>
+    number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 3 : 5, small: 1e-3 });
+  const ideal = (value) => state.concealed.verdict ? "?" : figure(value);
+  const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
+  const heading = (name) => [["span", { class: "name", title: name }, name]];
+  const optimum = best ? [best.intercept, ...best.coefficients] : [];
+  const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), ideal(optimum[j])]);
+  const score = data.model === "logistic" ? "accuracy" : "r2";
+  const isLast = index === descent.trajectory.step.length - 1;
+  const quality = (value) => number(value, { digits: value < -1e6 ? 1 : 3 });
+  return [...rows, [
+    t(`views.${score}`),
+    quality(isLast ? model[score] : null),
+    state.concealed.verdict ? "?" : quality(best?.[score]),
+  ]];
+}
+
+/** Asking for a prediction keeps the step shown. Features not yet given take the middle of their range. */
+function ask(name, value) {
+  const { predict, ...experiment } = getSpace().experiment;
+  const middle = ({ name, min, max }) => [name, predict?.[name] ?? roundTo((min + max) / 2, 3)];
+  const values = { ...Object.fromEntries(currentView().data.features.map(middle)), [name]: value };
+  updateSpace({ experiment: value === null ? experiment : { ...experiment, predict: values } });
+}
+
+function predictionForm() {
+  const rows = [];
+  const [inputs, target, answer] = [h("div", { class: "inputs" }), h("span"), h("strong", { id: "prediction" })];
+  const warning = h("p", { id: "extrapolation", class: "caution" });
+  const element = h(
+    "fieldset",
+    { class: "predict" },
+    h("legend", { t: "views.predict" }),
+    inputs,
+    h("p", { class: "answer" }, target, answer),
+    warning,
+  );
+
+  function addRow(i) {
+    const control = numberBox({
+      id: `predict-${i}`,
+      optional: true,
+      onCommit: (value) => ask(currentView().data.features[i].name, value),
+    });
+    const label = h("label", { for: control.input.id });
+    rows.push({ control, label, element: inputs.appendChild(h("div", {}, label, control.element)) });
+  }
+
+  function render({ data, descent: { prediction }, space }, index) {
+    while (rows.length < data.features.length) addRow(rows.length);
+    rows.forEach(({ control, label, element }, i) => {
+      const feature = data.features[i];
+      show(element, feature);
+      if (!feature) return;
+      setText(label, feature.label);
+      control.show(space.experiment.predict?.[feature.name]);
+    });
+    setText(
+      target,
+      data.model === "logistic" ? probabilityOf(data.target) : data.target.label,
+    );
+    const value = prediction?.by_step[index];
+    const isNil = data.model === "linear" && Math.abs(value ?? Infinity) < 1e-6 * (data.target.max - data.target.min);
+    setText(answer, value && isNil ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 }));
+    const outside = data.features.find(({ name }) => prediction?.extrapolates.includes(name));
+    setText(
+      warning,
+      outside ? t("views.extrapolates", { name: outside.name, min: outside.min, max: outside.max }) : "",
+    );
+  }
+  return { element, render };
+}
+
+export function mount(panel) {
+  const chart = new Chart("fit");
+  const table = scrollingTable("views.coefficients");
+  const form = predictionForm();
+  const facts = h("div", { class: "facts" }, table.element, form.element);
+  panel.append(h("div", { class: "fit" }, chart.element, facts));
+
+  return (view) => {
+    const { run, descent, data, experiment, step, state } = view;
+    const whole = runOf(descent);
+    const index = indexAt(whole, step);
+    const { batch_rows, boundary } = descent.details;
+    const isCurrent = run === whole;
+    const figure = scatterFigure(data, {
+      theta: thetaAt(run.theta ? run : whole, step),
+      best: state.concealed.verdict ? null : descent.analysis.minimizer,
+      batch: batch_rows?.[index]?.length ? batch_rows[index] : null,
+      boundary: boundary?.[index],
+      asked: isCurrent && descent.prediction &&
+        { values: experiment.predict, answer: descent.prediction.by_step[index] },
+    });
+    chart.draw({
+      ...figure,
+      description: t("views.fit_description", { rows: data.rows, target: data.target.label, step: whole.step[index] }),
+    });
+    facts.classList.toggle("stale", !isCurrent);
+    table.fill(
+      [t("views.own_units"), t("views.now"), t("views.exact")],
+      coefficientRows(view, index).map((cells) => [{}, cells]),
+    );
+    form.render(view, index);
+  };
+}

@@ -1,0 +1,121 @@
+// The data with the current model on it: the figure that suits one feature, two classes, or many features.
+
+import { zip } from "../../../api/runs.js";
+import { padded } from "../../../chart/axes.js";
+import { dots, label, line, note } from "../../../chart/marks.js";
+import { memo } from "../../../core/frame.js";
+import { number, t } from "../../../core/i18n.js";
+import { extent } from "../../../core/numbers.js";
+
+const MOST_RESIDUALS = 150;
+
+/** What the model says of each design row: a value of the target, or the probability of the higher class. */
+export function fitted({ model, target_term: { shift, scale } }, design, theta) {
+  return design.map((row) => {
+    const score = row.reduce((sum, value, j) => sum + value * theta[j], 0);
+    return model === "logistic" ? 1 / (1 + Math.exp(-score)) : shift + scale * score;
+  });
+}
+
+/** The rows as dots: hollow when held out, ringed when in the batch. */
+function rowMarks(data, points, batch, style = () => ({ color: "level-ink" }), groups = [() => true]) {
+  const size = points.length > 400 ? 1.75 : points.length > 60 ? 2.75 : 4;
+  const describe = (i) =>
+    [...data.features.slice(0, 4), data.target].map(({ label, values }) =>
+      `${label}${t("app.colon")}${number(values[i], { digits: 7 })}`
+    );
+  const part = (keep, options) => {
+    const rows = [...points.keys()].filter(keep);
+    return dots(rows.map((i) => points[i]), {
+      size,
+      opacity: size < 2 ? 0.55 : 1,
+      hover: (j) => describe(rows[j]),
+      ...options,
+    });
+  };
+  return [
+    batch && dots(batch.map((i) => points[i]), { color: "fan", size: size + 4.5, hollow: true }),
+    batch && note("heading", `◯ ${t("views.batch")}`, { color: "fan", bold: true }),
+    groups.map((belongs, g) =>
+      [false, true].map((held) => part((i) => belongs(i) && data.held_out[i] === held, { ...style(g), hollow: held }))
+    ),
+    data.held_out.includes(true) && note("heading", `○ ${t("views.held_out")}`, { color: "muted" }),
+  ];
+}
+
+const steadyRows = memo((data, batch) => rowMarks(data, zip(data.features[0].values, observed(data)), batch));
+const observed = (data) => data.model === "logistic" ? data.scaled_target : data.target.values;
+const axisOf = ({ min, max, label }) => ({ range: padded([min, max], 0.08), title: label });
+
+export const probabilityOf = ({ name, max }) => `P(${name} = ${number(max)})`;
+
+/** Zero is kept in view when it is near, since that is where the first line lies. */
+function targetAxis({ model, target }) {
+  if (model === "logistic") return { range: [-0.1, 1.1], title: probabilityOf(target) };
+  const isNearZero = Math.min(Math.abs(target.min), Math.abs(target.max)) < 1.5 * (target.max - target.min);
+  return { range: padded(extent([target.min, target.max, isNearZero ? 0 : target.min]), 0.08), title: target.label };
+}
+
+function curveFigure(data, { theta, best, batch, asked }) {
+  const [feature] = data.features;
+  const curve = (parameters) => zip(data.curve.x, fitted(data, data.curve.design, parameters));
+  const residuals = () =>
+    fitted(data, data.design, theta).flatMap((
+      fit,
+      i,
+    ) => [[feature.values[i], observed(data)[i]], [feature.values[i], fit], null]);
+  const ideal = best && curve(best);
+  return {
+    x: axisOf(feature),
+    y: targetAxis(data),
+    marks: [
+      data.design.length <= MOST_RESIDUALS && line(residuals(), { color: "path", width: 1, opacity: 0.55 }),
+      ideal && line(ideal, { color: "muted", width: 1.5, dash: [6, 4] }),
+      steadyRows(data, batch),
+      line(curve(theta), { color: "path", width: 2.5 }),
+      ideal &&
+      note("heading", `╍ ${t("views.best_fit")}`, { color: "muted" }),
+      asked && dots([[asked.values[feature.name], asked.answer]], { shape: "diamond", color: "ink", size: 5 }),
+    ],
+  };
+}
+
+function classesFigure(data, { boundary, batch }) {
+  const [across, up] = data.features;
+  const classes = [0, 1].map((value) => (i) => data.scaled_target[i] === value);
+  const style = (g) => ({ color: g ? "run-3" : "run-1", shape: g ? "triangle" : undefined });
+  return {
+    x: axisOf(across),
+    y: axisOf(up),
+    marks: [
+      rowMarks(data, zip(across.values, up.values), batch, style, classes),
+      boundary?.map((piece) => line(piece, { color: "path", width: 2.5 })),
+      note("heading", `▲ ${number(data.target.max)}`, { ...style(1), bold: true }),
+      note("heading", `● ${number(data.target.min)}`, { ...style(0), bold: true }),
+      note("heading", data.target.name + t("app.colon").trimEnd(), { color: "muted" }),
+    ],
+  };
+}
+
+function agreementFigure(data, { theta, batch }) {
+  const { range, title } = targetAxis(data);
+  const predicted = fitted(data, data.design, theta);
+  const isLost = !predicted.some((value) => value >= range[0] && value <= range[1]);
+  return {
+    x: { range, title: t("views.actual", { target: data.target.label }) },
+    y: { range, title: data.model === "logistic" ? title : t("views.predicted") },
+    marks: [
+      line(range.map((value) => [value, value]), { color: "muted", width: 1.5, dash: [6, 4] }),
+      rowMarks(data, zip(observed(data), predicted), batch, () => ({ color: "path" })),
+      isLost && note("bottom-right", t("mydata.off_the_chart"), { color: "path-ink", bold: true }),
+      label([range[1], range[1]], t("views.perfect"), { color: "muted", sides: ["left"], gap: 24 }),
+    ],
+  };
+}
+
+/** `moment` is {theta, best, batch, boundary, asked} at the step shown. */
+export function scatterFigure(data, moment) {
+  const hasClasses = data.model === "logistic" && data.features.length === 2;
+  const figure = data.curve ? curveFigure : hasClasses ? classesFigure : agreementFigure;
+  return figure(data, moment);
+}

@@ -1,0 +1,49 @@
+// A stopping rule at work: the gradient, the distance that it guarantees, and the true distance.
+
+import { indexAt, runOf } from "../../../api/runs.js";
+import { Chart } from "../../../chart/chart.js";
+import { label, note, rule } from "../../../chart/marks.js";
+import { t } from "../../../core/i18n.js";
+import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
+
+export function mount(panel) {
+  const chart = new Chart("stopping");
+  panel.append(chart.element);
+
+  return ({ descent, experiment, run: latest, step }) => {
+    const run = runOf(descent);
+    const { details: { distance, distance_bound }, trajectory: { gradient_norm }, final } = descent;
+    const tolerance = experiment.stop.gradient_norm;
+    const curves = [
+      ["gradient", gradient_norm, { color: "run-1" }, "━"],
+      ["distance", distance, { color: "path", ink: "path-ink" }, "━"],
+      ["guarantee", distance_bound, { color: "ink", dash: [6, 4], width: 1.5 }, "╍"],
+    ].filter(([, values]) => values);
+    const ceiling = 100 * Math.max(...curves.map(([, values]) => values[0]));
+    const [low, high] = decadesOf(
+      [tolerance, ...curves.flatMap(([, values]) => values)].filter((value) => value <= ceiling),
+    );
+
+    panel.classList.toggle("stale", latest !== run);
+    chart.draw({
+      x: stepAxis(final.step),
+      y: { range: [low / 3, high * (high / low) ** 0.3], log: true, title: t("views.stopping_axis") },
+      marks: [
+        tolerance && rule({ y: tolerance }, { color: "run-1", width: 1, dash: [2, 3] }),
+        tolerance &&
+        label([0, tolerance], t("views.tolerance", { tolerance }), {
+          color: "run-1",
+          sides: ["above", "below"],
+          gap: 4,
+        }),
+        curves.map(([name, values, style, sample]) => [
+          series(run, values, step, style),
+          note("top-right", `${sample} ${t(`views.${name}`, { value: values[indexAt(run, step)] })}`, {
+            color: style.ink ?? style.color,
+          }),
+        ]),
+      ],
+      description: curves.map(([name, values]) => t(`views.${name}`, { value: values[indexAt(run, step)] })).join(". "),
+    });
+  };
+}

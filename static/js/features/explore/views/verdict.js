@@ -1,0 +1,84 @@
+// The verdict, its reason, and each finding with its fix.
+
+import { byId, patch, setAttribute, setText, show } from "../../../core/dom.js";
+import { redraw } from "../../../core/frame.js";
+import { t } from "../../../core/i18n.js";
+import { patchExperiment } from "../../../core/store.js";
+
+/** "ρ = 0.82" is never split across two lines. */
+const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
+
+function findingNode({ code, message, fix, fix_label }, i) {
+  const button = [
+    "button",
+    { type: "button", class: i === 0 ? "fix first" : "fix", "data-fix": i },
+    unbroken(fix_label ?? t("views.fix")),
+  ];
+  return ["li", { "data-code": code }, [["p", {}, unbroken(message)], ...(fix ? [button] : [])]];
+}
+
+export function mountVerdict() {
+  const [card, text, verdict, list, more] = ["diagnosis", "diagnosis-text", "verdict", "findings", "more-findings"].map(
+    byId,
+  );
+  let findings = [];
+  let isExpanded = false;
+  list.onclick = ({ target }) => {
+    if (!target.dataset.fix) return;
+    patchExperiment(findings[target.dataset.fix].fix);
+    text.focus({ preventScroll: true }); // the button is about to go
+  };
+  more.onclick = () => {
+    isExpanded = !isExpanded;
+    redraw();
+  };
+
+  // A finding that did not fit is out of sight, but its button can still be reached with Tab.
+  list.addEventListener("focusin", ({ target }) => isOutOfSight(target.closest("li")) && more.click());
+
+  /** The stylesheet wraps what does not fit into a second column, outside the card. */
+  const isOutOfSight = (item) => item.offsetLeft >= list.offsetLeft + list.offsetWidth / 2;
+
+  /** The card grows only for the first finding, so that the charts hold still; a button tells of the rest. */
+  function offerTheRest() {
+    isExpanded &&= findings.length > 0;
+    setAttribute(card, "data-expanded", isExpanded);
+    card.style.setProperty("--needed", `${verdict.offsetHeight + (list.firstChild?.offsetHeight ?? 0)}px`);
+    const count = [...list.children].filter(isOutOfSight).length;
+    show(more, isExpanded || count > 0);
+    setAttribute(more, "aria-expanded", isExpanded);
+    setText(
+      more,
+      isExpanded
+        ? t("views.fewer_findings")
+        : count === findings.length
+        ? t("views.read_on")
+        : t("views.more_findings", { count }),
+    );
+  }
+
+  return ({ run, state, dragging, fresh, gesture }) => {
+    const hidden = { outcome: "concealed", title: t("views.concealed_title"), message: t("views.concealed_message") };
+    const { outcome, title, message, basis, slow } = state.concealed.verdict ? hidden : run.verdict;
+    // A screen reader waits for the end of a drag.
+    setAttribute(verdict, "aria-busy", dragging);
+    setAttribute(verdict, "data-outcome", outcome);
+    // A green tick would read as "has arrived".
+    const mood = slow ? "slow" : outcome;
+    for (const element of [verdict, byId("verdict-echo")]) setAttribute(element, "data-mood", mood);
+    setAttribute(byId("verdict-icon"), "href", `#icon-${mood}`);
+    setText(byId("verdict-title"), title);
+    setText(byId("verdict-echo"), title);
+    setText(byId("verdict-message"), unbroken(message));
+    show(byId("verdict-basis"), basis);
+    if (basis) setText(byId("verdict-basis"), t(`views.${basis}`));
+    if (basis) setAttribute(byId("verdict-basis"), "title", t(`views.${basis}_hint`));
+
+    findings = state.concealed.verdict ? [] : run.descent?.findings ?? [];
+    patch(list, findings.map(findingNode));
+    // A fix belongs to the request that it was worked out for.
+    setAttribute(list, "inert", !fresh);
+    if (!gesture) offerTheRest();
+    else if (dragging && !isExpanded) show(more, false);
+  };
+}

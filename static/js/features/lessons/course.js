@@ -1,0 +1,110 @@
+// Moving through a lesson. The place is a slot of the state, so that the address, reload and Back follow it.
+
+import { perform } from "../../api/channel.js";
+import { request } from "../../api/client.js";
+import { pause } from "../../ui/player.js";
+import { shelve, unshelve } from "../../core/large-tables.js";
+import { sourceOf } from "../mydata/source.js";
+import { notifyRefusal } from "../../core/notices.js";
+import { decodeLink, encodeLink } from "../../core/link.js";
+import { EMPTY_SPACE, OPENINGS } from "../../core/openings.js";
+import { FIRST_STATE, getState, onSettle, update } from "../../core/store.js";
+import { count, progressOf, saveProgress } from "./progress.js";
+import { stored } from "../../core/stored.js";
+
+/** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
+
+const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
+const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
+
+// What the lesson put aside, to give back on leaving: whole in memory, and as links or tickets in case of a reload.
+const links = stored("sessionStorage", "before-lesson");
+let aside = { tab: null, spaces: {} };
+let settled = getState();
+let lessonTable;
+let showsOwnTable = false;
+let latest = 0;
+
+/** A slot may come from a stranger's link. @returns {Place | null} */
+export function placeOf({ slots: { lesson } }) {
+  if (typeof lesson?.id !== "string") return null;
+  return { id: lesson.id, step: count(lesson.step), seed: count(lesson.seed), revealed: lesson.revealed === true };
+}
+
+export const lessonPath = (id) => `lessons/${encodeURIComponent(id)}`;
+export const fetchLesson = ({ id, seed }, signal) => request(`${lessonPath(id)}?seed=${seed}`, undefined, signal);
+
+async function putAside(tab, space) {
+  aside.spaces[tab] = space;
+  const { fragment, complete } = await encodeLink({ tab, space });
+  const kept = complete ? fragment : await shelve({ tab, space });
+  if (aside.spaces[tab] === space) links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: kept } });
+}
+
+/** A table that the student loads, or starts to draw, in the middle of a lesson is hers and not the lesson's. */
+function followOwnTable(space) {
+  const { problem } = space.experiment;
+  const isNew = sourceOf(problem)?.attempt || problem.table === OPENINGS.mydata.experiment.problem.table;
+  showsOwnTable = Boolean(isNew || (showsOwnTable && problem.table && problem.table !== lessonTable));
+  if (showsOwnTable) putAside("mydata", space);
+}
+
+/** Watches the state rather than `stage`, since a link or Back can also lead into a lesson. */
+onSettle(() => {
+  const [before, now] = [settled, settled = getState()];
+  if (!placeOf(now)) return;
+  const { tab } = now;
+  const isChanged = now.spaces[tab] !== before.spaces[tab];
+  if (now.slots.lesson === before.slots.lesson) return tab === "mydata" && isChanged && followOwnTable(now.spaces[tab]);
+  if (!placeOf(before)) {
+    aside = { tab: before.tab, spaces: {} };
+    links.write({ tab: before.tab, spaces: {} });
+  }
+  if (tab === "mydata") lessonTable = now.spaces[tab].experiment.problem.table;
+  if (tab === "mydata" || !placeOf(before)) showsOwnTable = false;
+  if (isChanged && !aside.spaces[tab] && !links.read()?.spaces?.[tab]) putAside(tab, before.spaces[tab] ?? EMPTY_SPACE);
+});
+
+/** Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place */
+export function stage(place, { scene, hide }, experiment, how) {
+  experiment ??= (place.revealed && scene.then) || scene.experiment;
+  const { pins, side, step, window, view, options } = scene;
+  const space = { ...EMPTY_SPACE, experiment, pins, side, step, window, ...(view && { [view]: true }) };
+  const [tab, hidden] = [tabOf(experiment), hide && !place.revealed];
+  pause();
+  const { spaces, slots } = getState();
+  const concealed = { verdict: hidden, path: hidden };
+  update({ tab, spaces: { ...spaces, [tab]: space }, options, concealed, slots: { ...slots, lesson: place } }, how);
+}
+
+/** Opens a step; by default, the one where the student left this lesson. */
+export async function goTo(wanted, how) {
+  const turn = ++latest;
+  const { id, step, seed } = { ...progressOf(wanted.id), ...wanted };
+  try {
+    const { steps } = await perform((signal) => fetchLesson({ id, seed }, signal));
+    if (turn !== latest) return;
+    const index = step < steps.length ? step : 0;
+    saveProgress(id, { step: index, seed });
+    stage({ id, step: index, seed, revealed: false }, steps[index], null, how);
+  } catch (error) {
+    notifyRefusal(error);
+  }
+}
+
+export async function leave() {
+  latest++;
+  const saved = links.read();
+  const spaces = {};
+  for (const kept of Object.values(saved?.spaces ?? {})) {
+    const shot = await (typeof kept === "string" ? decodeLink(kept) : unshelve(kept)).catch(() => null);
+    if (shot) spaces[shot.tab] = { ...EMPTY_SPACE, ...shot.space };
+  }
+  const state = getState();
+  const { lesson: _, ...slots } = state.slots;
+  const all = { ...state.spaces, ...spaces, ...aside.spaces };
+  const isAtWork = showsOwnTable && state.tab === "mydata";
+  const tab = [isAtWork && state.tab, aside.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
+  pause();
+  update({ tab, spaces: all, slots, options: false, concealed: FIRST_STATE.concealed });
+}

@@ -1,0 +1,110 @@
+// The control of each kind of question. It keeps what is entered in `draft`, which outlives a change of language.
+// `read()` gives the fields of the marking request, or null while there is no answer. `settle(expected)` ends it.
+
+import { h, icon, setAttribute, setText, show } from "../../core/dom.js";
+import { t } from "../../core/i18n.js";
+import { getSpace } from "../../core/store.js";
+import { inline } from "./prose.js";
+
+function number({ label }, draft) {
+  const input = h("input", {
+    id: "lesson-number",
+    type: "text",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    maxlength: 60,
+    placeholder: t("lessons.number_example"),
+    oninput: () => draft.value = input.value,
+  });
+  input.value = draft.value ?? "";
+  const name = h("label", { for: input.id }, h("span", { class: "unseen" }, t("lessons.your_answer")), inline(label));
+  const element = h("div", { class: "lesson-number" }, name, input);
+  return {
+    element,
+    read: () => input.value.trim() ? { answer: input.value } : null,
+    settle() {
+      input.readOnly = true;
+      show(element, input.value !== "");
+    },
+  };
+}
+
+function choice({ options }, draft) {
+  const rows = options.map((option, i) => {
+    const radio = h("input", {
+      type: "radio",
+      name: "choice",
+      checked: draft.value === i,
+      onchange: () => draft.value = i,
+    });
+    return h("label", {}, radio, inline(option));
+  });
+  const element = h("fieldset", { class: "lesson-choice", "aria-label": t("lessons.your_answer") }, rows);
+  return {
+    element,
+    read: () => draft.value === undefined ? null : { answer: draft.value },
+    settle(expected) {
+      element.disabled = true;
+      rows[expected].classList.add("right");
+      rows[expected].append(icon("converge"), h("span", { class: "unseen" }, t("lessons.right_option")));
+    },
+  };
+}
+
+function ordering({ options }, draft) {
+  draft.value ??= options.map((_, i) => i);
+  const list = h("ol", { "aria-label": t("lessons.your_order") });
+  const announcer = h("p", { class: "unseen", role: "status" });
+  const mover = (i, shift, key) =>
+    h("button", {
+      class: "plain square",
+      "aria-label": t(key),
+      "aria-describedby": `lesson-item-${i}`,
+      onclick: ({ currentTarget }) => move(i, shift, currentTarget),
+    }, icon(shift < 0 ? "back" : "forward"));
+  const rows = options.map((option, i) =>
+    h(
+      "li",
+      {},
+      h("span", { id: `lesson-item-${i}` }, inline(option)),
+      mover(i, -1, "lessons.up"),
+      mover(i, 1, "lessons.down"),
+    )
+  );
+
+  function arrange(order) {
+    list.append(...order.map((i) => rows[i]));
+    order.forEach((i, rank) => {
+      const [up, down] = rows[i].querySelectorAll("button");
+      // Not `disabled`, which would drop the focus from the button that has just reached the end.
+      setAttribute(up, "aria-disabled", rank === 0);
+      setAttribute(down, "aria-disabled", rank === order.length - 1);
+    });
+  }
+
+  function move(i, shift, button) {
+    const from = draft.value.indexOf(i);
+    if (!(from + shift in draft.value)) return;
+    draft.value = draft.value.with(from, draft.value[from + shift]).with(from + shift, i);
+    arrange(draft.value);
+    button.focus();
+    setText(announcer, t("lessons.moved", { rank: from + shift + 1, total: rows.length }));
+  }
+
+  arrange(draft.value);
+  return {
+    element: h("div", { class: "lesson-ordering" }, list, announcer),
+    read: () => ({ answer: draft.value }),
+    settle(expected) {
+      arrange(expected);
+      list.setAttribute("aria-label", t("lessons.right_order"));
+      list.classList.add("right");
+      list.querySelectorAll("button").forEach((button) => button.remove());
+    },
+  };
+}
+
+const challenge = () => ({ element: null, read: () => ({ experiment: getSpace().experiment }), settle() {} });
+
+export const INPUTS = { number, choice, ordering, challenge };

@@ -1,0 +1,105 @@
+// A step's question: the answer, its mark, the hint and the worked solution.
+
+import { perform } from "../../api/channel.js";
+import { request } from "../../api/client.js";
+import { h, icon, show } from "../../core/dom.js";
+import { t } from "../../core/i18n.js";
+import { getState, setSlot } from "../../core/store.js";
+import { goTo, lessonPath, placeOf, stage } from "./course.js";
+import { INPUTS } from "./inputs.js";
+import { saveMark } from "./progress.js";
+import { prose } from "./prose.js";
+
+const ICONS = { right: "converge", wrong: "close", missed: "close", solution: "lessons" };
+
+/**
+ * @param {import("./course.js").Place} place
+ * @param {{value?: any, sent?: object}} draft What the student has entered, and last had marked.
+ */
+export function questionOf(place, step, draft) {
+  const { kind, varies } = step.question;
+  const isPrediction = step.kind === "predict";
+  const input = INPUTS[kind](step.question, draft);
+  const feedback = h("div", { id: "lesson-feedback", role: "status", tabindex: -1 });
+  const checkKey = isPrediction ? "lessons.find_out" : "lessons.check";
+  const actions = h(
+    "div",
+    { class: "buttons" },
+    h("button", { id: "lesson-check", type: "submit", class: "primary" }, t(checkKey)),
+    h(
+      "button",
+      { id: "lesson-solve", class: "plain", onclick: () => submit({}) },
+      t(isPrediction ? "lessons.no_idea" : "lessons.solve"),
+    ),
+  );
+  const again = h("button", {
+    id: "lesson-again",
+    hidden: true,
+    onclick: () => goTo({ ...place, seed: place.seed + 1 }),
+  }, t("lessons.again"));
+  const form = h("form", {}, input.element, actions, feedback, again);
+  let settled = false;
+
+  const marked = (fields) =>
+    perform((signal) =>
+      request(`${lessonPath(place.id)}/mark`, { step: place.step, seed: place.seed, ...fields }, signal)
+    );
+
+  function say(outcome, ...blocks) {
+    feedback.dataset.outcome = outcome;
+    const heading = ICONS[outcome] && h("p", { class: "outcome" }, icon(ICONS[outcome]), t(`lessons.${outcome}`));
+    feedback.replaceChildren(...[heading, ...blocks].filter(Boolean));
+  }
+
+  /** Shows a mark, and says whether it ends the question. A prediction gets one try. */
+  function present({ correct, hint, solution, expected }, isOver) {
+    if (hint.length && !isPrediction && !isOver) {
+      say("wrong", ...prose(hint));
+      return false;
+    }
+    const isMissed = isPrediction && hint.length > 0;
+    say(correct ? "right" : isMissed ? "missed" : "solution", ...prose(isMissed ? [...hint, ...solution] : solution));
+    if (!settled) input.settle(expected);
+    settled = true;
+    show(actions, false);
+    show(again, varies);
+    return true;
+  }
+
+  async function submit(fields) {
+    if (settled) return;
+    try {
+      const mark = await marked(fields);
+      if (!form.isConnected || placeOf(getState())?.step !== place.step) return;
+      draft.sent = fields;
+      if (present(mark)) {
+        saveMark(place.id, place.step, mark.correct ? "right" : "seen");
+        reveal(mark);
+        feedback.focus({ preventScroll: true });
+      }
+    } catch (error) {
+      say("refused", h("p", {}, error.message));
+    }
+    requestAnimationFrame(() => feedback.scrollIntoView({ block: "nearest" }));
+  }
+
+  function reveal({ correct, expected }) {
+    const revealed = { ...place, revealed: true };
+    if (kind === "challenge" && correct) setSlot("lesson", revealed, { replace: true });
+    else stage(revealed, step, kind === "challenge" ? expected : null, { replace: true });
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = input.read();
+    if (fields) submit(fields);
+    else say("refused", h("p", {}, t(`lessons.empty_${kind}`)));
+  };
+  if (place.revealed || draft.sent) {
+    marked(draft.sent ?? {}).then(
+      (mark) => present(mark, place.revealed),
+      (error) => say("refused", h("p", {}, error.message)),
+    );
+  }
+  return { element: form, isSettled: () => settled };
+}

@@ -1,0 +1,195 @@
+// Adding, moving and deleting a small table's points on its scatter, by pointer, keyboard or typing.
+
+import { runOf, zip } from "../../api/runs.js";
+import { padded, roundStep } from "../../chart/axes.js";
+import { Chart } from "../../chart/chart.js";
+import { dots, line } from "../../chart/marks.js";
+import { numberBox } from "../../ui/field.js";
+import { h, icon, loadStyle, patch, setAttribute, setText } from "../../core/dom.js";
+import { redraw } from "../../core/frame.js";
+import { t, vector } from "../../core/i18n.js";
+import { clamp, extent, roundTo } from "../../core/numbers.js";
+import { ARROWS, KEYBOARD_REST_MS } from "../explore/plot/start.js";
+import { endGesture, getGesture, getSpace, setExperiment } from "../../core/store.js";
+import { thetaAt } from "../explore/views/fit.js";
+import { fitted } from "../explore/views/scatter.js";
+import { columnsOf } from "./source.js";
+
+await loadStyle("css/points.css");
+
+const GESTURE = "points";
+const FEWEST_POINTS = 2;
+const DRAG_PIXELS = 3;
+
+// An edited table inherits the axes of the one before, so that they hold still.
+const frames = new WeakMap();
+let selected = 0;
+
+/** The table on screen: its two columns' names, and the rows that have both cells. */
+function scatter() {
+  const { problem } = getSpace().experiment;
+  const { features: [feature], target } = columnsOf(problem);
+  const points = zip(problem.table[feature] ?? [], problem.table[target] ?? []);
+  const rows = [...points.keys()].filter((i) => points[i].every(Number.isFinite));
+  if (!rows.includes(selected)) selected = rows.findLast((i) => i < selected) ?? rows[0];
+  return { problem, names: [feature, target], points, rows };
+}
+
+/** The axes, widened when a point has been left at an edge. */
+function frameOf({ problem: { table }, points, rows }) {
+  const ranges = [0, 1].map((axis) => {
+    const [held, span] = [frames.get(table)?.[axis], extent(rows.map((i) => points[i][axis]))];
+    const [low, high] = padded(span, 0.03);
+    return held && (getGesture() === GESTURE || (low >= held[0] && high <= held[1])) ? held : padded(span, 0.2);
+  });
+  frames.set(table, ranges);
+  return ranges;
+}
+
+/** Replaces each column by `edit(cells, axis)`; `axis` is −1 for a column that is not drawn. */
+function editTable(edit, how) {
+  const { problem, names } = scatter();
+  const columns = Object.entries(problem.table).map(([name, cells]) => [name, edit(cells, names.indexOf(name))]);
+  const table = Object.fromEntries(columns);
+  frames.set(table, frames.get(problem.table));
+  setExperiment({ ...getSpace().experiment, problem: { ...problem, table } }, how);
+}
+
+/** Round figures; for a logistic model, the nearer of the two classes. */
+function snapped(point) {
+  const { problem, names } = scatter();
+  const [x, y] = frames.get(problem.table).map(([low, high], axis) => {
+    const grain = roundStep((high - low) / 400);
+    return roundTo(Math.round(clamp(point[axis], low, high) / grain) * grain, 14);
+  });
+  const [low, high] = extent(problem.table[names[1]]);
+  return [x, problem.model !== "logistic" ? y : y - low < high - y ? low : high];
+}
+
+/** A coordinate that is left out stays as it is. */
+const move = (point, how) =>
+  editTable((cells, axis) => point[axis] === undefined ? cells : cells.with(selected, point[axis]), how);
+
+function add(near) {
+  const point = snapped(near);
+  editTable((cells, axis) => [...cells, point[axis] ?? null]);
+  selected = scatter().points.length - 1;
+}
+
+function remove() {
+  if (scatter().rows.length > FEWEST_POINTS) editTable((cells) => cells.toSpliced(selected, 1));
+}
+
+function selectNext(by) {
+  const { rows } = scatter();
+  selected = rows.at((rows.indexOf(selected) + by) % rows.length);
+  redraw();
+}
+
+/** A grip on every point for the pointer, and one button, on the selected point, for the keyboard. */
+function handles(chart) {
+  const grips = h("div");
+  const handle = h("button", { id: "point", class: "handle", "aria-describedby": "points-hint" });
+  const layer = h("div", { class: "grips" }, grips, handle);
+  let press, timer;
+
+  layer.onpointerdown = (event) => {
+    event.stopPropagation(); // it is not a click on empty ground
+    selected = Number(event.target.dataset.row ?? selected);
+    press = event;
+    layer.setPointerCapture(event.pointerId);
+    redraw();
+  };
+  layer.onpointermove = (event) => {
+    if (!layer.hasPointerCapture(event.pointerId)) return;
+    const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+    if (getGesture() === GESTURE || distance > DRAG_PIXELS) move(snapped(chart.toData(event)), { gesture: GESTURE });
+  };
+  layer.onlostpointercapture = () => {
+    endGesture(GESTURE);
+    handle.focus({ preventScroll: true });
+  };
+  layer.ondblclick = remove;
+  handle.onkeydown = (event) => {
+    if (event.key === "Delete" || event.key === "Backspace") remove();
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    const { problem, points } = scatter();
+    const axis = ARROWS[event.key].findIndex(Boolean);
+    const [low, high] = frames.get(problem.table)[axis];
+    const strides = axis && problem.model === "logistic" ? 1 : event.shiftKey ? 10 : 60;
+    const stride = ARROWS[event.key][axis] * roundStep((high - low) / strides);
+    move({ [axis]: snapped(points[selected].with(axis, points[selected][axis] + stride))[axis] }, { gesture: GESTURE });
+    clearTimeout(timer);
+    timer = setTimeout(() => endGesture(GESTURE), KEYBOARD_REST_MS);
+  };
+  chart.element.append(layer);
+
+  return ({ points, rows }) => {
+    const place = (i) => `translate:${chart.toPixel(points[i])?.map((pixel) => `${pixel.toFixed(1)}px`).join(" ")}`;
+    patch(grips, rows.map((i) => ["span", { "data-row": i, style: place(i) }]));
+    setAttribute(handle, "style", place(selected));
+    const values = { index: rows.indexOf(selected) + 1, count: rows.length, point: vector(points[selected]) };
+    setAttribute(handle, "aria-label", t("mydata.point", values));
+  };
+}
+
+function toolbar(chart) {
+  const boxes = [0, 1].map((axis) => {
+    const control = numberBox({ id: `point-${"xy"[axis]}`, onCommit: (value) => move({ [axis]: value }) });
+    return { control, label: h("label", { for: control.input.id }) };
+  });
+  const middle = () => Object.values(chart.window).map(([low, high]) => (low + high) / 2);
+  const step = (name, by) =>
+    h("button", { class: "small square", label: `mydata.point_${name}`, onclick: () => selectNext(by) }, icon(name));
+  const erase = h("button", { id: "delete-point", class: "small", t: "mydata.delete", onclick: remove });
+  const element = h(
+    "div",
+    { class: "point-tools" },
+    step("back", -1),
+    step("forward", 1),
+    boxes.flatMap(({ label, control }) => [label, control.element]),
+    h("button", { id: "add-point", class: "small", t: "mydata.add", onclick: () => add(middle()) }),
+    erase,
+  );
+  function render({ names, points, rows }) {
+    boxes.forEach(({ label, control }, axis) => {
+      setText(label, names[axis]);
+      control.show(points[selected][axis]);
+    });
+    setAttribute(erase, "disabled", rows.length <= FEWEST_POINTS);
+  }
+  return { element, render };
+}
+
+/** The model at the step shown, in the target's units. */
+function curveOf({ data, run, descent, step }) {
+  if (!data?.curve) return [];
+  const values = fitted(data, data.curve.design, thetaAt(run.theta ? run : runOf(descent), step));
+  const { min, max } = data.target;
+  return zip(data.curve.x, data.model === "logistic" ? values.map((p) => min + p * (max - min)) : values);
+}
+
+export function mount(panel) {
+  const chart = new Chart("points", { onPick: add });
+  const [placeHandles, tools] = [handles(chart), toolbar(chart)];
+  panel.append(chart.element, tools.element, h("p", { id: "points-hint", class: "footnote", t: "mydata.points_hint" }));
+
+  return (view) => {
+    const shown = scatter();
+    const { names, points, rows } = shown;
+    if (!rows.length) return;
+    const [x, y] = frameOf(shown).map((range, axis) => ({ range, title: names[axis] }));
+    chart.draw({
+      x,
+      y,
+      marks: [
+        line(curveOf(view), { color: "path", width: 2.5 }),
+        dots(rows.map((i) => points[i]), { color: "level-ink", size: 4.5 }),
+      ],
+      description: t("views.fit_description", { rows: rows.length, target: names[1], step: Math.floor(view.step) }),
+    });
+    placeHandles(shown);
+    tools.render(shown);
+  };
+}

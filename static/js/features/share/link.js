@@ -1,0 +1,44 @@
+// Sharing by link, by frame or by file.
+
+import { h, show } from "../../core/dom.js";
+import { t } from "../../core/i18n.js";
+import { experimentDocument } from "../../core/documents.js";
+import { isLocalOnly, linkTo, openFile, portableSnapshot } from "../../core/snapshots.js";
+import { copyBox, downloadJson, fileButton } from "../../ui/dialog.js";
+
+function frameCode(src) {
+  const size = { width: 800, height: 500, style: "max-width: 100%; border: 0" };
+  const frame = document.implementation.createHTMLDocument().createElement("iframe");
+  for (const entry of Object.entries({ src, title: "Descent Explorer", ...size })) frame.setAttribute(...entry);
+  return frame.outerHTML;
+}
+
+export function mount(panel, { say, attempt, close }) {
+  const link = copyBox("share-address", "share.address", say);
+  const frame = copyBox("share-frame", "share.frame", say);
+  const tooLarge = h("p", { id: "share-too-large", class: "caution", t: "share.too_large" });
+  const localOnly = h("p", { class: "footnote", t: "share.local_only" });
+  const save = h("button", { id: "share-save", t: "share.save_file" });
+  save.onclick = () => {
+    downloadJson("descent-experiment.json", experimentDocument(portableSnapshot()));
+    say(t("share.saved", { name: "descent-experiment.json" }));
+  };
+  const open = fileButton("share-open", "share.open_file", (file) =>
+    attempt(async () => {
+      await openFile(file);
+      close();
+    }));
+  panel.append(tooLarge, link.element, frame.element, localOnly, h("div", { class: "buttons" }, save, open));
+
+  return async () => {
+    const shot = portableSnapshot();
+    const { lesson: _, ...slots } = shot.slots; // a frame has no room for a lesson's text
+    const [address, embedded] = await Promise.all([linkTo(shot), linkTo({ ...shot, slots }, "embed")]);
+    link.fill(address);
+    frame.fill(embedded && frameCode(embedded));
+    for (const { element } of [link, frame]) show(element, address);
+    show(localOnly, address && isLocalOnly());
+    show(tooLarge, !address);
+    save.classList.toggle("primary", !address);
+  };
+}

@@ -1,0 +1,34 @@
+// The part of the page that belongs to the problem tab.
+
+import { byId, h, setAttribute, show } from "../../core/dom.js";
+import { TABS } from "../../registry.js";
+import { renderEntry } from "./lazy.js";
+
+/**
+ * A tab's module has a row among the controls, and a stage that takes the explorer's place whenever the module shows
+ * it. Tabs with the same module share both.
+ */
+export function mountProblem() {
+  const parts = [...new Set(Object.values(TABS).map(({ load }) => load))].map((load) => {
+    const stage = h("div", { class: "stage", hidden: true });
+    return {
+      entry: { load },
+      row: h("div", { class: "row", hidden: true }),
+      stage,
+      wing: h("div", { class: "wing" }, stage),
+    };
+  });
+  byId("problem").append(...parts.map(({ row }) => row));
+  byId("explorer").append(...parts.map(({ wing }) => wing));
+
+  return (view) => {
+    for (const { entry, row, stage, wing } of parts) {
+      const isOpen = entry.load === TABS[view.state.tab].load;
+      show(row, isOpen);
+      show(wing, isOpen);
+      if (!isOpen) continue;
+      renderEntry(entry, view, row, stage);
+      setAttribute(byId("explorer"), "data-staged", !stage.hidden);
+    }
+  };
+}

@@ -1,0 +1,90 @@
+// A slider over a list of stops, with a box to type in.
+
+import { prepare } from "../api/lookups.js";
+import { h, setAttribute } from "../core/dom.js";
+import { redraw } from "../core/frame.js";
+import { number } from "../core/i18n.js";
+import { patchAt } from "../core/patch.js";
+import { endGesture, patchExperiment } from "../core/store.js";
+import { numberBox } from "./field.js";
+
+const KEYBOARD_REST_MS = 350;
+
+/** Calls `onSlide` at each move of a range input. One drag, or one run of key presses, is the gesture `name`. */
+export function slide(range, name, onSlide) {
+  let pressed = false;
+  let timer;
+  const end = () => endGesture(name);
+  range.addEventListener("pointerdown", () => pressed = true);
+  for (const type of ["pointerup", "touchend", "touchcancel", "blur"]) {
+    addEventListener(type, () => {
+      if (pressed) timer = setTimeout(end); // after the last `input` of this press
+      pressed = false;
+    });
+  }
+  range.addEventListener("input", () => {
+    onSlide(range.valueAsNumber, pressed);
+    clearTimeout(timer);
+    if (!pressed) timer = setTimeout(end, KEYBOARD_REST_MS);
+  });
+}
+
+/** Where `value` is among the stops, from 0 to 1. */
+export function placeAmong(stops, value) {
+  const above = stops.findIndex((stop) => stop >= value);
+  if (above <= 0) return above === 0 ? 0 : 1;
+  return (above - (stops[above] - value) / (stops[above] - stops[above - 1])) / (stops.length - 1);
+}
+
+/**
+ * @param {object} options
+ * @param {string} options.id Of the range input; the box is `${id}-box`.
+ * @param {string} options.path The request's field.
+ * @param {string} options.title A catalogue key.
+ * @param {string} [options.lookup] The look-up that answers a drag.
+ * @param {object} [options.also] Merged into each patch.
+ */
+export function slider({ id, path, title, symbol, lookup, also, ...boxOptions }) {
+  const gesture = lookup ?? id;
+  const set = (value, how) => patchExperiment({ ...also, ...patchAt(path, value) }, how);
+  const range = h("input", { type: "range", id, min: 0, step: 1 });
+  const track = h("div", { class: "track", "aria-hidden": true });
+  const box = numberBox({ id: `${id}-box`, path, "aria-labelledby": `${id}-label`, onCommit: set, ...boxOptions });
+  const label = h(
+    "label",
+    { id: `${id}-label`, for: id },
+    h("span", { t: title }),
+    " ",
+    symbol && h("var", {}, symbol),
+  );
+  let [stops, magnets] = [[], []];
+  let isNear = false;
+
+  slide(range, gesture, (index, byPointer) => {
+    const pulls = byPointer && !magnets.includes(stops[index]);
+    const magnet = pulls ? [stops[index - 1], stops[index + 1]].find((stop) => magnets.includes(stop)) : undefined;
+    set(magnet ?? stops[index], { gesture });
+  });
+  for (const [type, near] of Object.entries({ pointerenter: true, focus: true, pointerleave: false, blur: false })) {
+    range.addEventListener(type, () => {
+      isNear = near;
+      redraw();
+    });
+  }
+
+  /** `eager` fetches the look-up without waiting for the hand to come near. */
+  function show(view, value, scale, { eager } = {}) {
+    ({ stops, magnets = [] } = scale);
+    const isHeld = view.gesture === gesture;
+    if (lookup && stops.length && (isHeld || ((isNear || eager) && view.fresh && !view.gesture))) {
+      prepare(lookup, view.space.experiment, stops);
+    }
+    setAttribute(range, "max", Math.max(1, stops.length - 1));
+    setAttribute(range, "disabled", stops.length === 0);
+    const index = Math.round(placeAmong(stops, value) * (stops.length - 1));
+    if (range.valueAsNumber !== index) range.value = index;
+    setAttribute(range, "aria-valuetext", number(value));
+    box.show(value, null, scale.limit);
+  }
+  return { elements: [label, h("div", { class: "slider" }, track, range), box.element], track, show };
+}
