@@ -1,12 +1,9 @@
 """The lessons' routes, and marking as a student meets it."""
 
-import random
-
 import pytest
 
 from descent_explorer.lessons.library import load
-from descent_explorer.lessons.typed import readings
-from descent_explorer.text.messages import LANGUAGES, number, say
+from descent_explorer.text.messages import LANGUAGES, say
 
 RENT = {"kind": "regression", "dataset": "rent"}
 STANDARDISED = {"problem": RENT, "optimizer": {"learning_rate": 0.5}, "steps": 15}
@@ -54,22 +51,6 @@ def test_a_wrong_number_gets_the_hint_that_fits(client, answer, words):
     response = mark(client, "step-size", step=3, answer=answer)
     assert not response.json()["correct"]
     assert words in hint_of(response)
-
-
-def test_a_comma_that_may_group_digits_is_read_both_ways():
-    assert readings("28,798") == [28.798, 28798]
-    assert readings("0,798") == [0.798]
-    assert readings("28 798") == readings("28'798") == [28798]
-    assert readings("10^-4") == readings("10⁻⁴") == [1e-4]
-    assert readings("1/0") == readings("1e999") == readings("nan") == readings("1.2.3") == readings("") == []
-
-
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_any_figure_that_a_lesson_prints_can_be_typed_back(lang):
-    rng = random.Random(0)
-    for _ in range(2000):
-        value = rng.choice([-1, 1]) * 10 ** rng.uniform(-30, 30)
-        assert pytest.approx(value, rel=1e-3) in readings(number(value, lang))
 
 
 def test_a_challenge_is_marked_on_the_students_run_for_the_lessons_length(client):

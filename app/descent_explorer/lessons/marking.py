@@ -18,8 +18,8 @@ from descent_explorer.lessons.file import (
 )
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.schema import Mark, MarkRequest
-from descent_explorer.lessons.typed import readings
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
+from descent_explorer.text.numbers import readings
 
 _NEAR = 0.04
 """A number this close was probably rounded too early."""
@@ -81,7 +81,7 @@ def _in_order(exercise: OrderingExercise, figures: Figures) -> list[Item]:
 
 
 def _hint_for_number(exercise: NumberExercise, answer: Any, expected: float, figures: Figures) -> Text | None:
-    given = readings(str(answer))
+    given = [reading.value for reading in readings(str(answer))]
     if not given:
         raise InputError("lessons.not_a_number", ("answer",))
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from descent_explorer.tables.dates import is_date
-from descent_explorer.tables.numbers import form_of
+from descent_explorer.tables.forms import form_of
 
 Kind = Literal["missing", "number", "date", "text"]
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from descent_explorer.tables import dates
 from descent_explorer.tables.cells import Kind, kind_of
-from descent_explorer.tables.grid import EDGE_ROWS, shown
-from descent_explorer.tables.model import DateOrder, DecimalMark, Note, ReadOptions, Values
-from descent_explorer.tables.numbers import Form, form_of, shapes_of, to_values
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.forms import Form, form_of, shapes_of, to_values
+from descent_explorer.tables.model import DateOrder, Note, ReadOptions, Values, ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, shown
+from descent_explorer.text.numbers import DecimalMark
 
 _DAY = 86_400
 Forms = dict[bytes, Form | None]

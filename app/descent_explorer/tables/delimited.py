@@ -11,9 +11,9 @@ from typing import get_args
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.cells import is_value, kind_of
-from descent_explorer.tables.grid import EDGE_ROWS, Record, shown
-from descent_explorer.tables.model import DecimalMark, Delimiter, ReadOptions
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.model import Delimiter, ReadOptions, ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, Record, shown
+from descent_explorer.text.numbers import DecimalMark
 
 # From the least to the most likely to turn up inside a cell.
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from descent_explorer.errors import InputError
 from descent_explorer.tables.cells import Kind, kind_of
-from descent_explorer.tables.grid import EDGE_ROWS, Grid, shown
-from descent_explorer.tables.model import ReadOptions
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.model import ReadOptions, ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, shown
 
 Row = tuple[str, ...]
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
@@ -47,39 +46,39 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Top:
-    header: int | None  # rows of the grid
+    header: int | None  # places among the rows
     first_data: int
 
 
-def find_pattern(grid: Grid) -> Pattern:
-    """Judged on the last rows of the grid's head, which are the least likely to be titles."""
-    rows = grid.head(2 * EDGE_ROWS)
+def find_pattern(text: TextRows) -> Pattern:
+    """Judged on the last places among the rows's head, which are the least likely to be titles."""
+    rows = text.head(2 * EDGE_ROWS)
     kinds = [[kind_of(cell) for cell in row] for row in rows]
     with_values = [place for place, row in enumerate(kinds) if "number" in row or "date" in row]
     places = with_values[len(with_values) // 3 :] or range(len(rows))
     found: dict[int, Kind] = {}
-    for column in range(len(grid.columns)):
+    for column in range(len(text.columns)):
         counts = Counter(kinds[place][column] for place in places)
         kind: Kind = "date" if counts["date"] > counts["number"] else "number"
         if counts[kind] and counts[kind] >= counts["text"]:
             found[column] = kind
-    filled = [sum(bool(rows[place][column]) for place in places) for column in range(len(grid.columns))]
+    filled = [sum(bool(rows[place][column]) for place in places) for column in range(len(text.columns))]
     used = [column for column, count in enumerate(filled) if 2 * count > len(places)]
     return Pattern(found, used or [filled.index(max(filled))])
 
 
-def find_top(grid: Grid, pattern: Pattern, options: ReadOptions) -> Top:
-    rows = grid.head(2 * EDGE_ROWS)
+def find_top(text: TextRows, pattern: Pattern, options: ReadOptions) -> Top:
+    rows = text.head(2 * EDGE_ROWS)
     if options.first_line is not None and options.header is not None:
         return Top(0, 1) if options.header else Top(None, 0)
     solid = next((place for place, row in enumerate(rows[:EDGE_ROWS]) if pattern.is_data(row)), None)
     if solid is None:
         solid = next((place for place, row in enumerate(rows) if pattern.values(row) and place), min(1, len(rows) - 1))
     above = range(min(solid, 1) if options.first_line else solid)
-    named = _best_names(grid, rows, [place for place in above if _may_be_names(rows[place], pattern)], pattern)
+    named = _best_names(text, rows, [place for place in above if _may_be_names(rows[place], pattern)], pattern)
     start = 0 if options.first_line else _first_after_titles(rows, solid, pattern)
     if named is None:
-        is_header = _are_labels(rows[start:], pattern, grid.lines[start]) if options.header is None else options.header
+        is_header = _are_labels(rows[start:], pattern, text.lines[start]) if options.header is None else options.header
         return Top(start, start + 1) if is_header else Top(None, start)
     are_groups = len(set(rows[named]) - {""}) < len(pattern.used) and not options.first_line
     if are_groups and options.header is not False and _are_years(rows[start:], pattern):
@@ -88,7 +87,7 @@ def find_top(grid: Grid, pattern: Pattern, options: ReadOptions) -> Top:
     if options.header is False:
         return Top(None, named if values else named + 1)
     if options.header is None and len(values) > pattern.strays(rows[named]) and not all(map(_YEAR.fullmatch, values)):
-        raise _ask_header(rows[named], grid.lines[named])
+        raise _ask_header(rows[named], text.lines[named])
     first = named + 1
     while first < solid and _is_caption(rows[first], pattern):
         first += 1
@@ -109,21 +108,21 @@ def _may_be_names(row: Row, pattern: Pattern) -> bool:
     return pattern.strays(row) > 0 or not pattern.values(row)
 
 
-def _best_names(grid: Grid, rows: list[Row], places: list[int], pattern: Pattern) -> int | None:
+def _best_names(text: TextRows, rows: list[Row], places: list[int], pattern: Pattern) -> int | None:
     """Of a title, a row of groups, the names and a row of units, the names have the most distinct words."""
     worded = [place for place in places if pattern.strays(rows[place])]
     if not worded:
         return places[0] if places else None
     # A blank line sets titles apart from the table.
-    gaps = [low for high, low in pairwise(worded) if grid.lines[low] - grid.lines[high] > low - high]
+    gaps = [low for high, low in pairwise(worded) if text.lines[low] - text.lines[high] > low - high]
     worded = [place for place in worded if place >= max(gaps, default=0)]
     worded = [place for place in worded if all(map(_YEAR.fullmatch, pattern.values(rows[place])))] or worded[:1]
     # A title in a space-separated file falls into more cells than the table has columns.
-    worded = [place for place in worded if grid.reach[place] <= grid.reach[-len(grid) // 2]] or worded[-1:]
+    worded = [place for place in worded if text.reach[place] <= text.reach[-len(text) // 2]] or worded[-1:]
     merits = {place: sum(map(_merit_as_name, set(rows[place]) - {""})) for place in worded}
     best = [place for place in worded if merits[place] == max(merits.values())]
     if len({rows[place] for place in best}) > 1:
-        lines = grid.lines[best[-2:]].tolist()
+        lines = text.lines[best[-2:]].tolist()
         raise ask("tables.ask_first_line", "first_line", lines, line=lines[0], value=quote_row(rows[best[-2]]))
     return best[-1]
 

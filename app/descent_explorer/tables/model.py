@@ -1,8 +1,6 @@
 """What goes into the table reader, and what comes out."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
+from descent_explorer.errors import InputError
+from descent_explorer.text.numbers import DecimalMark
+
 Delimiter = Literal["comma", "semicolon", "tab", "space"]
-DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day_first", "month_first"]
 Values = NDArray[np.float64]
 
@@ -59,7 +59,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     columns: dict[str, Values]  # numeric columns in file order; NaN is a missing cell
     rows: int
     text_columns: list[str]
@@ -68,3 +68,8 @@ class Table:
     preview: Preview
     options: ReadOptions  # those in effect; None where the question did not arise
     sheets: list[str]  # empty for a text file
+
+
+def ask(key: str, option: str, choices: Iterable[object], **values: object) -> InputError:
+    """The refusal of a file that can be read in two ways: it names the option that settles it."""
+    return InputError(key, (option,), option=option, choices=list(choices), **values)

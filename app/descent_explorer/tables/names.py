@@ -8,10 +8,9 @@ import numpy as np
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.cells import kind_of
-from descent_explorer.tables.grid import EDGE_ROWS, Grid, shown
 from descent_explorer.tables.header import Row
-from descent_explorer.tables.model import Note, ReadOptions, Values
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.model import Note, ReadOptions, Values, ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, shown
 
 UNNAMED = re.compile(r"|Unnamed: 0|\.\.\.1")  # what pandas and readr call a column without a name
 _ROW_NUMBER = re.compile(
@@ -19,7 +18,7 @@ _ROW_NUMBER = re.compile(
 )
 
 
-def line_up(header: Row, fields: int, body: Grid, quoted: bool, options: ReadOptions) -> list[str]:
+def line_up(header: Row, fields: int, body: TextRows, quoted: bool, options: ReadOptions) -> list[str]:
     """A name for each column, from a header of `fields` cells. `quoted`: the first data line starts with a quote."""
     names = list(header[:fields])
     if options.delimiter == "space" and names[0] == "#" and fields > body.fields[0]:
@@ -37,7 +36,7 @@ def line_up(header: Row, fields: int, body: Grid, quoted: bool, options: ReadOpt
     return [*names, ""] if index is False else ["", *names]
 
 
-def _has_row_names(body: Grid, last: int, options: ReadOptions) -> bool:
+def _has_row_names(body: TextRows, last: int, options: ReadOptions) -> bool:
     if options.delimiter == "comma":
         return False  # the extra cell may be half of an unquoted 1,250
     rows = body.head(EDGE_ROWS)
@@ -47,7 +46,7 @@ def _has_row_names(body: Grid, last: int, options: ReadOptions) -> bool:
     return (counts or are_words) and all(kind_of(row[last]) != "text" for row in rows)
 
 
-def check_widths(body: Grid, names: int | None, options: ReadOptions, notes: list[Note]) -> None:
+def check_widths(body: TextRows, names: int | None, options: ReadOptions, notes: list[Note]) -> None:
     """An extra cell shifts its neighbours; so does a missing one, where only spaces separate them."""
     width = int(np.bincount(body.fields).argmax()) if names is None else names
     short = body.fields < width

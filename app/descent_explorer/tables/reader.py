@@ -7,12 +7,12 @@ import numpy as np
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables import delimited, workbook
-from descent_explorer.tables.asides import ask_last_line, footer_note, last_row_is_sum, without_asides
 from descent_explorer.tables.columns import Converter
-from descent_explorer.tables.grid import EDGE_ROWS, Grid, check_size, gather, shown
+from descent_explorer.tables.extra_rows import ask_last_line, data_rows, footer_note, last_row_is_sum
 from descent_explorer.tables.header import find_pattern, find_top, quote_row
-from descent_explorer.tables.model import Note, Preview, ReadOptions, Table
+from descent_explorer.tables.model import FileTable, Note, Preview, ReadOptions
 from descent_explorer.tables.names import UNNAMED, check_widths, line_up, numbers_the_rows, unique_names
+from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, check_size, gather, shown
 
 _AUTOMATIC = ReadOptions()
 _PREVIEW_ROWS = 8
@@ -20,18 +20,18 @@ _PREVIEW_ROWS = 8
 
 @dataclass(frozen=True)
 class _Source:
-    grid: Grid
+    cells: TextRows
     options: ReadOptions  # with the delimiter or the sheet that was found
     sheets: list[str]
     quoted_lines: set[int]  # among the first
 
 
-def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
+def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> FileTable:
     """Read delimited text or a workbook. Raises InputError, with `option` and `choices` if the file is ambiguous."""
     return _read(_open(content, options))
 
 
-def _read(source: _Source) -> Table:
+def _read(source: _Source) -> FileTable:
     options = source.options
     notes: list[Note] = []
     if len(source.sheets) > 1:
@@ -52,7 +52,7 @@ def _read(source: _Source) -> Table:
     counters = [name for name, values in columns.items() if numbers_the_rows(name, values)]
     notes += [Note("tables.row_numbers", {"column": name}) for name in counters]
     preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
-    return Table(
+    return FileTable(
         columns=columns,
         rows=len(body),
         text_columns=[name for name in all_names[has_index:] if name not in columns],
@@ -64,15 +64,15 @@ def _read(source: _Source) -> Table:
     )
 
 
-def _read_above_total(source: _Source, body: Grid) -> Table:
+def _read_above_total(source: _Source, body: TextRows) -> FileTable:
     last = int(body.lines[-2])
-    grid = source.grid.only(source.grid.lines <= last)
-    table = _read(replace(source, grid=grid, options=source.options.model_copy(update={"last_line": last})))
+    cells = source.cells.only(source.cells.lines <= last)
+    table = _read(replace(source, cells=cells, options=source.options.model_copy(update={"last_line": last})))
     return replace(table, notes=[*table.notes, footer_note(body, 1)])
 
 
 def _find_columns(
-    body: Grid, header: list[str] | None, options: ReadOptions, notes: list[Note]
+    body: TextRows, header: list[str] | None, options: ReadOptions, notes: list[Note]
 ) -> tuple[dict[int, str], bool, list[int]]:
     """The name of each column that is not blank, whether the first is an index, and those that may hold data."""
     written = {column: header[column] if header and column < len(header) else "" for column in range(len(body.columns))}
@@ -94,7 +94,7 @@ def _find_columns(
     return names, has_index, usable
 
 
-def _is_sparse(body: Grid, column: int) -> bool:
+def _is_sparse(body: TextRows, column: int) -> bool:
     return 2 * body.columns[column].split("\n").count("") > len(body)
 
 
@@ -114,30 +114,30 @@ def _open(content: bytes, options: ReadOptions) -> _Source:
         options = options.model_copy(update={"sheet": None, "delimiter": delimited.find_delimiter(lines, options)})
         records = delimited.records(lines, options.delimiter)
     first, last = options.first_line or 1, options.last_line or np.inf
-    grid = gather(record for record in records if first <= record[0] <= last)
-    quoted = {line for line in grid.lines[: 2 * EDGE_ROWS].tolist() if lines and lines[line - 1].startswith('"')}
-    return _Source(grid, options, sheets, quoted)
+    cells = gather(record for record in records if first <= record[0] <= last)
+    quoted = {line for line in cells.lines[: 2 * EDGE_ROWS].tolist() if lines and lines[line - 1].startswith('"')}
+    return _Source(cells, options, sheets, quoted)
 
 
-def _find_table(source: _Source, notes: list[Note]) -> tuple[Grid, list[str] | None]:
+def _find_table(source: _Source, notes: list[Note]) -> tuple[TextRows, list[str] | None]:
     """The rows of data, and the names over them if there are any."""
-    grid, options = source.grid, source.options
-    pattern = find_pattern(grid)
+    cells, options = source.cells, source.options
+    pattern = find_pattern(cells)
     if not pattern.kinds:
-        raise InputError("tables.no_rows" if len(grid) == 1 else "tables.no_numbers")
-    top = find_top(grid, pattern, options)
-    head = grid.head(top.first_data + 1)
+        raise InputError("tables.no_rows" if len(cells) == 1 else "tables.no_numbers")
+    top = find_top(cells, pattern, options)
+    head = cells.head(top.first_data + 1)
     if skipped := [place for place in range(top.first_data) if place != top.header]:
-        values = {"count": len(skipped), "line": int(grid.lines[skipped[0]]), "value": quote_row(head[skipped[0]])}
+        values = {"count": len(skipped), "line": int(cells.lines[skipped[0]]), "value": quote_row(head[skipped[0]])}
         notes.append(Note("tables.title_skipped", values))
-    body = grid.only(np.arange(len(grid)) >= top.first_data)
+    body = cells.only(np.arange(len(cells)) >= top.first_data)
     header = None if top.header is None else head[top.header]
-    body = without_asides(body, pattern, header, options.last_line is None, notes)
+    body = data_rows(body, pattern, header, options.last_line is None, notes)
     if top.header is None:
         notes.append(Note("tables.no_header", {}))
         names = None
     else:
         quoted = int(body.lines[0]) in source.quoted_lines
-        names = line_up(head[top.header], int(grid.fields[top.header]), body, quoted, options)
+        names = line_up(head[top.header], int(cells.fields[top.header]), body, quoted, options)
     check_widths(body, None if names is None else len(names), options, notes)
     return body, names

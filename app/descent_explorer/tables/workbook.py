@@ -15,8 +15,8 @@ from pathlib import Path
 
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
-from descent_explorer.tables.grid import EDGE_ROWS, EXACT, Record, check_size
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.model import ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, EXACT, Record, check_size
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKER = Path(__file__).with_name("workbook_worker.py")

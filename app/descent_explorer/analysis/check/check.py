@@ -1,7 +1,5 @@
 """Is the θ that a student's own program printed right? If not, which known slip reproduces it?"""
 
-from decimal import Decimal, InvalidOperation
-
 import numpy as np
 
 from descent_explorer.analysis.check.slips import Candidate, candidates
@@ -15,6 +13,7 @@ from descent_explorer.errors import InputError, under
 from descent_explorer.problems.base import prepare
 from descent_explorer.problems.plane import Plane
 from descent_explorer.text.messages import say
+from descent_explorer.text.numbers import readings
 
 # What a long loop may lose to rounding, relative to a value: in double, then in single precision.
 _DOUBLE, _SINGLE = 1e-9, 2e-5
@@ -91,16 +90,9 @@ def _read(request: CheckRequest, dimension: int) -> tuple[Array, Array]:
             raise InputError("request.wrong_length", loc, name="theta", given=len(point.theta), count=dimension)
         for column, typed in enumerate(point.theta):
             # JSON cannot tell 524 from 524.0, so a whole number claims no decimals.
-            text = (
-                typed.replace("−", "-").replace(",", ".") if isinstance(typed, str) else repr(typed).removesuffix(".0")
-            )
-            try:
-                decimal = Decimal("".join(text.split()))
-            except InvalidOperation:
-                decimal = Decimal("NaN")
-            exponent = decimal.as_tuple().exponent
-            if not isinstance(exponent, int) or not np.isfinite(float(decimal)):
+            found = readings(typed if isinstance(typed, str) else repr(typed).removesuffix(".0"))
+            if not found:
                 raise InputError("request.not_a_number", (*loc, column), text=str(typed))
-            values[row, column] = float(decimal)
-            halves[row, column] = float(f"0.5e{exponent if request.decimals is None else -request.decimals}")
+            values[row, column], last_digit, _ = found[0]
+            halves[row, column] = (last_digit if request.decimals is None else 10.0**-request.decimals) / 2
     return values, halves

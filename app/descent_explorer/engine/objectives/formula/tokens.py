@@ -1,6 +1,5 @@
 """Text to tokens. Each token remembers where it stood in the text as typed."""
 
-import math
 import re
 import unicodedata
 from fractions import Fraction
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from descent_explorer.engine.objectives.formula.operations import CONSTANTS, TYPED_FUNCTIONS
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
+from descent_explorer.text.numbers import readings
 
 _SYNONYMS = {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "π": "pi", "theta": "θ", "**": "^"}
 _LETTERS = ("x", "y", "θ", "t", "w", "b")
@@ -29,7 +29,7 @@ _HEADING = re.compile(r"\s*(?P<name>[a-z]|cost|loss)\s*(?:\([\w\s,;]*\)\s*)?:?="
 _WORD = re.compile(r"[a-zα-ωà-öø-ÿ_][a-zα-ωà-öø-ÿ_0-9₀-₉]*")
 _TOKEN = re.compile(
     r"(?P<space>\s+)"
-    r"|(?P<number>(?:[0-9]+(?:,[0-9]+|\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
+    r"|(?P<number>(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+|[0-9]+(?:,[0-9]+|\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
     rf"|(?P<fraction>[{''.join(_FRACTIONS)}])"
     r"|(?P<superscript>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?P<symbol>\*\*|[-+*/^|√()\[\]{}])"
@@ -38,7 +38,6 @@ _TOKEN = re.compile(
 _INDEX = re.compile(r"[0-9]+|[₀-₉]+|_[0-9]+|_\{[0-9]+\}|\[[0-9]\]")
 # Digits that belong to a function's name, as in log10 or atan2(…), and not to its argument, as in sin2x.
 _FUNCTION_SUFFIX = re.compile(r"[₀-₉]+|_[0-9]+|_\{[0-9]+\}|(?<=log)[0-9][0-9.,]*|[0-9]+(?=\s*[(\[{|])")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
 class Token(NamedTuple):
@@ -94,14 +93,14 @@ def _literal(text: str, match: re.Match[str]) -> Token:
         return token._replace(kind=_SYNONYMS.get(spelling, spelling))
     if match.lastgroup == "fraction":
         return token._replace(value=_FRACTIONS[spelling])
-    if _THOUSANDS.fullmatch(spelling):
+    digits = spelling.translate(_TO_DIGITS)
+    found = readings(digits)
+    if len(found) > 1:
         raise token.refusal("ambiguous_comma", whole=spelling.replace(",", ""), decimal=spelling.replace(",", "."))
-    digits = spelling.translate(_TO_DIGITS).replace(",", ".")
-    value = float(digits)
-    if math.isinf(value) or (value == 0 and digits.partition("e")[0].strip("+-0.")):
+    if not found or (found[0].value == 0 and digits.partition("e")[0].strip("+-0.,")):
         raise token.refusal("number_range")
     # Going through the float's shortest digits keeps 0.1 a tenth, and the fraction short whatever was typed.
-    return token._replace(kind=match.lastgroup or "", value=Fraction(repr(value)))
+    return token._replace(kind=match.lastgroup or "", value=Fraction(repr(found[0].value)))
 
 
 def _name(text: str, match: re.Match[str]) -> Token:

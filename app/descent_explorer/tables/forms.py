@@ -1,4 +1,4 @@
-"""Numbers as people write them.
+"""The form of a cell that holds a number: its currency, its sign, its decimal mark.
 
 Cells that differ only in their non-zero digits share a shape, so a column of any length has a few shapes to work out.
 """
@@ -11,8 +11,9 @@ from typing import Literal
 
 import numpy as np
 
-from descent_explorer.tables.grid import EXACT
-from descent_explorer.tables.model import DecimalMark, Values
+from descent_explorer.tables.model import Values
+from descent_explorer.tables.text_rows import EXACT
+from descent_explorer.text.numbers import DecimalMark, readings
 
 _LONGEST = 400  # characters: the largest float, written out in full
 _MISSING = re.compile(
@@ -31,16 +32,8 @@ _DRESSED = re.compile(
 # 1200.– and 1.200,- € are prices, and not negative.
 _NO_CENTS = re.compile(rf"(?<=[0-9])([.,])[-—]{{1,2}}(?=(?:{_SPACES}*{_CURRENCY})?$)")
 _SCIENTIFIC = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)[eE][-+]?[0-9]+")
-_EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’]|%s)(?:[0-9]{3}(?P=group))*[0-9]{3}"
-_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
-_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
-    "point": re.compile(rf"(?:{_WHOLE % (',', _SPACES)}|{_LAKHS})(?:\.[0-9]*)?"),
-    "comma": re.compile(rf"(?:{_WHOLE % ('.', _SPACES)})(?:,[0-9]*)?"),
-}
 _TO_SHAPE = bytes.maketrans(b"12345678", b"9" * 8)
 _COMMA_TO_POINT = bytes.maketrans(b",", b".")
-_MARKS: dict[str, DecimalMark] = {".": "point", ",": "comma"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +60,7 @@ def form_of(cell: str) -> Form | None:
     if dressed := _DRESSED.fullmatch(cell):
         return _dressed_form(dressed["digits"], dressed["before"] + dressed["after"])
     if _SCIENTIFIC.fullmatch(cell):
-        return Form(mark=_mark_in(cell), literal=True)
+        return Form(mark="comma" if "," in cell else "point" if "." in cell else None, literal=True)
     if _MISSING.fullmatch(cell):
         return Form("missing")
     return Form("truth") if cell.lower() in _TRUTH else None
@@ -78,14 +71,8 @@ def _dressed_form(digits: str, dress: str) -> Form | None:
     if signs not in ("", "+", "-", "()"):
         return None
     negative, unit = signs in ("-", "()"), re.sub(r"[-+()\s]", "", dress)
-    if _EITHER.fullmatch(digits):
-        return Form(mark=_mark_in(digits), doubtful=True, negative=negative, unit=unit)
-    marks = [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]
-    return Form(mark=marks[0] if len(marks) == 1 else None, negative=negative, unit=unit) if marks else None
-
-
-def _mark_in(text: str) -> DecimalMark | None:
-    return next((name for mark, name in _MARKS.items() if mark in text), None)
+    found = readings(digits, point_may_group=True)
+    return Form(mark=found[0].mark, doubtful=len(found) > 1, negative=negative, unit=unit) if found else None
 
 
 def _plain_minus(text: str) -> str:

@@ -18,7 +18,7 @@ Record = tuple[int, list[str]]  # a line number and that line's cells
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextRows:
     """Rows that are not blank. A column is one string, a cell a line: a tenth of the memory of separate strings."""
 
     lines: NDArray[np.int64]
@@ -35,7 +35,7 @@ class Grid:
     def tail(self, count: int) -> list[tuple[str, ...]]:
         return list(zip(*(column.rsplit("\n", count)[-count:] for column in self.columns), strict=True))
 
-    def only(self, keep: NDArray[np.bool_]) -> "Grid":
+    def only(self, keep: NDArray[np.bool_]) -> "TextRows":
         """The rows that `keep` marks."""
         kept = np.flatnonzero(keep)
         if not len(kept):
@@ -45,10 +45,10 @@ class Grid:
             columns = [column.split("\n", first)[-1].rsplit("\n", after)[0] for column in self.columns]
         else:
             columns = ["\n".join(np.array(column.split("\n"), dtype=object)[kept]) for column in self.columns]
-        return Grid(self.lines[kept], self.fields[kept], self.reach[kept], columns)
+        return TextRows(self.lines[kept], self.fields[kept], self.reach[kept], columns)
 
 
-def gather(records: Iterable[Record]) -> Grid:
+def gather(records: Iterable[Record]) -> TextRows:
     """Stops at the first chunk that takes the table past a limit."""
     records = iter(records)
     sizes: list[tuple[int, int, int]] = []
@@ -73,7 +73,7 @@ def gather(records: Iterable[Record]) -> Grid:
     if not sizes:
         raise InputError("tables.empty")
     lines, fields_by_row, reach = np.array(sizes, dtype=np.int64).T
-    return Grid(lines, fields_by_row, reach, ["\n".join(piece) for piece in pieces])
+    return TextRows(lines, fields_by_row, reach, ["\n".join(piece) for piece in pieces])
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -6,21 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from descent_explorer.errors import InputError
-from descent_explorer.tables.grid import EDGE_ROWS, Grid
 from descent_explorer.tables.header import Pattern, Row, quote_row
-from descent_explorer.tables.model import Note, Values
-from descent_explorer.tables.questions import ask
+from descent_explorer.tables.model import Note, Values, ask
+from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows
 
 _TOTAL = r"(?:grand |overall |sub-?|sous-)?(?:totals?|totaux)(?: général| \(.*\))? ?:?"
 _SUMMARY = re.compile(r"(?:sum|somme|mean|average|avg|moyenne|median|médiane|std|écart.type) ?:?", re.IGNORECASE)
-_ASIDE = re.compile(rf"\n(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
+_EXTRA_LABEL = re.compile(rf"\n(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
 _FEWEST_SUMMED = 3
 
 
-def without_asides(body: Grid, pattern: Pattern, header: Row | None, footer: bool, notes: list[Note]) -> Grid:
+def data_rows(body: TextRows, pattern: Pattern, header: Row | None, footer: bool, notes: list[Note]) -> TextRows:
     """`footer` is false when the user has said where the table ends."""
     keep = np.ones(len(body), dtype=np.bool_)
-    labelled = _rows_matching(_ASIDE, body.columns[pattern.used[0]])
+    labelled = _rows_matching(_EXTRA_LABEL, body.columns[pattern.used[0]])
     if 2 * len(labelled) <= len(body):  # otherwise, "Total" is a category
         keep[labelled] = False
     if header is not None:
@@ -34,12 +33,12 @@ def without_asides(body: Grid, pattern: Pattern, header: Row | None, footer: boo
     return body.only(keep)
 
 
-def footer_note(body: Grid, count: int) -> Note:
+def footer_note(body: TextRows, count: int) -> Note:
     values = {"count": count, "line": int(body.lines[-count]), "value": quote_row(body.tail(count)[0])}
     return Note("tables.footer_skipped", values)
 
 
-def ask_last_line(body: Grid, count: int) -> InputError:
+def ask_last_line(body: TextRows, count: int) -> InputError:
     """Whether the row `count` from the end is data."""
     lines = [int(body.lines[-count - 1]), int(body.lines[-count])]
     return ask("tables.ask_last_line", "last_line", lines, line=lines[1], value=quote_row(body.tail(count)[0]))
@@ -66,7 +65,7 @@ def _rows_matching(label: re.Pattern[str], column: str) -> list[int]:
     return rows
 
 
-def _repeats_of(header: Row, body: Grid, pattern: Pattern) -> NDArray[np.bool_]:
+def _repeats_of(header: Row, body: TextRows, pattern: Pattern) -> NDArray[np.bool_]:
     """Files that were joined end to end repeat their header. Names that look like values cannot be told from data."""
     repeats = np.full(len(body), pattern.strays(header) > 0)
     for column in pattern.kinds:
@@ -76,7 +75,7 @@ def _repeats_of(header: Row, body: Grid, pattern: Pattern) -> NDArray[np.bool_]:
     return repeats
 
 
-def _footer_length(body: Grid, pattern: Pattern) -> int:
+def _footer_length(body: TextRows, pattern: Pattern) -> int:
     rows = body.tail(min(EDGE_ROWS, len(body) - 1)) if len(body) > 1 else []
     usual_fields = np.median(body.fields)
     count, is_sure = 0, True
