@@ -1,7 +1,8 @@
 FROM python:3.13-slim AS build
 COPY . /source
 RUN python -m venv /opt/explorer \
-    && /opt/explorer/bin/pip install --no-cache-dir --constraint /source/scripts/constraints.txt /source
+    && /opt/explorer/bin/pip install --no-cache-dir --constraint /source/scripts/constraints.txt /source \
+    && /opt/explorer/bin/python -m descent_explorer.runtime
 
 FROM python:3.13-slim
 COPY --from=build /opt/explorer /opt/explorer

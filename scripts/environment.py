@@ -28,4 +28,6 @@ def prepare(name: str, requirement: str) -> Path:
             if subprocess.call(command, cwd=ROOT):
                 sys.exit("The installation failed, for the reason above. Once that is mended, run this command again.")
         stamp.touch()
+    # It returns at once if it has nothing to fetch. If it fails it says why, and all else still works.
+    subprocess.call([programs / "python", "-m", "descent_explorer.runtime"], cwd=ROOT)
     return programs

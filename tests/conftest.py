@@ -8,6 +8,8 @@ import httpx2
 import pytest
 from starlette.testclient import TestClient
 
+from descent_explorer import runtime
+from descent_explorer._root import ROOT
 from descent_explorer.settings import PREFIX
 from descent_explorer.web.app import create_app
 
@@ -22,6 +24,12 @@ def _default_settings():
         patch.setenv("PYTHONUTF8", "1")
         patch.setenv("no_proxy", "127.0.0.1,localhost")
         yield
+
+
+@pytest.fixture(scope="session")
+def runtime_folder():
+    """Python for the browser, fetched now if the installation has not done so."""
+    return runtime.provide(ROOT)
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-RESOURCES = ["static", "templates", "data"]
+RESOURCES = ["static", "templates", "data", "pyodide"]
 
 
 def pip(command, *arguments):
@@ -34,8 +34,8 @@ def resources(root):
 
 
 @pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The working tree, committed to a repository of its own."""
+def repository(tmp_path_factory, runtime_folder):
+    """The working tree, committed to a repository of its own, with the runtime so that no build fetches it again."""
     folder = tmp_path_factory.mktemp("repository")
     for name in ["app", "scripts", *RESOURCES]:
         shutil.copytree(CHECKOUT / name, folder / name)
@@ -43,7 +43,7 @@ def repository(tmp_path_factory):
         if file.name != ".git":
             shutil.copy(file, folder)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    for command in (["init"], ["add", "."], ["commit", "-m", "Test"]):
+    for command in (["init"], ["add", "."], ["add", "--force", "pyodide"], ["commit", "-m", "Test"]):
         subprocess.run([*git, *command], cwd=folder, check=True, capture_output=True)
     return folder
 
