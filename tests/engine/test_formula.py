@@ -51,6 +51,21 @@ READINGS = [
     (["x - y - 1", "x + -y - 1"], X - Y - 1),
     (["x/y/2", "x/(2y)"], X / Y / 2),
     (["x^2y"], X**2 * Y),
+    (
+        ["u + 2v", "2q + p", "a + 2b", "alpha + 2β", "R + 2r", "a1 + 2a2", "beta_0 + 2beta_1", "x(1) + 2*x(2)"],
+        X + 2 * Y,
+    ),
+    (["uv", "ab", "u(v)", "a*(b)"], X * Y),
+    (["uv(u + v)"], X * Y * (X + Y)),
+    (["ze^-z", "z exp(-z)"], X * exp(-X)),
+    (["sinu cosv"], sin(X) * cos(Y)),
+    (["x(2)", "2x;"], 2 * X),
+    (["pow(x-3,2)", "Math.pow(x - 3, 2)", "np.power(x-3,2.0)", "np.square(x - 3)", "pow((x-3,0); 2)"], (X - 3) ** 2),
+    (["x.^2.*y./2", r"\frac{x^2}{2} \cdot \left(y\right)", "1/2*x.^2*y"], X**2 * Y / 2),
+    (["f = @(x) x.^2;", "f = lambda x: x**2", "def f(x): return x**2", "(x) => x*x", "x => x*x"], X**2),
+    (["max(0,x)", "np.maximum(x,0)", "relu(x)", "min(x, 1, 2)", "max(0,5; x)", "max((0,5), x)", "-min(-x,0)"], X),
+    (["max(0,5x)"], 5 * X),
+    (["1,234.5x"], 1234.5 * X),
 ]
 
 
@@ -75,7 +90,17 @@ def test_variables(text, variables):
         ("", "empty", 0),
         ("f(x) = ", "empty", 7),
         ("x + frob(x)", "unknown_name", 4),
-        ("2beta", "unknown_name", 1),
+        ("2age", "unknown_name", 1),
+        ("sinc(x)", "unknown_name", 0),
+        ("1 + f(x)", "unknown_name", 4),
+        ("2 lg x", "unknown_name", 2),
+        ("x + x1", "variables", 4),
+        ("a*x + b", "variables", 6),
+        ("max(x)", "arguments", 0),
+        ("pow(x, 2, 3)", "arguments", 0),
+        ("max(0,5, x)", "ambiguous_arguments", 5),
+        ("log(x, 2)", "separator", 5),
+        ("x, y", "separator", 1),
         ("__import__('os').getcwd()", "unknown_name", 0),
         ("log3(x)", "unknown_name", 0),
         ("log2.5x", "unknown_name", 0),
@@ -128,6 +153,14 @@ def test_a_refusal_points_at_the_character(text, cause, position):
     assert len(messages) == len(LANGUAGES)
 
 
+@pytest.mark.parametrize(
+    ("text", "slopes"),
+    [("max(x, 2x)", [1, 1.5, 2]), ("min(x, 2x)", [2, 1.5, 1]), ("max(x, -x)", [-1, 0, 1]), ("relu(3x)", [0, 0, 3])],
+)
+def test_slopes_before_at_and_after_a_kink(text, slopes):
+    assert Formula(text).gradient(np.array([[-1.0], [0.0], [1.0]])).ravel().tolist() == slopes
+
+
 def test_an_unknown_name_is_quoted_beside_the_known_ones():
     with pytest.raises(InputError, match=r"“Frob”.*sqrt.*tanh"):
         Formula("Frob(x)")
@@ -147,6 +180,11 @@ def test_the_limits_themselves_are_allowed():
         ("5(θ − 2)²", r"5 \left(\theta - 2\right)^{2}", [r"10 \left(\theta - 2\right)"]),
         ("1/2x1^2 - -x2", r"\frac{1}{2} x_{1}^{2} - \left(-x_{2}\right)", ["x_{1}", "1"]),
         ("sqrt(x)", r"\sqrt{x}", [r"\frac{1}{2 \sqrt{x}}"]),
+        (
+            "max(1, 2beta_0)",
+            r"\max\left(1, 2 \beta_{0}\right)",
+            [r"2 \operatorname{step}\left(-\left(1 - 2 \beta_{0}\right)\right)"],
+        ),
         ("log x", r"\ln\left(x\right)", [r"\frac{1}{x}"]),
         ("0.1*3x", r"0.1 \cdot 3 x", ["0.3"]),
         ("cos(2pi x)", r"\cos\left(2 \pi x\right)", [r"-2 \pi \sin\left(2 \pi x\right)"]),

@@ -10,6 +10,8 @@ _CHAIN_RULES: dict[str, Callable[[Algebra, Node, Node], Node]] = {
     "neg": lambda g, u, du: g.negated(du),
     "abs": lambda g, u, du: g.times(du, g.node("sign", u)),
     "sign": lambda g, u, du: g.zero,
+    "step": lambda g, u, du: g.zero,
+    "relu": lambda g, u, du: g.times(du, g.node("sign", g.node("relu", u))),
     "nonnegative": lambda g, u, du: du,
     "sqrt": lambda g, u, du: g.over(du, g.times(g.two, g.node("sqrt", u))),
     "exp": lambda g, u, du: g.times(du, g.node("exp", u)),
@@ -57,6 +59,9 @@ def _binary_rule(g: Algebra, node: Node, du: Node, dv: Node) -> Node:
             return g.plus(g.times(du, v), g.times(u, dv))
         case "div":
             return g.minus(g.over(du, v), g.over(g.times(u, dv), g.square(v)))
+        case "max" | "min":  # at a tie, the mean of the two slopes
+            lead = g.minus(u, v) if node.op == "max" else g.minus(v, u)
+            return g.plus(g.times(du, g.node("step", lead)), g.times(dv, g.node("step", g.negated(lead))))
         case _:
             through_base = g.times(g.times(v, du), g.power(u, g.minus(v, g.one)))
             if dv is g.zero:

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu rho sigma tau phi chi psi omega"
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθκλμνρστφχψω", strict=True))
+SEVERAL_ARGUMENTS = ("pow", "max", "min")
 
 # These work on fractions, NumPy scalars and arrays alike.
 ARITHMETIC: dict[str, Callable[..., Any]] = {
@@ -22,7 +25,7 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
 
 class Function(NamedTuple):
     compute: Callable[..., Any]
-    latex: str  # in both templates, # stands for the argument
+    latex: str  # in both templates, # stands for the arguments
     numpy: str
 
 
@@ -50,11 +53,15 @@ TYPED_FUNCTIONS = {
         lambda u: 1 / (1 + np.exp(-u)), r"\operatorname{sigmoid}\left(#\right)", "(1 / (1 + np.exp(-(#))))"
     ),
     "softplus": Function(lambda u: np.logaddexp(0, u), r"\operatorname{softplus}\left(#\right)", "np.logaddexp(0, #)"),
+    "relu": Function(lambda u: np.maximum(0, u), r"\operatorname{relu}\left(#\right)", "np.maximum(0, #)"),
+    "max": _plain(np.maximum, r"\max"),
+    "min": _plain(np.minimum, r"\min"),
 }
 
 # The others arise only in derivatives.
 FUNCTIONS = TYPED_FUNCTIONS | {
     "sign": _plain(np.sign, r"\operatorname{sign}"),
+    "step": Function(lambda u: np.heaviside(u, 0.5), r"\operatorname{step}\left(#\right)", "np.heaviside(#, 0.5)"),
     "sech": Function(lambda u: 1 / np.cosh(u), r"\operatorname{sech}\left(#\right)", "(1 / np.cosh(#))"),
 }
 

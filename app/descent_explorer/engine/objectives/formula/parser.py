@@ -1,8 +1,10 @@
 """Tokens to a graph, by recursive descent. docs/formulas.md gives the grammar and the readings chosen."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from descent_explorer.engine.objectives.formula.graph import VARIABLES, Graph, Node
+from descent_explorer.engine.objectives.formula.operations import SEVERAL_ARGUMENTS
 from descent_explorer.engine.objectives.formula.tokens import Token
 from descent_explorer.limits import LIMITS
 
@@ -31,7 +33,7 @@ class _Parser:
             raise first.refusal("empty")
         root = self._sum()
         if self._next.kind != "end":
-            raise self._next.refusal("unopened")
+            raise self._next.refusal("separator" if self._next.kind == "," else "unopened")
         if root.value is not None:
             raise first.refusal("no_variable")
         return root
@@ -89,7 +91,7 @@ class _Parser:
             caret = self._take()
             exponent = self._signed()
             last, following = self._tokens[self._index - 1], self._next
-            touching = following.kind in _NAMES and following.position == last.position + len(last.typed)
+            touching = following.kind in _NAMES and following.position == last.end
             if base.op == "e" and touching and last.kind in ("number", *_NAMES):
                 raise following.refusal("ambiguous_exponent")
             base = self._raise(caret, base, exponent)
@@ -117,12 +119,22 @@ class _Parser:
         raise token.refusal("unfinished" if token.kind == "end" else "unexpected")
 
     def _group(self, opener: Token) -> Node:
+        inside, separators = self._list(opener)
+        if separators:
+            raise separators[0].refusal("separator")
+        return inside[0]
+
+    def _list(self, opener: Token) -> tuple[list[Node], list[Token]]:
+        """What a bracket holds, and the commas between."""
         outer, self._closer = self._closer, _CLOSERS[opener.kind]
-        inside = self._sum()
+        items, separators = [self._sum()], []
+        while self._next.kind == ",":
+            separators.append(self._take())
+            items.append(self._sum())
         if self._take().kind != self._closer:
             raise opener.refusal("unclosed", closer=self._closer)
         self._closer = outer
-        return inside
+        return items, separators
 
     def _call(self, function: Token) -> Node:
         """sin(x) or sin x, with an optional whole power as in sin²x."""
@@ -132,8 +144,31 @@ class _Parser:
             exponent = self._take() if mark.kind == "^" else mark
             if exponent.value < 1 or exponent.value.denominator != 1:
                 raise exponent.refusal("function_power", name=function.name)
-        call = self._build(function, function.name, self._argument(function))
+        call = self._apply(function)
         return self._raise(exponent, call, self._graph.number(exponent.value)) if exponent else call
+
+    def _apply(self, function: Token) -> Node:
+        if function.name in SEVERAL_ARGUMENTS:
+            arguments = self._arguments(function)
+            if function.name == "pow":
+                return self._raise(function, *arguments)
+            return reduce(lambda first, second: self._build(function, function.name, first, second), arguments)
+        argument = self._argument(function)
+        if function.name == "square":
+            return self._raise(function, argument, self._graph.number(2))
+        if function.name == "frac":
+            return self._build(function, "div", argument, self._argument(function))
+        return self._build(function, function.name, argument)
+
+    def _arguments(self, function: Token) -> list[Node]:
+        arguments, separators = self._list(self._take()) if self._next.kind in _BRACKETS else ([], [])
+        for comma in separators if len(arguments) > 2 else ():  # max(0,5, x) may have two arguments or three
+            before, after = (self._tokens[self._tokens.index(comma) + side] for side in (-1, 1))
+            if comma.typed == "," and before.kind == after.kind == "number" and after.position == before.end + 1:
+                raise comma.refusal("ambiguous_arguments")
+        if len(arguments) < 2 or (len(arguments) > 2 and function.name == "pow"):
+            raise function.refusal("arguments")
+        return arguments
 
     def _argument(self, function: Token) -> Node:
         """Without brackets, a function takes the product written next to it (sin 2πx), and √ one factor."""

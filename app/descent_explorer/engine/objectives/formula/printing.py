@@ -1,5 +1,6 @@
 """A graph written out as LaTeX or as NumPy source. Only templates and numbers are printed, never the user's text."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
@@ -7,9 +8,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from descent_explorer.engine.objectives.formula.graph import VARIABLES, Node, walk
-from descent_explorer.engine.objectives.formula.operations import FUNCTIONS
+from descent_explorer.engine.objectives.formula.operations import FUNCTIONS, GREEK
 
-_LATEX_NAMES = str.maketrans({"θ": r"\theta", "₀": "_{0}", "₁": "_{1}", "₂": "_{2}"})
+_LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 _LARGEST_FRACTION_PART = 10**6
 
 
@@ -87,6 +88,8 @@ class _Printer(ABC):
                 return self.quotient(first, last)
             case "pow":
                 return _Text(self.power(self.wrap(first, _Level.ATOM), last), _Level.POWER)
+            case "max" | "min":
+                return self.call(op, f"{first.text}, {last.text}")
             case "nonnegative":
                 return first
         return self.call(op, first.text)
@@ -137,8 +140,13 @@ class _Numpy(_Printer):
 
 
 def to_latex(root: Node, variables: Sequence[str]) -> str:
-    symbols = {axis: name.translate(_LATEX_NAMES) for axis, name in zip(VARIABLES, variables, strict=False)}
+    symbols = {axis: _latex_name(name) for axis, name in zip(VARIABLES, variables, strict=False)}
     return _Latex().print(root, symbols | {"pi": r"\pi", "e": "e"})
+
+
+def _latex_name(name: str) -> str:
+    letter, index = _LATEX_LETTERS.get(name[0], name[0]), unicodedata.normalize("NFKC", name[1:])
+    return f"{letter}_{{{index}}}" if index else letter
 
 
 def to_numpy(root: Node) -> str:

@@ -5,37 +5,41 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from descent_explorer.engine.objectives.formula.operations import CONSTANTS, TYPED_FUNCTIONS
+from descent_explorer.engine.objectives.formula.operations import CONSTANTS, GREEK, SEVERAL_ARGUMENTS, TYPED_FUNCTIONS
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.text.numbers import readings
 
-_SYNONYMS = {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "π": "pi", "theta": "θ", "**": "^"}
-_LETTERS = ("x", "y", "θ", "t", "w", "b")
-_KINDS = (
-    dict.fromkeys(_LETTERS, "variable")
-    | dict.fromkeys(CONSTANTS, "constant")
-    | dict.fromkeys(TYPED_FUNCTIONS, "function")
-)
-_SPELLINGS = sorted([*_KINDS, *filter(str.isalpha, _SYNONYMS)], key=len, reverse=True)
+USUAL_LETTERS = ("x", "y", "θ", "t", "w", "b")  # the same in either case, whereas R and r are two variables
+_FUNCTIONS = (*TYPED_FUNCTIONS, "pow", "square")
+_SYNONYMS = {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "π": "pi", "fabs": "abs"}
+_SYNONYMS |= {"absolute": "abs", "power": "pow", "maximum": "max", "minimum": "min", **GREEK}
+_OPERATORS = {"**": "^", ".^": "^", ".*": "*", "./": "/", r"\cdot": "*", r"\times": "*", ";": ","}
+_KINDS = dict.fromkeys(CONSTANTS, "constant") | dict.fromkeys((*_FUNCTIONS, "frac"), "function")
+_SPELLINGS = sorted([*_KINDS, *_SYNONYMS, *GREEK.values()], key=len, reverse=True)
 _FRACTIONS = {"½": Fraction(1, 2), "⅓": Fraction(1, 3), "⅔": Fraction(2, 3), "¼": Fraction(1, 4), "¾": Fraction(3, 4)}
 _LOOKALIKES = dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("×·⋅∙•∗", "*") | dict.fromkeys("÷⁄∕", "/")
-_LOOKALIKES |= {"ˆ": "^", "∣": "|", "ϑ": "θ"}
-_TO_DIGITS = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "+-01234567890123456789", "_{}[]")
+_LOOKALIKES |= {"ˆ": "^", "∣": "|", "ϑ": "θ", "ϕ": "φ", "µ": "μ"}
+_TO_DIGITS = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "+-01234567890123456789", "_{}[]()")
 _TO_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_QUOTE = 30
 
-_HEADING = re.compile(r"\s*(?P<name>[a-z]|cost|loss)\s*(?:\([\w\s,;]*\)\s*)?:?=")
+# What comes before the formula in a textbook, or in a line of Python, Octave or JavaScript.
+_HEADING = re.compile(
+    r"\s*(?:def )?(?:(?P<name>[a-z]|cost|loss)\s*(?:\([\w\s,;]*\)\s*)?(?::?=(?!>)|:))?\s*"
+    r"(?:lambda [\w\s,]+:|@\([\w\s,]*\)|(?:\([\w\s,]*\)|\w+)\s*=>|return\b)?"
+)
 _WORD = re.compile(r"[a-zα-ωà-öø-ÿ_][a-zα-ωà-öø-ÿ_0-9₀-₉]*")
 _TOKEN = re.compile(
-    r"(?P<space>\s+)"
+    r"(?P<space>\s+|\\left|\\right|;\s*$)"
     r"|(?P<number>(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+|[0-9]+(?:,[0-9]+|\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
     rf"|(?P<fraction>[{''.join(_FRACTIONS)}])"
     r"|(?P<superscript>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    r"|(?P<symbol>\*\*|[-+*/^|√()\[\]{}])"
-    rf"|(?:(?:np|numpy|math|torch)\.|\\)?(?P<name>{'|'.join(filter(str.isalpha, _SPELLINGS))})"
+    rf"|(?P<symbol>{'|'.join(map(re.escape, _OPERATORS))}|[-+*/^|√()\[\]{{}},])"
+    r"|(?:(?:np|numpy|jnp|math|torch|tf|sp|sympy)\.|std::|\\)?"
+    rf"(?P<name>{'|'.join(filter(str.isalpha, _SPELLINGS))}|[a-z])"
 )
-_INDEX = re.compile(r"[0-9]+|[₀-₉]+|_[0-9]+|_\{[0-9]+\}|\[[0-9]\]")
+_INDEX = re.compile(r"[0-9]+|[₀-₉]+|_[0-9]+|_\{[0-9]+\}|\[[0-9]\]|\([012]\)")
 # Digits that belong to a function's name, as in log10 or atan2(…), and not to its argument, as in sin2x.
 _FUNCTION_SUFFIX = re.compile(r"[₀-₉]+|_[0-9]+|_\{[0-9]+\}|(?<=log)[0-9][0-9.,]*|[0-9]+(?=\s*[(\[{|])")
 
@@ -46,6 +50,10 @@ class Token(NamedTuple):
     position: int
     name: str = ""  # the one spelling of a variable, constant or function
     value: Fraction = Fraction(0)
+
+    @property
+    def end(self) -> int:
+        return self.position + len(self.typed)
 
     def refusal(self, cause: str, **values: object) -> InputError:
         """The error to raise about this token."""
@@ -61,17 +69,26 @@ def tokenize(text: str) -> list[Token]:
     heading = _HEADING.match(plain)
     position = heading.end() if heading else 0
     tokens: list[Token] = []
+    has_semicolons = ";" in plain[position:].rstrip("; ")  # as in max(0,5; x), where the comma is a decimal mark
+    in_arguments = [False]  # for each open bracket, whether a comma in it separates arguments
     while position < len(text):
         match = _TOKEN.match(plain, position)
+        if match and match.lastgroup == "number" and "," in match[0] and in_arguments[-1]:
+            match = _TOKEN.match(plain, position, plain.index(",", position))
         if not match:
             raise _unreadable(text, plain, position, tokens)
         if match.lastgroup == "space":
             position = match.end()
-        else:
-            tokens.append(_name(text, match) if match.lastgroup == "name" else _literal(text, match))
-            position += len(tokens[-1].typed)
+            continue
+        token = _name(text, match) if match.lastgroup == "name" else _literal(text, match)
+        if token.kind in "([{":
+            in_arguments.append(bool(tokens) and tokens[-1].name in SEVERAL_ARGUMENTS and not has_semicolons)
+        elif token.kind in ")]}" and len(in_arguments) > 1:
+            in_arguments.pop()
+        tokens.append(token)
+        position = token.end
     if heading and any(token.kind == "variable" and token.name == heading["name"] for token in tokens):
-        raise Token("=", "=", heading.end() - 1).refusal("equation")
+        raise Token("=", "=", max(plain.find("="), 0)).refusal("equation")
     return [*tokens, Token("end", "", len(text))]
 
 
@@ -90,7 +107,7 @@ def _literal(text: str, match: re.Match[str]) -> Token:
     spelling = match[0]
     token = Token("number", text[match.start() : match.end()], match.start())
     if match.lastgroup == "symbol":
-        return token._replace(kind=_SYNONYMS.get(spelling, spelling))
+        return token._replace(kind=_OPERATORS.get(spelling, spelling))
     if match.lastgroup == "fraction":
         return token._replace(value=_FRACTIONS[spelling])
     digits = spelling.translate(_TO_DIGITS)
@@ -106,15 +123,22 @@ def _literal(text: str, match: re.Match[str]) -> Token:
 def _name(text: str, match: re.Match[str]) -> Token:
     spelling = match["name"]
     name = _SYNONYMS.get(spelling, spelling)
-    kind = _KINDS[name]
+    kind = _KINDS.get(name, "variable")
+    if (
+        kind == "variable"
+        and name not in USUAL_LETTERS
+        and (typed := text[match.start("name") : match.end()]).isascii()
+    ):
+        name = typed if len(typed) == 1 else name
     suffix = (_FUNCTION_SUFFIX if kind == "function" else _INDEX).match(match.string, match.end())
-    if not suffix or kind == "constant":
+    is_factor = suffix and suffix[0] == "(2)" and f"{spelling}(1)" not in match.string  # or else Octave's index
+    if not suffix or is_factor or kind == "constant":
         return Token(kind, text[match.start() : match.end()], match.start(), name)
     digits = suffix[0].translate(_TO_DIGITS)
     name = name + digits.translate(_TO_SUBSCRIPTS) if kind == "variable" else spelling + digits
     token = Token(kind, text[match.start() : suffix.end()], match.start(), name)
     if kind == "function" and name not in TYPED_FUNCTIONS:
-        raise _unknown_name(token)
+        raise unknown_name(token)
     return token
 
 
@@ -122,13 +146,13 @@ def _unreadable(text: str, plain: str, position: int, tokens: list[Token]) -> In
     if not _WORD.match(plain, position):
         character = text[position] if text[position].isprintable() else f"U+{ord(text[position]):04X}"
         return Token("", character, position).refusal("equation" if plain[position] == "=" else "character")
-    for token in reversed(tokens):  # "beta" begins with three known letters: quote the whole word
-        if token.position + len(token.typed) != position or not token.typed.isalpha():
+    for token in reversed(tokens):  # "coût" begins with known letters: quote the whole word
+        if token.end != position or not token.typed.isalpha():
             break
         position = token.position
     word = _WORD.match(plain, position)
-    return _unknown_name(Token("", text[position : word.end() if word else None], position))
+    return unknown_name(Token("", text[position : word.end() if word else None], position))
 
 
-def _unknown_name(token: Token) -> InputError:
-    return token.refusal("unknown_name", known=["x", "y", *CONSTANTS, *TYPED_FUNCTIONS, "log"])
+def unknown_name(token: Token) -> InputError:
+    return token.refusal("unknown_name", known=[*CONSTANTS, *_FUNCTIONS, "log"])
