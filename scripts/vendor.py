@@ -25,13 +25,15 @@ LIBRARIES = {
     ),
 }
 TEST_LIBRARIES = {"axe-core": ("axe-core@4.14.1", ["LICENSE", "LICENSE-3RD-PARTY.txt", "axe.min.js"])}
+CODEMIRROR = Path(__file__).parent / "codemirror"
+NPM = shutil.which("npm") or "npm"
 SOURCE_MAP = re.compile(rb"\n/[/*]# sourceMappingURL=[^\n]*\s*$")
 
 
 def download(package: str, patterns: list[str]) -> dict[str, bytes]:
     files = {}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([shutil.which("npm") or "npm", "pack", "--silent", package], cwd=folder, check=True)
+        subprocess.run([NPM, "pack", "--silent", package], cwd=folder, check=True)
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
             for member in archive:
                 name = member.name.removeprefix("package/")
@@ -57,6 +59,23 @@ def refresh(folder: Path, libraries: dict[str, tuple[str, list[str]]]) -> None:
             write(folder / library / name, content)
 
 
+def bundle_codemirror() -> None:
+    """It comes as a dozen packages that import each other by name, which a browser cannot follow."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(shutil.copytree(CODEMIRROR, Path(scratch, "codemirror")))
+        subprocess.run([NPM, "ci", "--silent"], cwd=folder, check=True)
+        options = ["--bundle", "--minify", "--format=esm", "--outfile=bundle.js", "--metafile=inputs.json"]
+        subprocess.run([NPM, "exec", "--", "esbuild", "entry.js", *options], cwd=folder, check=True)
+        packages = re.findall(r"node_modules/((?:@[\w-]+/)?[\w-]+)/", (folder / "inputs.json").read_text())
+        licences = (
+            f"{name}\n\n".encode() + (folder / "node_modules" / name / "LICENSE").read_bytes()
+            for name in sorted(set(packages))
+        )
+        write(VENDOR / "codemirror" / "LICENSE", b"\n\n".join(licences))
+        write(VENDOR / "codemirror" / "codemirror.min.js", (folder / "bundle.js").read_bytes())
+
+
 if __name__ == "__main__":
     refresh(VENDOR, LIBRARIES)
     refresh(TEST_VENDOR, TEST_LIBRARIES)
+    bundle_codemirror()
