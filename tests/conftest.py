@@ -1,3 +1,4 @@
+import importlib
 import os
 import re
 import subprocess
@@ -30,6 +31,16 @@ def _default_settings():
 def runtime_folder():
     """Python for the browser, fetched now if the installation has not done so."""
     return runtime.provide(ROOT)
+
+
+@pytest.fixture(scope="session")
+def harness():
+    """The module that runs a student's code in the browser. It must leave no bytecode in static/, which is served."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "static" / "python")
+        patch.setattr(sys, "dont_write_bytecode", True)
+        importlib.import_module("small_pandas")
+        return importlib.import_module("harness")
 
 
 @pytest.fixture(scope="session")

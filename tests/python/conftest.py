@@ -8,10 +8,8 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def run_script(monkeypatch):
+def run_script(harness, monkeypatch):
     """Runs a script as the sandbox does, in this Python, with the cars as data.csv. Gives the report and `output`."""
-    monkeypatch.syspath_prepend(CHECKOUT / "static" / "python")
-    import harness
 
     def run(source, table=None, **calls):
         lines, files = [], {"data.csv": table or (CHECKOUT / "data/datasets/cars.csv").read_bytes()}
