@@ -1,6 +1,7 @@
 """Install what is needed, then run every linter and every test, those in a browser included.
 
 python scripts/test.py               everything
+python scripts/test.py --quick       all that needs no browser, in under a minute
 python scripts/test.py tests/web -x  pytest alone, with these arguments
 python scripts/test.py --fix         format the Python, JavaScript and CSS, and apply ruff's fixes
 """
@@ -18,9 +19,12 @@ LINTERS = [
     ["ruff", "format", "--check"],
     ["deno", "lint"],
     ["deno", "fmt", "--check"],
+    ["deno", "check", "static/js"],
     ["mypy"],
     ["lint-imports"],
 ]
+WITHOUT_BROWSER = ["pytest", "--ignore=tests/browser", "--numprocesses=auto", "--maxprocesses=4"]
+IN_BROWSER = ["pytest", "tests/browser"]
 FIXERS = [["ruff", "check", "--fix"], ["ruff", "format"], ["deno", "fmt"]]
 VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "DENO_NO_UPDATE_CHECK": "1", "PYTHONUTF8": "1"}
 
@@ -47,9 +51,11 @@ def main(arguments: list[str]) -> None:
     programs = prepare("test", ".[test]")
     if arguments == ["--fix"]:
         commands = FIXERS
+    elif arguments == ["--quick"]:
+        commands = [*LINTERS, WITHOUT_BROWSER]
     else:
         provide_chromium(programs)
-        commands = [["pytest", *arguments]] if arguments else [*LINTERS, ["pytest"]]
+        commands = [["pytest", *arguments]] if arguments else [*LINTERS, WITHOUT_BROWSER, IN_BROWSER]
     failed = [" ".join(command) for command in commands if not succeeds(programs / command[0], *command[1:])]
     if failed:
         sys.exit(f"\nFailed: {', '.join(failed)}")

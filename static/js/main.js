@@ -1,22 +1,23 @@
 // Starts the page: one state in, one view out, at most once a frame.
 
-import { mountLearningRate } from "./features/explore/controls/learning-rate.js";
-import { mountPlayer } from "./ui/player.js";
-import { mountStepCount } from "./features/explore/controls/step-count.js";
+import { refreshView } from "./api/view.js";
+import { followAddress } from "./core/address.js";
 import { onFrame, redrawNow } from "./core/frame.js";
+import { EXTENSIONS } from "./core/plugins.js";
+import { mountLearningRate } from "./features/explore/controls/learning-rate.js";
+import { mountStepCount } from "./features/explore/controls/step-count.js";
 import { mountPlot, plot } from "./features/explore/plot/plot.js";
 import { mountTools } from "./features/explore/plot/tools.js";
-import { EXTENSIONS, TABS } from "./registry.js";
+import { mountCost } from "./features/explore/views/cost.js";
+import { mountReadouts } from "./features/explore/views/readouts.js";
+import { mountVerdict } from "./features/explore/views/verdict.js";
+import { mountPlayer } from "./ui/player.js";
 import { mountHeader } from "./ui/shell/header.js";
 import { isMounted, renderEntry } from "./ui/shell/lazy.js";
 import { mountProblem } from "./ui/shell/problem.js";
 import { mountSides } from "./ui/shell/sides.js";
 import { renderStatus } from "./ui/shell/status.js";
-import { followAddress } from "./core/address.js";
-import { refreshView } from "./api/view.js";
-import { mountCost } from "./features/explore/views/cost.js";
-import { mountReadouts } from "./features/explore/views/readouts.js";
-import { mountVerdict } from "./features/explore/views/verdict.js";
+import "./registry.js";
 
 const controls = [mountHeader(), mountProblem(), mountLearningRate(), mountStepCount(), mountPlayer(), mountTools()];
 const pictures = [mountPlot(), mountVerdict(), mountReadouts(), mountCost(), mountSides()];
@@ -31,6 +32,6 @@ function render() {
   renderStatus(view);
 }
 
-await followAddress(Object.keys(TABS));
+await followAddress();
 onFrame(render);
 redrawNow();

@@ -1,35 +1,33 @@
-// Everything that plugs into the page, one line each. `load` gives a module, and is first called when it is needed.
-// `title` is a catalogue key; `applies` gets the View of view.js.
+// Every feature's parts, one line each. core/plugins.js says what each place expects of a module.
 
 import * as valley from "./features/explore/controls/valley.js";
 import * as rate from "./features/explore/views/rate.js";
 import { methodOf } from "./api/optimizers.js";
+import { ACTIONS, EXTENSIONS, OPENERS, OVERLAYS, register, SHARE_SECTIONS, SIDE_VIEWS, TABS } from "./core/plugins.js";
 
 const MOST_EDITED_ROWS = 400;
 const scaling = () => import("./ui/scaling-row.js");
 
-/** Problem tabs. The module's `mount(row, stage)` fills its row of the controls, and returns `render(view)`. */
-export const TABS = {
+register(TABS, {
   valley: { title: "app.valley", load: () => valley },
   rent: { title: "app.rent", load: scaling },
   cars: { title: "app.cars", load: scaling },
   formula: { title: "app.formula", load: () => import("./features/explore/controls/formula.js") },
   mydata: { title: "mydata.tab", load: () => import("./features/mydata/tab.js") },
-};
+});
 
+/** @param {View} view */
 const hasModes = ({ descent }) => descent.details.modes;
 const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
+/** @param {View} view */
 const hasStopRule = ({ experiment: { stop } }) => stop?.gradient_norm || stop?.relative_decrease;
 const hasFewPoints = ({ space: { experiment: { problem } } }) =>
   problem.table && problem.features?.length === 1 && problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
-const mayBeChecked = ({ state: { concealed } }) => !concealed.verdict && !concealed.path;
+const hidesNothing = ({ showsVerdict, showsPath }) => showsVerdict && showsPath;
+/** @param {View} view */
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
 
-/**
- * Side views; the first that applies opens by default. Where the tabs are too many, those last in `rank` go in a menu.
- * The module's `mount(panel)` returns `render(view)`.
- */
-export const SIDE_VIEWS = {
+register(SIDE_VIEWS, {
   fit: {
     rank: 1,
     title: "views.fit",
@@ -43,11 +41,12 @@ export const SIDE_VIEWS = {
     applies: ({ data }) => data,
     load: () => import("./features/explore/views/table.js"),
   },
-  rate: { rank: 6, title: "views.rate", applies: ({ run }) => run.rhoCurve, load: () => rate },
+  rate: { rank: 6, title: "views.rate", applies: ({ run }) => run.rhoCurve, tellsVerdict: true, load: () => rate },
   stability: {
     rank: 4,
     title: "views.stability",
     applies: hasMomentumTheory,
+    tellsVerdict: true,
     load: () => import("./features/explore/views/stability.js"),
   },
   modes: { rank: 10, title: "views.modes", applies: hasModes, load: () => import("./features/explore/views/modes.js") },
@@ -71,11 +70,10 @@ export const SIDE_VIEWS = {
     applies: ({ pins }) => pins.length,
     load: () => import("./features/explore/views/compare.js"),
   },
-  check: { rank: 7, title: "check.tab", applies: mayBeChecked, load: () => import("./features/check/panel.js") },
-};
+  check: { rank: 7, title: "check.tab", applies: hidesNothing, load: () => import("./features/check/panel.js") },
+});
 
-/** Drawn on the main plot, under the path. The module's `marks(view)` returns marks. */
-export const OVERLAYS = {
+register(OVERLAYS, {
   basins: {
     applies: ({ space, landscape }) => space.basins && landscape.formula,
     load: () => import("./features/explore/plot/basins.js"),
@@ -84,22 +82,20 @@ export const OVERLAYS = {
   batches: { applies: ({ experiment }) => experiment.batch, load: () => import("./features/explore/plot/batches.js") },
   pins: { applies: ({ pins }) => pins.length, load: () => import("./features/explore/plot/pins.js") },
   check: {
-    applies: (view) => view.space.side === "check" && mayBeChecked(view),
+    applies: (view) => view.space.side === "check" && hidesNothing(view),
     load: () => import("./features/check/checked.js"),
   },
-};
+});
 
-/** Header buttons; `icon` is a symbol of the template. The module's `open()` is called at each click. */
-export const ACTIONS = {
+register(ACTIONS, {
   lessons: { title: "lessons.title", icon: "lessons", load: () => import("./features/lessons/list.js") },
   share: { title: "share.title", icon: "share", load: () => import("./features/share/dialog.js") },
   present: { title: "present.title", icon: "present", load: () => import("./features/present/present.js") },
-};
+});
 
 const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
 
-/** Started the first time that they apply. The module's `mount()` may return `render(view)`, called ever after. */
-export const EXTENSIONS = {
+register(EXTENSIONS, {
   lesson: {
     applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
     load: () => import("./features/lessons/panel.js"),
@@ -107,12 +103,20 @@ export const EXTENSIONS = {
   drop: { applies: () => true, load: () => import("./features/mydata/drop.js") },
   present: { applies: inMode("present"), load: () => import("./features/present/present.js") },
   reveal: {
-    applies: ({ state: { concealed, slots } }) =>
-      (concealed.path || concealed.verdict) && (!slots.lesson || inMode("embed")()) && !inMode("present")(),
+    applies: (view) => !hidesNothing(view) && (inMode("embed")() || !(view.state.slots.lesson || inMode("present")())),
     load: () => import("./features/present/reveal.js"),
   },
   embed: { applies: inMode("embed"), load: () => import("./features/share/embed.js") },
   options: { applies: ({ state }) => state.options, load: () => import("./features/explore/controls/options.js") },
   surface: { applies: ({ space }) => space.surface, load: () => import("./features/explore/plot/surface.js") },
   twin: { applies: ({ space }) => space.twin, load: () => import("./features/explore/plot/twin.js") },
-};
+});
+
+register(SHARE_SECTIONS, {
+  link: { load: () => import("./features/share/link.js") },
+  pictures: { load: () => import("./features/export/pictures-section.js") },
+  numbers: { load: () => import("./features/export/numbers-section.js") },
+  code: { load: () => import("./features/code/section.js") },
+});
+
+register(OPENERS, { deck: { load: () => import("./features/present/present.js") } });

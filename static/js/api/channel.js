@@ -12,15 +12,18 @@ const LONGEST_RETRY_SECONDS = 4;
 /** The channels that the user is waiting for, or has cancelled. The status notice reads it. */
 export const waiting = new Set();
 
+/** @template {ChannelSource} Source */
 export class Channel {
-  /** The last good answer, and the input that it answers. */
+  /** @type {AnswerOf<Source>} The last good answer. */
   answer = null;
+  /** @type {InputOf<Source>} The input that it answers. */
   input = null;
   /** @type {Refusal | null} Why the wanted input has no answer. */
   error = null;
   /** @type {"slow" | "offline" | "busy" | "cancelled" | null} */
   delay = null;
 
+  /** @type {(input: any, signal: AbortSignal) => Promise<any>} */
   #load;
   #quiet;
   #wanted = null;
@@ -29,7 +32,7 @@ export class Channel {
   #flight = null;
 
   /**
-   * @param {string | ((input: any, signal: AbortSignal) => Promise<any>)} source An endpoint, or a loader.
+   * @param {Source} source An endpoint, or a loader.
    * @param {{quiet?: boolean}} options A quiet channel fetches ahead of need, so its delays are not announced.
    */
   constructor(source, { quiet = false } = {}) {
@@ -47,7 +50,10 @@ export class Channel {
     return this.#flight !== null;
   }
 
-  /** Cheap to call at every redraw: only a new input is sent. Gives the last good answer; a new one redraws. */
+  /**
+   * Cheap to call at every redraw: only a new input is sent. Gives the last good answer; a new one redraws.
+   * @param {InputOf<Source>} input
+   */
   want(input) {
     const key = keyOf([language(), input]);
     if (key === this.#wanted?.key) return this.answer;
@@ -103,7 +109,7 @@ export class Channel {
     while (this.#settledKey !== this.#wanted.key) {
       const { key, input } = this.#wanted;
       const timer = setTimeout(() => signal.aborted || this.#runLate(key), SLOW_MS);
-      const { answer, error } = await this.#load(input, signal).then((answer) => ({ answer }), (error) => ({ error }));
+      const [answer, error] = await this.#load(input, signal).then((answer) => [answer], (error) => [null, error]);
       clearTimeout(timer);
       if (signal.aborted) return;
       if (error instanceof Unavailable) {
@@ -126,13 +132,22 @@ export class Channel {
   }
 }
 
-/** A channel for a list that only changes with the language, such as "optimizers": `list()` is null until it comes. */
+/**
+ * A channel for a list that only changes with the language, such as "optimizers": `list()` is null until it comes.
+ * @template {keyof Api.Endpoints} Endpoint
+ * @param {Endpoint} endpoint
+ */
 export function listing(endpoint) {
   const channel = new Channel(endpoint);
   return () => channel.want(undefined);
 }
 
-/** One job for a button, with a channel's progress, cancelling and retrying. Rejects with the server's Refusal. */
+/**
+ * One job for a button, with a channel's progress, cancelling and retrying. Rejects with the server's Refusal.
+ * @template Result
+ * @param {(signal: AbortSignal) => Promise<Result>} task
+ * @returns {Promise<Result>}
+ */
 export function perform(task) {
   return new Promise((resolve, reject) => {
     const settle = (error) => error instanceof Refusal ? reject(error) : Promise.reject(error);

@@ -1,14 +1,20 @@
 // The methods that the server offers.
 
 import { number, t } from "../core/i18n.js";
-import { mergePatch } from "../core/patch.js";
+import { mergePatch, settingAt } from "../core/patch.js";
 import { listing, perform } from "./channel.js";
 import { request } from "./client.js";
 
 /** The list, or null until it has come. */
 export const optimizers = listing("optimizers");
 
-export const methodOf = ({ optimizer }) => optimizer?.method ?? "gd";
+export const methodOf = (experiment) => settingAt(experiment, "optimizer.method");
+
+/** A schedule may be given by its name alone. @param {Pin} experiment @returns {Api.Schedule} */
+export function scheduleOf({ optimizer }) {
+  const schedule = optimizer?.schedule ?? "constant";
+  return typeof schedule === "string" ? { kind: schedule } : { kind: "constant", ...schedule };
+}
 
 export const picksItsStep = (experiment) => methodOf(experiment) === "line_search";
 

@@ -8,17 +8,22 @@ import { carriesLargeTable, request } from "./client.js";
 const POINTS_AT_REST = 1000;
 const POINTS_IN_A_DRAG = 150;
 
+/** @param {Api.Experiment} experiment */
 export const settingOf = ({ problem, start, validation, plane }) => ({ problem, start, validation, plane });
 
-/** The request for an experiment's run. A short one is the same in a drag and at rest, so it is fetched once. */
+/**
+ * The request for an experiment's run. A short one is the same in a drag and at rest, so it is fetched once.
+ * @param {Api.Experiment} experiment
+ */
 export function descentRequest(experiment, dragging) {
   const isLong = !(experiment.steps < POINTS_IN_A_DRAG);
   return { max_points: dragging && isLong ? POINTS_IN_A_DRAG : POINTS_AT_REST, ...experiment };
 }
 
-/** The window of a landscape, as a request gives it. */
+/** The window of a landscape, as a request gives it. @param {Api.Landscape} landscape */
 export const windowOf = ({ dimension, window }) => dimension === 1 ? { x: window.x } : window;
 
+/** @param {Api.Landscape} landscape */
 const showsStart = ({ start, window }) =>
   start.every((value, i) => value >= window[i ? "y" : "x"][0] && value <= window[i ? "y" : "x"][1]);
 
@@ -46,6 +51,7 @@ async function loadLandscape({ experiment, window, aspect, gesture }, before, si
  * `gesture` is given only while the experiment itself is being dragged.
  */
 export function pictureChannel() {
+  /** @type {Channel<(input: any, signal: AbortSignal) => Promise<Picture & {tab: string}>>} */
   const channel = new Channel(async (input, signal) => {
     const { tab, experiment, gesture } = input;
     const { problem, validation, plane } = experiment;

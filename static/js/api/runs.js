@@ -1,25 +1,11 @@
 // A run as the views draw it, whether it came from a whole descent or from a slider's look-up.
 
-/**
- * @typedef {object} Run
- * @property {number[]} step
- * @property {number[][]} points In the main plot: θ, its position in the plane, or [θ, J] for one parameter.
- * @property {number[][] | null} theta
- * @property {number[]} cost
- * @property {number[] | null} excess J − J*.
- * @property {number[][] | null} predicted The line of theory, as points [step, excess].
- * @property {{outcome: string, basis: string, title: string, message: string, slow: boolean}} verdict
- * @property {object} analysis As the API gives it.
- * @property {object | null} rhoCurve
- * @property {object | null} descent The whole answer; null in a look-up, which has no details and no findings.
- */
-
 export const zip = (xs, ys) => xs.map((x, i) => [x, ys[i]]);
 
 const pointsOf = (positions, cost) => positions[0].length === 1 ? positions.map(([x], i) => [x, cost[i]]) : positions;
 const made = new WeakMap();
 
-/** @returns {Run} */
+/** @returns {Run} @param {Api.Descent} descent */
 export function runOf(descent) {
   if (!made.has(descent)) {
     const { trajectory: { step, theta, position, cost, excess_cost }, details, verdict, analysis } = descent;
@@ -53,7 +39,7 @@ export function sweptRun(sweep, i, setting, near) {
     cost,
     excess: excess ? path.cost : null,
     predicted: predicted_end === null ? null : [[step[0], path.cost[0]], [step.at(-1), predicted_end]],
-    verdict: { outcome: sweep.outcome[i], basis: sweep.basis, title, message, slow },
+    verdict: { outcome: sweep.outcome[i], pattern: sweep.pattern[i], basis: sweep.basis, title, message, slow },
     analysis: {
       ...near.analysis,
       learning_rate: sweep.learning_rate[i],
@@ -80,10 +66,13 @@ export function shortenedRun(long, steps, near) {
   return { ...runOf(near), step, points, theta, cost, excess, predicted: null, descent: null };
 }
 
-/** The last of a run's entries that is not after `step`. */
+/** The last of a run's entries that is not after `step`. @param {Run} run */
 export const indexAt = (run, step) => Math.max(0, run.step.findLastIndex((value) => value <= step));
 
-/** `points`, parallel to the run's steps, as far as `step`; between two steps, the last point is on its way. */
+/**
+ * `points`, parallel to the run's steps, as far as `step`; between two steps, the last point is on its way.
+ * @param {Run} run
+ */
 export function upTo(run, points, step, { log = false } = {}) {
   const i = indexAt(run, step);
   const reached = points.slice(0, i + 1);
@@ -91,4 +80,23 @@ export function upTo(run, points, step, { log = false } = {}) {
   const share = (step - run.step[i]) / (run.step[i + 1] - run.step[i]);
   const [[x0, y0], [x1, y1]] = [points[i], points[i + 1]];
   return [...reached, [x0 + share * (x1 - x0), log ? y0 * (y1 / y0) ** share : y0 + share * (y1 - y0)]];
+}
+
+/** θ at the step shown, which while playing is between two steps. @param {View} view */
+export function thetaShown({ run: latest, descent, step }) {
+  const run = latest.theta ? latest : runOf(descent);
+  const i = indexAt(run, step);
+  const [share] = upTo(run, run.step.map((_, j) => [j - i, 0]), step).at(-1);
+  return run.theta[i].map((value, j) => share ? value + share * (run.theta[i + 1][j] - value) : value);
+}
+
+/**
+ * The fit of each design row, by the recipe that `/data` gives. An answer cannot hold every row's fit at every step.
+ * @param {Api.Data} data
+ */
+export function fitted({ model, target_term: { shift, scale } }, design, theta) {
+  return design.map((row) => {
+    const score = row.reduce((sum, value, j) => sum + value * theta[j], 0);
+    return model === "logistic" ? 1 / (1 + Math.exp(-score)) : shift + scale * score;
+  });
 }

@@ -24,7 +24,7 @@ function blend(values, weights) {
 /** Pinned runs and the modes follow the hand only through whole answers, which a look-up would hold back. */
 export const drawsOneRun = ({ pins, side } = getSpace()) => !pins.length && side !== "modes";
 
-/** Every start must give as many steps, and a run that diverges would magnify the rounding. */
+/** Every start must give as many steps, and a run that diverges would magnify the rounding. @param {View} view */
 export const canBlendStarts = ({ descent: { verdict }, landscape, experiment: { steps, stop } }) =>
   verdict.basis === "theorem" && verdict.outcome === "converge" && landscape.dimension === 2 && steps > 0 && !stop &&
   drawsOneRun();
@@ -35,7 +35,7 @@ export function startsRequest(experiment, { window: { x, y }, rate }) {
   return { experiment: descentRequest(experiment, true), values: starts.map(() => rate), starts, paths: true };
 }
 
-/** The run from `start`. Its verdict stays that of `near` until the real one comes. @returns {import("./runs.js").Run} */
+/** The run from `start`. Its verdict stays that of `near` until the real one comes. @returns {Run} */
 export function blendedRun({ paths }, { starts: [origin, ...corners] }, start, near) {
   const weights = weightsAt(...start.map((value, i) => (value - origin[i]) / (corners[i][i] - origin[i])));
   const [theta, excess, end] = ["theta", "cost", "predicted_end"]

@@ -1,37 +1,15 @@
 // From the state to what every view draws: asks for what is missing, and gathers what is here.
 
-import { Channel } from "./channel.js";
-import { lookUp } from "./lookups.js";
-import { descentRequest, pictureChannel } from "./picture.js";
-import { indexAt, runOf } from "./runs.js";
 import { redraw } from "../core/frame.js";
 import { coordinatesOf, keyOf, mergePatch } from "../core/patch.js";
 import { rescaled, scalingOf } from "../core/scaling.js";
 import { MAX_PINS } from "../core/shape.js";
 import { getGesture, getSpace, getState } from "../core/store.js";
-
-/**
- * @typedef {object} View
- * @property {object} state
- * @property {import("../core/openings.js").Space} space What is asked for.
- * @property {string | null} gesture
- * @property {boolean} dragging A gesture is changing the experiment: hold the axes, and send nothing that can wait.
- * @property {boolean} fresh The answers are those of `space.experiment`.
- * @property {boolean} pending Some are on their way.
- * @property {import("./client.js").Refusal | null} error Why they are not.
- * @property {object | null} experiment What `descent`, `landscape` and `data` answer. All are null until the first do.
- * @property {object | null} descent
- * @property {object | null} landscape
- * @property {object | null} data
- * @property {import("./runs.js").Run | null} run The run to draw: `descent`, or a newer one from a look-up.
- * @property {{pin: object, isCurrent: boolean, color: string, dash?: number[], run: ?object, error: ?Error}[]} pins
- * @property {import("./runs.js").Run | null} companion The full-batch run, beside a mini-batch one.
- * @property {{experiment: object, landscape: object, run: object} | null} twin The other of raw and standardised.
- * @property {number} step The step shown; between two while playing.
- * @property {number} index Its place in `run`.
- * @property {boolean} [isExport] Drawn for a file, where nothing can be dragged.
- * @property {number[]} timeline The steps of the longest run on screen.
- */
+import { Channel } from "./channel.js";
+import { concealed } from "./concealment.js";
+import { lookUp } from "./lookups.js";
+import { descentRequest, pictureChannel } from "./picture.js";
+import { indexAt, runOf } from "./runs.js";
 
 const PAUSE_MS = 220;
 // Pinned runs differ in dashes as well as in colour.
@@ -42,18 +20,17 @@ const picture = pictureChannel();
 const twin = pictureChannel();
 const companion = new Channel("descent");
 const pinned = Array.from({ length: MAX_PINS }, () => new Channel("descent"));
+/** @type {View} */
 let view = null;
 let moved = {};
 
-/** What was last drawn. @returns {View} */
+/** What was last drawn. */
 export const currentView = () => view;
 
-/** The same view, at another step. @returns {View} */
-export const atStep = (view, step) => ({ ...view, step, index: indexAt(view.run, step) });
-
+/** @type {(experiment: Api.Experiment, pin: Pin) => Api.Experiment} */
 export const withPin = (experiment, { optimizer, batch }) => ({ ...experiment, optimizer, batch, predict: undefined });
 
-/** The current run as a pin, with its η spelt out. */
+/** The current run as a pin, with its η spelt out. @param {Pick<View, "space" | "run">} view */
 export function pinOf({ space: { experiment: { optimizer, batch } }, run }) {
   return { optimizer: { learning_rate: run.analysis.learning_rate, ...optimizer }, ...(batch && { batch }) };
 }
@@ -80,7 +57,7 @@ function besideRun(channel, experiment, shown, { dragging, hold }) {
   return matches ? runOf(channel.answer) : null;
 }
 
-/** The same steps at the same η, with every row in each. */
+/** The same steps at the same η, with every row in each. @param {Picture} picture */
 function fullBatchOf({ experiment, descent }) {
   const optimizer = { learning_rate: descent.analysis.learning_rate };
   return mergePatch(experiment, { optimizer, batch: null, epochs: null, predict: null, steps: descent.final.step });
@@ -129,8 +106,8 @@ export function refreshView(aspect) {
 
   const timeline = [run, ...pins.map((pin) => pin.run)].filter(Boolean)
     .reduce((longest, { step }) => step.at(-1) > longest.at(-1) ? step : longest, [0]);
-  const step = state.concealed.path ? 0 : Math.min(space.step ?? Infinity, timeline.at(-1));
-  view = {
+  const step = Math.min(space.step ?? Infinity, timeline.at(-1));
+  view = concealed({
     state,
     space,
     gesture,
@@ -149,6 +126,9 @@ export function refreshView(aspect) {
     index: run ? indexAt(run, step) : 0,
     timeline,
     pending: [picture, twin, companion, ...pinned].some((channel) => channel.pending),
-  };
+    showsVerdict: true,
+    showsPath: true,
+    sliderAnalysis: shown?.descent.analysis ?? null,
+  });
   return view;
 }

@@ -12,7 +12,7 @@ export function roundStep(rough) {
   return power * (ratio < 1.5 ? 1 : ratio < 3.2 ? 2 : ratio < 7.1 ? 5 : 10);
 }
 
-/** A range with a share of its length added at each end. */
+/** A range with a share of its length added at each end. @param {number[]} range */
 export function padded([low, high], share = 0.06) {
   if (!(low <= high)) return [0, 1];
   const margin = (high - low) * share || Math.abs(high) * 0.1 || 1;
@@ -44,7 +44,7 @@ export function ticksOf({ range: [low, high], log, integer }, count) {
   }
   const step = Math.max(integer ? 1 : 0, roundStep((high - low) / count));
   const mayBeYears = low > 1500 && high < 2500 && step >= 1;
-  if (mayBeYears) return multiples(low, high, step).map((value) => [value, value.toFixed(0)]);
+  if (mayBeYears) return multiples(low, high, step).map((value) => [value, number(value, { typed: true })]);
   const largest = Math.max(Math.abs(low), Math.abs(high));
   const digits = clamp(Math.ceil(Math.log10(largest / step)) + 1, 2, 15);
   return multiples(low, high, step).map((value) => [value, number(value, { digits, small: largest < 1e-3 ? 1 : 0 })]);

@@ -30,6 +30,8 @@ export const charts = new Map();
 export class Chart {
   /** @type {Figure | null} */
   figure = null;
+  /** The figure for a file, where it differs from that on screen. @type {(() => Figure) | null} */
+  forExport = null;
   #surface;
   #frame = null;
   #frameKey;
@@ -42,6 +44,7 @@ export class Chart {
 
   /**
    * The stylesheet gives `element` its size.
+   * @param {string} name
    * @param {{onZoom?: (window: object) => void, onPick?: (point: number[]) => void}} handlers
    */
   constructor(name, { onZoom, onPick } = {}) {
@@ -104,14 +107,17 @@ export class Chart {
     this.#restTimer = setTimeout(() => this.#rest(), REST_MS);
   }
 
-  /** A complete picture that needs no stylesheet. By default it is what is on screen, in the page's theme. */
+  /**
+   * A complete picture that needs no stylesheet. By default it is what is on screen, in the page's theme.
+   * @param {{figure?: Figure, theme?: string, width?: number, height?: number, scale?: number}} options
+   */
   toSvg({ figure = this.figure, theme, ...size } = {}) {
     const surface = { ...this.#measure(), ...size, paint: palette(theme) };
     const { width, height, paint } = surface;
     const { back, front } = sceneOf(figure, frameOf(figure, surface));
     const svg = document.createElementNS(SVG, "svg");
     const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, role: "img" };
-    for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
+    for (const [name, value] of Object.entries(attributes)) setAttribute(svg, name, value);
     patch(svg, [
       ["title", {}, figure.description],
       ["rect", { width, height, fill: paint("surface") }],

@@ -24,5 +24,5 @@ export const label = (at, text, style) => ({ type: "label", at, text, ...style }
 /** A remark in a corner, such as "top-right", or in the "heading" above the plot, clear of the data. Options: color, bold. */
 export const note = (corner, text, style) => ({ type: "note", corner, text, ...style });
 
-/** A rectangle, as a ring for `band`. */
+/** A rectangle, as a ring for `band`. @type {(x: number[], y: number[]) => number[][]} */
 export const box = ([x0, x1], [y0, y1]) => [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];

@@ -1,8 +1,8 @@
 // The marks that every picture of a landscape shares: its level bands or its curve, and a path on it.
 
 import { upTo, zip } from "../api/runs.js";
-import { band, dots, label, line, note } from "./marks.js";
 import { number, t, vector } from "../core/i18n.js";
+import { band, dots, label, line, note } from "./marks.js";
 
 const CORNERS = 120;
 const CIRCLE = Array.from({ length: CORNERS }, (_, i) => 2 * Math.PI * i / CORNERS).map((
@@ -11,6 +11,7 @@ const CIRCLE = Array.from({ length: CORNERS }, (_, i) => 2 * Math.PI * i / CORNE
 const DEEPEST_TINT = 0.42;
 const DOTTED_STEPS = 300;
 
+/** @param {Api.Ellipses} ellipses */
 function ellipseRings({ center: [x, y], axes: [steep, flat], radii }) {
   const ring = (r) =>
     CIRCLE.map(([c, s]) => [x + r * (steep[0] * c + flat[0] * s), y + r * (steep[1] * c + flat[1] * s)]);
@@ -23,6 +24,7 @@ export function levelBands(regions, { tint = DEEPEST_TINT } = {}) {
   return regions.map((rings) => band(rings, { color: "level", opacity: Number(opacity.toFixed(3)), edge: 0.4 }));
 }
 
+/** @param {Api.Landscape} landscape */
 export function groundMarks({ curve, levels, window }, ellipses, style) {
   if (!curve) return levelBands(ellipses ? ellipseRings(ellipses) : levels.map(({ rings }) => rings), style);
   const points = zip(curve.x, curve.cost);
@@ -31,14 +33,17 @@ export function groundMarks({ curve, levels, window }, ellipses, style) {
   return [band([filled], { color: "level", opacity: 0.13 }), line(points, { color: "level-ink", width: 2.5 })];
 }
 
-/** The rows of a point's tooltip. */
+/** The rows of a point's tooltip. @param {Run} run */
 export const describeStep = (run, i) => [
   t("plot.step", { step: run.step[i] }),
   ...(run.theta && run.theta[i].length <= 4 ? [`θ = ${vector(run.theta[i])}`] : []),
   `J = ${number(run.cost[i])}`,
 ];
 
-/** A run as far as `step`: its line, a dot for each step, and a larger one where it now is. */
+/**
+ * A run as far as `step`: its line, a dot for each step, and a larger one where it now is.
+ * @param {Run} run @param {number} step @param {LineStyle & {dotted?: boolean}} style
+ */
 export function pathMarks(run, step, { color = "path", width = 2.25, dash, dotted = true } = {}) {
   const points = upTo(run, run.points, step);
   const isDense = run.step.length > DOTTED_STEPS;
@@ -51,17 +56,23 @@ export function pathMarks(run, step, { color = "path", width = 2.25, dash, dotte
 
 export const startMark = (point, color = "path") => dots([point], { color, size: 7, hollow: true });
 
+/** @type {(landscape: Api.Landscape, run: Run) => number[]} */
 const minimumAt = ({ minimum, dimension }, { analysis }) => dimension === 1 ? [minimum[0], analysis.minimum] : minimum;
 
+/** @param {Api.Landscape} landscape */
 export const minimumMark = (landscape, run) =>
   landscape.minimum && dots([minimumAt(landscape, run)], { shape: "star", size: 6.5 });
 
+/** @param {Api.Landscape} landscape */
 export function minimumLabel(landscape, run) {
   const style = { sides: ["below", "right", "left"], gap: 13, bold: true, optional: true };
   return landscape.minimum && label(minimumAt(landscape, run), t("plot.minimum"), style);
 }
 
-/** The axes and the text equivalent of a landscape with a run on it. */
+/**
+ * The axes and the text equivalent of a landscape with a run on it.
+ * @param {Api.Landscape} landscape @param {Run} run
+ */
 export function landscapeFigure(landscape, run, index, marks) {
   const { window, labels, equal_axes, dimension } = landscape;
   const where = { start: vector(run.points[0]), step: run.step[index], point: vector(run.points[index]) };

@@ -1,9 +1,9 @@
 // What the charts against the step share.
 
 import { upTo, zip } from "../api/runs.js";
-import { dots, label, line } from "./marks.js";
 import { number, t } from "../core/i18n.js";
 import { extent } from "../core/numbers.js";
+import { dots, label, line } from "./marks.js";
 
 const DOTTED_STEPS = 60;
 
@@ -20,7 +20,11 @@ export function decadesOf(values, most = 16) {
   return [10 ** Math.max(Math.min(Math.floor(Math.log10(low)), top - 2), top - most), 10 ** top];
 }
 
-/** One quantity of a run as far as `step`, named where it is last `within` a range. `x` is by default its steps. */
+/**
+ * One quantity of a run as far as `step`, named where it is last `within` a range. `x` is by default its steps.
+ * @param {Run} run @param {number[]} values @param {number} step
+ * @param {LineStyle & {x?: number[], name?: string, log?: boolean, ink?: string, within?: number[]}} style
+ */
 export function series(
   run,
   values,

@@ -1,29 +1,29 @@
 // Keeps the address and the state equal, both ways.
 
-import { dismiss, notify } from "./notices.js";
+import { loadSnapshot, storeSnapshot } from "./large-tables.js";
 import { decodeLink, encodeLink, LinkError } from "./link.js";
+import { dismiss, notify } from "./notices.js";
 import { EMPTY_SPACE } from "./openings.js";
+import { TABS } from "./plugins.js";
 import { FIRST_STATE, getState, onSettle, snapshot, update } from "./store.js";
 
 const REMEMBERED_ENTRIES = 100;
 
 // Whole states by history entry, so that Back also restores a table that no link could hold.
 const states = new Map();
-// Each tab's last link. They ride in the history entry, so that a reload keeps the other tabs too.
+// Each tab's last link. They are kept in the history entry, so that a reload keeps the other tabs too.
 let fragments = {};
 // What brings back, from this browser's storage, a snapshot that was too large for its link.
-let ticket = null;
+let receipt = null;
 let latest = 0;
 let pushPending = false;
 let announcedTable;
-
-const shelf = () => import("./large-tables.js");
 
 function remember(state) {
   const id = Math.random();
   states.set(id, state);
   if (states.size > REMEMBERED_ENTRIES) states.delete(states.keys().next().value);
-  return { id, fragments, ticket };
+  return { id, fragments, ticket: receipt };
 }
 
 async function write({ push }) {
@@ -33,9 +33,9 @@ async function write({ push }) {
   const shot = snapshot();
   pushPending ||= push;
   const { fragment, complete } = await encodeLink(shot);
-  const shelved = complete ? ticket : await shelf().then(({ shelve }) => shelve(shot), () => null);
+  const stored = complete ? receipt : await storeSnapshot(shot);
   if (turn !== latest) return;
-  ticket = shelved;
+  receipt = stored;
   fragments = { ...fragments, [state.tab]: fragment };
   const isNew = !complete || location.hash !== `#${fragment}`;
   // A frame shares its history with the page around it, whose Back button must keep working.
@@ -44,7 +44,7 @@ async function write({ push }) {
   history[method](remember(state), "", `#${fragment}`);
 
   const table = shot.space.experiment?.problem.table;
-  const key = ticket ? "mydata.shelved" : "app.table_too_large";
+  const key = receipt ? "mydata.kept_here" : "app.table_too_large";
   if (complete) dismiss("too-large");
   else if (table !== announcedTable) notify("too-large", { key, seconds: 10 });
   if (!complete) announcedTable = table;
@@ -52,11 +52,11 @@ async function write({ push }) {
 
 async function snapshotOf(fragment) {
   const shot = await decodeLink(fragment);
-  const kept = shot.table_omitted && history.state?.ticket && await (await shelf()).unshelve(history.state.ticket);
+  const kept = shot.table_omitted && history.state?.ticket && await loadSnapshot(history.state.ticket);
   return kept || shot;
 }
 
-async function stateInAddress(tabs) {
+async function stateInAddress() {
   const spaces = { ...getState().spaces };
   for (const fragment of Object.values(history.state?.fragments ?? {})) {
     const other = await snapshotOf(fragment).catch(() => null);
@@ -64,21 +64,21 @@ async function stateInAddress(tabs) {
   }
   if (!location.hash) return { ...FIRST_STATE, spaces: { ...spaces, valley: FIRST_STATE.spaces.valley } };
   const { space, table_omitted, ...view } = await snapshotOf(location.hash);
-  if (!tabs.includes(view.tab)) throw new LinkError("newer");
+  if (!Object.hasOwn(TABS, view.tab)) throw new LinkError("newer");
   if (table_omitted) notify("link", { key: "app.link_without_table", tone: "warning" });
   const opened = space.experiment ? space : { ...FIRST_STATE.spaces[view.tab] };
   return { ...FIRST_STATE, ...view, spaces: { ...spaces, [view.tab]: { ...EMPTY_SPACE, ...opened } } };
 }
 
-async function read(tabs) {
+async function read() {
   const turn = ++latest;
   pushPending = false;
   dismiss("link");
   try {
-    const state = states.get(history.state?.id) ?? await stateInAddress(tabs);
+    const state = states.get(history.state?.id) ?? await stateInAddress();
     if (turn !== latest) return;
     fragments = { ...fragments, ...history.state?.fragments };
-    ticket = history.state?.ticket ?? null;
+    receipt = history.state?.ticket ?? null;
     update(state, { replace: true });
     latest++; // the address is right already: drop the write that the update began
     fragments[state.tab] = location.hash.slice(1);
@@ -89,9 +89,9 @@ async function read(tabs) {
   }
 }
 
-/** Opens what the address holds, then follows both. `tabs` are the ids that a link may name. */
-export async function followAddress(tabs) {
-  await read(tabs);
+/** Opens what the address holds, then follows both. */
+export async function followAddress() {
+  await read();
   onSettle(write);
-  addEventListener("popstate", () => read(tabs));
+  addEventListener("popstate", () => read());
 }

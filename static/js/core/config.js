@@ -1,2 +1,2 @@
-/** What the server told the page: lang, languages, mode, join_url, assets, catalogues, plotly_full, limits. */
+/** What the server told the page. @type {Config} */
 export const config = JSON.parse(document.getElementById("config").textContent);

@@ -1,9 +1,9 @@
 // Experiment files and decks as JSON documents, and back. They share the link's version and migrations. Pure.
 
 import { LinkError, upgrade, VERSION } from "./link.js";
-import { isObject } from "./patch.js";
+import { isObject, withTable } from "./patch.js";
 
-/** @typedef {{title: string, snapshot: object}} Scene */
+/** @typedef {{title: string, snapshot: Snapshot}} Scene */
 
 export const MAX_SCENES = 100;
 export const MAX_TITLE = 100;
@@ -12,10 +12,10 @@ const DECK = "descent-explorer/deck";
 
 const tableOf = (snapshot) => snapshot?.space?.experiment?.problem?.table;
 
-function withTable(snapshot, table) {
-  const { space, space: { experiment } } = snapshot;
-  return { ...snapshot, space: { ...space, experiment: { ...experiment, problem: { ...experiment.problem, table } } } };
-}
+const holding = (shot, table) => ({
+  ...shot,
+  space: { ...shot.space, experiment: withTable(shot.space.experiment, table) },
+});
 
 export const experimentDocument = (snapshot) => ({ format: EXPERIMENT, version: VERSION, snapshot });
 
@@ -24,18 +24,19 @@ export function deckDocument(scenes) {
   const tables = [...new Set(scenes.map(({ snapshot }) => tableOf(snapshot)).filter(Boolean))];
   const stored = ({ title, snapshot }) => ({
     title,
-    snapshot: tableOf(snapshot) ? withTable(snapshot, tables.indexOf(tableOf(snapshot))) : snapshot,
+    snapshot: tableOf(snapshot) ? holding(snapshot, tables.indexOf(tableOf(snapshot))) : snapshot,
   });
   return { format: DECK, version: VERSION, tables, scenes: scenes.map(stored) };
 }
 
+/** @param {unknown} condition @param {"broken" | "newer"} reason */
 function demand(condition, reason = "broken") {
   if (!condition) throw new LinkError(reason);
 }
 
 /**
  * What a document holds, checked and in today's form. `tabs` are the ids that it may name. Throws only LinkError.
- * @returns {{snapshot: object} | {scenes: Scene[]}}
+ * @returns {{snapshot?: Snapshot, scenes?: Scene[]}}
  */
 export function readDocument(document, tabs) {
   demand(isObject(document) && [EXPERIMENT, DECK].includes(document.format) && Number.isInteger(document.version));
@@ -54,7 +55,7 @@ export function readDocument(document, tabs) {
     scenes: scenes.map((scene) => {
       demand(typeof scene?.title === "string" && scene.title.length <= MAX_TITLE);
       const place = tableOf(scene.snapshot);
-      const snapshot = Number.isInteger(place) ? withTable(scene.snapshot, tables[place]) : scene.snapshot;
+      const snapshot = Number.isInteger(place) ? holding(scene.snapshot, tables[place]) : scene.snapshot;
       return { title: scene.title, snapshot: read(snapshot) };
     }),
   };

@@ -8,14 +8,19 @@ export const byId = (id) => document.getElementById(id);
 
 const ATTRIBUTE_OF = { t: "data-t", label: "data-t-label" };
 
-/** An element. `t` and `label` are catalogue keys for its text and its accessible name; `onclick` and the like listen. */
+/**
+ * An element. `t` and `label` are catalogue keys for its text and its accessible name; `onclick` and the like listen.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} properties
+ */
 export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else setAttribute(element, ATTRIBUTE_OF[name] ?? name, value);
   }
-  if (tag === "button" && !properties.type) element.type = "button";
+  if (tag === "button" && !properties.type) element.setAttribute("type", "button");
   element.append(...children.flat().filter(Boolean));
   translate(element);
   return element;
@@ -83,7 +88,7 @@ export function patch(parent, nodes) {
 
 const loads = new Map();
 
-function load(url, element, result = () => {}) {
+function load(url, element, result = () => undefined) {
   if (!loads.has(url)) {
     const loaded = new Promise((resolve, reject) => {
       element.onload = () => resolve(result());

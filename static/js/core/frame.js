@@ -22,11 +22,17 @@ export function redrawNow() {
   for (const painter of painters) painter();
 }
 
-/** Remembers the last result, for as long as the arguments are the same objects. */
+/**
+ * Remembers the last result, for as long as the arguments are the same objects. Extra ones only tell it when to forget.
+ * @template {any[]} Inputs
+ * @template Result
+ * @param {(...inputs: Inputs) => Result} compute
+ * @returns {(...inputs: [...Inputs, ...unknown[]]) => Result}
+ */
 export function memo(compute) {
   let before, result;
   return (...inputs) => {
-    if (!before || inputs.some((input, i) => input !== before[i])) result = compute(...inputs);
+    if (!before || inputs.some((input, i) => input !== before[i])) result = compute.apply(null, inputs);
     before = inputs;
     return result;
   };

@@ -1,13 +1,14 @@
 // The page's wording and number format. The language changes in place, so that nothing is lost.
 
 import { config } from "./config.js";
-import { editableNumber, formatNumber, parseNumber } from "./numbers.js";
+import { formatNumber, parseNumber } from "./numbers.js";
 
 let lang, entries, marks;
 
 export const language = () => lang;
 export const number = (value, options) => formatNumber(value, marks, options);
-export const editable = (value, limit) => editableNumber(value, marks, limit);
+export const editable = (value, limit) =>
+  number(value, { typed: true, digits: Number.isSafeInteger(value) ? 16 : 5, small: 1e-3, limit });
 export const parse = (text) => parseNumber(text, marks);
 export const vector = (values, options) => `(${values.map((value) => number(value, options)).join(t("app.list"))})`;
 

@@ -2,7 +2,7 @@
 
 import { result, storeIn } from "./database.js";
 import { upgrade, VERSION } from "./link.js";
-import { mergePatch } from "./patch.js";
+import { mergePatch, withTable } from "./patch.js";
 
 const withStore = storeIn("descent-explorer.tables.v1", "tables");
 const MOST_TABLES = 3;
@@ -18,8 +18,8 @@ const put = (table) =>
     return key;
   });
 
-/** A small ticket for a snapshot, to keep in a history entry; null if the browser will not store its table. */
-export async function shelve(shot) {
+/** Stores a snapshot's table, and gives a receipt small enough for a history entry; null if the browser refuses. */
+export async function storeSnapshot(shot) {
   const table = shot.space.experiment?.problem.table;
   if (!table) return null;
   if (!keys.has(table)) keys.set(table, put(table).catch(() => null));
@@ -28,15 +28,14 @@ export async function shelve(shot) {
     { version: VERSION, key, shot: mergePatch(shot, { space: { experiment: { problem: { table: null } } } }) };
 }
 
-/** The snapshot of a ticket, or null if its table is gone. */
-export async function unshelve({ version, key, shot }) {
+/** The snapshot of a receipt, or null if its table is gone. */
+export async function loadSnapshot({ version, key, shot }) {
   try {
     const table = tables.get(String(key)) ?? await withStore((store) => result(store.get(key)));
     if (!table) return null;
     tables.set(String(key), table);
     keys.set(table, key);
-    const { experiment } = shot.space;
-    const space = { ...shot.space, experiment: { ...experiment, problem: { ...experiment.problem, table } } };
+    const space = { ...shot.space, experiment: withTable(shot.space.experiment, table) };
     return upgrade({ ...shot, space }, version);
   } catch {
     return null;

@@ -7,6 +7,7 @@ const shown = new Map();
 
 /**
  * Shows a notice, or updates the one of that `name`.
+ * @param {string} name
  * @param {{key?: string, text?: string, tone?: "warning" | "progress", seconds?: number,
  *   action?: {key: string, run: () => void}}} notice `key` names a catalogue entry; `text` is already translated.
  */

@@ -1,6 +1,7 @@
 // Numbers as people write them. Pure: `marks` is the language's {decimal, group}.
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const MOST_DIGITS = 17; // enough to tell any two floats apart
 
 export const superscript = (integer) => String(integer).replace("-", "⁻").replace(/\d/g, (d) => SUPERSCRIPTS[d]);
 export const subscript = (integer) => String(integer).replace(/\d/g, (d) => "₀₁₂₃₄₅₆₇₈₉"[d]);
@@ -18,39 +19,36 @@ export function extent(values) {
   return [low, high];
 }
 
+/** The fewest digits, from `digits` up, with which `value` stays on its own side of `limit`. */
+function digitsBeside(value, limit, digits) {
+  const side = Math.sign(value - limit);
+  while (side && digits < MOST_DIGITS && Math.sign(roundTo(value, digits) - limit) !== side) digits++;
+  return digits;
+}
+
 /**
- * For reading: 44,170 or 44 170; 0.82 or 0,82; 7.768×10⁻¹¹. A figure that does not apply is a dash.
- * `zeros` keeps trailing zeros; under `small`, a power of ten is used.
+ * 44,170 or 44 170; 0.82 or 0,82; 7.768×10⁻¹¹. A figure that does not apply is a dash, and a hidden one (NaN) is "?".
+ * `zeros` keeps trailing zeros; under `small`, a power of ten is used; it is never rounded onto or across `limit`.
+ * `typed` writes it as one types it in a box: 44170, -1.881e-4.
  */
-export function formatNumber(value, marks, { digits = 4, zeros = false, small = 1e-4 } = {}) {
-  if (!Number.isFinite(value)) return "–";
+export function formatNumber(
+  value,
+  marks,
+  { digits = 4, zeros = false, small = 1e-4, limit = NaN, typed = false } = {},
+) {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "?" : "–";
+  digits = digitsBeside(value, limit, digits);
   const size = Math.abs(value);
-  const shorten = (text) => zeros ? text : String(Number(text));
-  let text;
+  const shorten = (text) => zeros ? text : text.replace(/\.0*$|(\.\d*?)0+$/, "$1");
+  const [mantissa, exponent] = size.toExponential(digits - 1).split("e");
+  const power = `${shorten(mantissa)}${typed ? `e${Number(exponent)}` : `×10${superscript(Number(exponent))}`}`;
+  const isPower = size < small || size >= (typed ? 1e21 : Math.max(1e7, 10 ** digits));
+  let text = isPower ? power.replace(/^1×/, "") : shorten(size.toFixed(clamp(digits - 1 - Number(exponent), 0, 100)));
   if (size === 0) text = "0";
-  else if (size < small || size >= Math.max(1e7, 10 ** digits)) {
-    const [mantissa, exponent] = size.toExponential(digits - 1).split("e");
-    text = `${shorten(mantissa)}×10${superscript(Number(exponent))}`.replace(/^1×/, "");
-  } else text = size >= 10 ** (digits - 1) - 0.5 ? size.toFixed(0) : shorten(size.toPrecision(digits));
+  if (typed && size >= 1e6 && power.length < text.length) text = power;
   const [whole, fraction] = text.split(".");
-  const grouped = whole.replace(/\B(?=(\d{3})+$)/g, marks.group);
-  return (value < 0 ? "−" : "") + grouped + (fraction ? marks.decimal + fraction : "");
-}
-
-/** Rounds, but never onto or across a `limit` that the value is not at. */
-function roundBeside(value, limit, digits) {
-  const [rounded, side] = [roundTo(value, digits), Math.sign(value - limit)];
-  if (!side || Math.sign(rounded - limit) === side) return rounded;
-  return roundTo(rounded + side * 10 ** (Math.floor(Math.log10(Math.abs(value))) + 1 - digits), digits);
-}
-
-/** For a box, where it must be easy to edit: 0,9 or 1.881e-4. Typed back, it is on the same side of `limit`. */
-export function editableNumber(value, marks, limit) {
-  const size = Math.abs(value);
-  const rounded = Number.isSafeInteger(value) ? value : roundBeside(value, limit, 5);
-  const exponential = rounded.toExponential().replace("e+", "e");
-  const isShorter = size >= 1e6 && exponential.length < String(rounded).length;
-  return ((size > 0 && size < 1e-3) || isShorter ? exponential : String(rounded)).replace(".", marks.decimal);
+  const grouped = typed ? whole : whole.replace(/\B(?=(\d{3})+$)/g, marks.group);
+  return (value < 0 ? typed ? "-" : "−" : "") + grouped + (fraction ? marks.decimal + fraction : "");
 }
 
 /** Reads 0.9, 0,9, 1e-4, 4×10¹¹, 10^6, 44 170 and, where the comma groups digits, 44,170. Otherwise NaN. */

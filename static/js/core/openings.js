@@ -1,14 +1,4 @@
-/**
- * @typedef {object} Space What one problem tab holds.
- * @property {object | null} experiment The API request; null until the tab has one.
- * @property {string | null} side The side view; null is the first that applies.
- * @property {number | null} step The step shown; null is the last.
- * @property {{optimizer?: object, batch?: object}[]} pins Other ways to descend the same problem from the same start.
- * @property {{x: number[], y?: number[]} | null} window null lets the server frame the picture.
- * @property {boolean} surface 3D.
- * @property {boolean} basins The map of which minimum each start reaches.
- * @property {boolean} twin Raw and standardised, side by side.
- */
+// What each tab holds at first.
 
 /** @type {Space} */
 export const EMPTY_SPACE = {
@@ -22,7 +12,7 @@ export const EMPTY_SPACE = {
   twin: false,
 };
 
-/** What each tab opens on: a finished run, never an empty form. */
+/** A finished run, never an empty form. @type {Record<string, Partial<Space>>} */
 export const OPENINGS = {
   valley: {
     experiment: { problem: { kind: "quadratic", condition: 10 }, optimizer: { learning_rate: 0.9 }, steps: 20 },

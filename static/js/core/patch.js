@@ -1,8 +1,15 @@
 // Requests as plain, never mutated JSON.
 
+import { FIELDS } from "./fields.js";
+
 export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** RFC 7396. What the patch leaves alone keeps its identity, so that a large table is never copied. */
+/**
+ * RFC 7396. What the patch leaves alone keeps its identity, so that a large table is never copied.
+ * @template Target
+ * @param {Target} target
+ * @returns {Target}
+ */
 export function mergePatch(target, patch) {
   if (!isObject(patch)) return patch;
   const merged = new Map(isObject(target) ? Object.entries(target) : []);
@@ -10,7 +17,7 @@ export function mergePatch(target, patch) {
     if (value === null) merged.delete(name);
     else merged.set(name, mergePatch(merged.get(name), value));
   }
-  return Object.fromEntries(merged);
+  return /** @type {Target} */ (Object.fromEntries(merged));
 }
 
 /** The value at a dotted path such as "optimizer.learning_rate". */
@@ -18,6 +25,9 @@ export const valueAt = (object, path) => path.split(".").reduce((inner, name) =>
 
 /** The patch that sets a dotted path. */
 export const patchAt = (path, value) => path.split(".").reduceRight((inner, name) => ({ [name]: inner }), value);
+
+/** Replaces the whole table, which a patch would merge into. @param {Api.Experiment} experiment */
+export const withTable = (experiment, table) => ({ ...experiment, problem: { ...experiment.problem, table } });
 
 const tableIds = new WeakMap();
 let tablesSeen = 0;
@@ -34,7 +44,13 @@ export function keyOf(request) {
 
 export const cellCount = (table) => Object.values(table ?? {}).reduce((sum, column) => sum + column.length, 0);
 
-/** What decides the coordinates of the picture: the valley keeps its own when it is narrowed or turned. */
+/**
+ * What decides the coordinates of the picture: the valley keeps its own when it is narrowed or turned.
+ * @param {Api.Setting} setting
+ */
 export function coordinatesOf({ problem, validation, plane }) {
   return keyOf([{ ...problem, condition: undefined, angle: undefined }, validation, plane]);
 }
+
+/** A field of an experiment, or what the server takes when it is left out. */
+export const settingAt = (experiment, path) => valueAt(experiment, path) ?? FIELDS[path].default;

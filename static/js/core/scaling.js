@@ -1,10 +1,12 @@
 // Patches that change a regression's coordinates.
 
+import { settingAt } from "./patch.js";
+
 const DEFAULT_DIVISOR = 100;
 // Far enough under the limit for a zigzag to die out on screen, and leave the crawl along the valley to be seen.
 const HEADROOM = 0.05;
 
-export const scalingOf = ({ problem }) => problem.scaling ?? "standard";
+export const scalingOf = (experiment) => settingAt(experiment, "problem.scaling");
 
 /** θ and η mean something else in new coordinates, so both go back to what the server picks. */
 export const inNewCoordinates = (problem) => ({

@@ -1,5 +1,6 @@
 // What a stored snapshot may hold. Only types and sizes are checked here: the server judges the values. Pure.
 
+import { FIELDS } from "./fields.js";
 import { isObject } from "./patch.js";
 
 export const MAX_PINS = 6;
@@ -22,38 +23,29 @@ const shallow = (value, depth = 0) =>
   typeof value !== "object" || value === null ||
   (depth < MAX_SLOT_DEPTH && Object.values(value).every((inner) => shallow(inner, depth + 1)));
 
-const problem = record({
-  ...all(number, "condition lambda_max angle c divisor degree ridge"),
-  ...all(name, "kind model scaling target_scaling loss"),
-  ...all(text, "dataset target expression"),
-  a: list(list(number)),
-  b: list(number),
-  table: dictionary(list(orNull(number))),
-  features: list(text),
-  intercept: flag,
-}, "kind");
+const SIMPLE = { number, integer: number, boolean: flag, string: text, name, null: (value) => value === null };
 
-const optimizer = record({
-  ...all(number, "learning_rate headroom momentum alpha eps"),
-  method: name,
-  betas: pair,
-  schedule: either(name, record({ kind: name, ...all(number, "decay factor every") })),
-});
+/** @param {Shape[]} shapes */
+const anyOf = (shapes) =>
+  either(...shapes.map((shape) => {
+    if (typeof shape === "string") return SIMPLE[shape];
+    const check = shape.map ? dictionary(anyOf(shape.map)) : list(anyOf(shape.list));
+    return (value) => check(value) && (!shape.length || value.length === shape.length);
+  }));
 
-const batch = record({ ...all(number, "size seed"), shuffle: flag });
+/** The check of the request's field at `path`, which may be a value, a record of other fields, or either. */
+function field(path, ...required) {
+  const names = namesUnder(`${path}.`);
+  const inner = Object.fromEntries(names.map((name) => [name, field(`${path}.${name}`)]));
+  return either(anyOf(FIELDS[path]?.shapes ?? []), (value) => names.length > 0 && record(inner, ...required)(value));
+}
 
-const experiment = record({
-  problem,
-  optimizer,
-  batch,
-  ...all(number, "steps epochs max_points"),
-  ...all(list(number), "start at"),
-  plane: pair,
-  validation: record(all(number, "fraction seed")),
-  stop: record(all(number, "gradient_norm relative_decrease patience")),
-  predict: dictionary(number),
-  details: flag,
-}, "problem");
+const namesUnder = (prefix) =>
+  Object.keys(FIELDS).filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length).split(".")[0]);
+
+const fields = Object.fromEntries(namesUnder("").map((name) => [name, field(name)]));
+const { optimizer, batch } = fields;
+const experiment = record({ ...fields, problem: field("problem", "kind") }, "problem");
 
 const space = record({
   experiment: orNull(experiment),

@@ -1,11 +1,11 @@
 // What is on screen, on its way to a link or a file and back.
 
 import { config } from "./config.js";
-import { language, t } from "./i18n.js";
-import { TABS } from "../registry.js";
-import { encodeLink, LinkError } from "./link.js";
-import { FIRST_STATE, restore, snapshot } from "./store.js";
 import { readDocument, readText } from "./documents.js";
+import { language, t } from "./i18n.js";
+import { encodeLink, LinkError } from "./link.js";
+import { OPENERS, TABS } from "./plugins.js";
+import { FIRST_STATE, restore, snapshot } from "./store.js";
 
 const MAX_FILE_MEGABYTES = 250; // above the largest table that the server takes
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
@@ -52,5 +52,5 @@ export async function readFile(file) {
 export async function openFile(file) {
   const { snapshot, scenes } = await readFile(file);
   if (snapshot) openSnapshot(snapshot);
-  else await (await import("../features/present/present.js")).presentDeck(scenes);
+  else await (await OPENERS.deck.load()).openDocument(scenes);
 }

@@ -4,12 +4,7 @@ import { redraw } from "./frame.js";
 import { EMPTY_SPACE, OPENINGS } from "./openings.js";
 import { coordinatesOf, mergePatch } from "./patch.js";
 
-/**
- * @typedef {object} How
- * @property {string} [gesture] Names a drag or a playback: the change is one of many, until `endGesture`.
- * @property {boolean} [replace] Too slight a change for Back to undo.
- */
-
+/** @type {State} */
 export const FIRST_STATE = {
   tab: "valley",
   spaces: Object.fromEntries(Object.entries(OPENINGS).map(([tab, space]) => [tab, { ...EMPTY_SPACE, ...space }])),
@@ -25,7 +20,6 @@ const listeners = new Set();
 
 export const getState = () => state;
 export const getGesture = () => gesture;
-/** @returns {import("./openings.js").Space} */
 export const getSpace = (tab = state.tab) => state.spaces[tab] ?? EMPTY_SPACE;
 
 /** Calls `listener({push})` after each change, or once at the end of a gesture. */

@@ -44,7 +44,7 @@ async function copyFrom(box) {
 }
 
 /** A labelled, read-only box and its Copy button. `rows` makes it a text area; `extras` go beside the button. */
-export function copyBox(id, title, say, { rows, extras = [] } = {}) {
+export function copyBox(id, title, say, { rows = 0, extras = [] } = {}) {
   const box = h(rows ? "textarea" : "input", {
     id,
     readonly: true,

@@ -56,6 +56,7 @@ export function typedInto(input, commit, isComplete) {
 /**
  * `path` is the request's field, such as "optimizer.learning_rate": the server's objections to it appear here.
  * `onCommit` gets a number, or null when an `optional` box is emptied. Other properties go to the input.
+ * @param {{path?: string, onCommit: (value: number | null) => void} & Record<string, any>} options
  * @returns {{element: HTMLElement, input: HTMLInputElement, show: (value, placeholder?, limit?) => void}}
  */
 export function numberBox({ path, integer, optional, onCommit, ...properties }) {

@@ -1,11 +1,11 @@
 // Play, pause, step and scrub. They only set the step shown, so every view keeps in step.
 
+import { currentView } from "../api/view.js";
 import { byId, h, icon, setAttribute, setText } from "../core/dom.js";
 import { redrawNow } from "../core/frame.js";
 import { number, t } from "../core/i18n.js";
 import { clamp } from "../core/numbers.js";
 import { endGesture, getGesture, getSpace, updateSpace } from "../core/store.js";
-import { currentView } from "../api/view.js";
 import { slide } from "./slider.js";
 
 const MS_PER_STEP = 350;
@@ -60,6 +60,7 @@ export function stepBy(count) {
   return to !== from;
 }
 
+/** @returns {Render} */
 export function mountPlayer() {
   const [symbol, word] = [icon("play"), h("span")];
   const toggle = h("button", { id: "play", class: "primary", onclick: togglePlay }, symbol, word);
@@ -81,7 +82,7 @@ export function mountPlayer() {
     counter,
   );
 
-  return ({ timeline, step, state, run }) => {
+  return ({ timeline, step, showsPath, run }) => {
     const place = placeOf(timeline, step);
     const text = t("controls.step_of", {
       step: number(timeline[place], { digits: 3 }),
@@ -90,10 +91,10 @@ export function mountPlayer() {
     setAttribute(symbol.firstChild, "href", isPlaying() ? "#icon-pause" : "#icon-play");
     setText(word, t(isPlaying() ? "controls.pause" : "controls.play"));
     setAttribute(scrub, "max", timeline.length - 1);
-    if (scrub.valueAsNumber !== place) scrub.value = place;
+    if (scrub.valueAsNumber !== place) scrub.valueAsNumber = place;
     setAttribute(scrub, "aria-valuetext", text);
     setAttribute(track, "style", `--filled:${100 * place / Math.max(1, timeline.length - 1)}%`);
     setText(counter, text);
-    setAttribute(byId("player"), "disabled", !run || state.concealed.path);
+    setAttribute(byId("player"), "disabled", !run || !showsPath);
   };
 }

@@ -7,6 +7,7 @@ import { getSpace, patchExperiment, updateSpace } from "../core/store.js";
 
 const CHOICES = ["none", "center", "minmax", "standard"];
 
+/** @returns {Render} */
 export function mount(row) {
   const choices = CHOICES.map((scaling) =>
     h("button", {

@@ -5,27 +5,23 @@ import { h, setAttribute } from "../core/dom.js";
 import { redraw } from "../core/frame.js";
 import { number } from "../core/i18n.js";
 import { patchAt } from "../core/patch.js";
-import { endGesture, patchExperiment } from "../core/store.js";
+import { patchExperiment } from "../core/store.js";
+import { endGestureSoon, keepGesture } from "./arrows.js";
 import { numberBox } from "./field.js";
-
-const KEYBOARD_REST_MS = 350;
 
 /** Calls `onSlide` at each move of a range input. One drag, or one run of key presses, is the gesture `name`. */
 export function slide(range, name, onSlide) {
   let pressed = false;
-  let timer;
-  const end = () => endGesture(name);
   range.addEventListener("pointerdown", () => pressed = true);
   for (const type of ["pointerup", "touchend", "touchcancel", "blur"]) {
     addEventListener(type, () => {
-      if (pressed) timer = setTimeout(end); // after the last `input` of this press
+      if (pressed) endGestureSoon(name, 0); // after the last `input` of this press
       pressed = false;
     });
   }
   range.addEventListener("input", () => {
     onSlide(range.valueAsNumber, pressed);
-    clearTimeout(timer);
-    if (!pressed) timer = setTimeout(end, KEYBOARD_REST_MS);
+    pressed ? keepGesture() : endGestureSoon(name);
   });
 }
 
@@ -41,6 +37,9 @@ export function placeAmong(stops, value) {
  * @param {string} options.id Of the range input; the box is `${id}-box`.
  * @param {string} options.path The request's field.
  * @param {string} options.title A catalogue key.
+ * @param {string} [options.symbol]
+ * @param {boolean} [options.integer]
+ * @param {boolean} [options.optional]
  * @param {string} [options.lookup] The look-up that answers a drag.
  * @param {object} [options.also] Merged into each patch.
  */
@@ -72,8 +71,8 @@ export function slider({ id, path, title, symbol, lookup, also, ...boxOptions })
     });
   }
 
-  /** `eager` fetches the look-up without waiting for the hand to come near. */
-  function show(view, value, scale, { eager } = {}) {
+  /** `eager` fetches the look-up without waiting for the hand to come near. @param {View} view */
+  function show(view, value, scale, { eager = false } = {}) {
     ({ stops, magnets = [] } = scale);
     const isHeld = view.gesture === gesture;
     if (lookup && stops.length && (isHeld || ((isNear || eager) && view.fresh && !view.gesture))) {
@@ -82,7 +81,7 @@ export function slider({ id, path, title, symbol, lookup, also, ...boxOptions })
     setAttribute(range, "max", Math.max(1, stops.length - 1));
     setAttribute(range, "disabled", stops.length === 0);
     const index = Math.round(placeAmong(stops, value) * (stops.length - 1));
-    if (range.valueAsNumber !== index) range.value = index;
+    if (range.valueAsNumber !== index) range.valueAsNumber = index;
     setAttribute(range, "aria-valuetext", number(value));
     box.show(value, null, scale.limit);
   }

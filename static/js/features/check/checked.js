@@ -23,7 +23,7 @@ export function observe(observed) {
   setSlot("check", Object.keys(all).length ? all : null, { replace: true });
 }
 
-/** The check of the run on screen, or null while there is none. */
+/** The check of the run on screen, or null while there is none. @param {View} view */
 export function checkOf({ state, experiment, dragging }) {
   const observed = observedIn(state);
   if (!observed) channel.stop();
@@ -31,7 +31,7 @@ export function checkOf({ state, experiment, dragging }) {
   return channel.fresh && !dragging ? channel.answer : null;
 }
 
-/** Her points, joined in order and tied to where the right run is at the same step. */
+/** Her points, joined in order and tied to where the right run is at the same step. @param {View} view */
 export function marks(view) {
   const { run, landscape } = view;
   const checked = checkOf(view)?.points.toSorted((a, b) => a.step - b.step) ?? [];

@@ -1,7 +1,7 @@
 // Reads θ out of whatever a program printed. Values stay the text that was typed, which carries their precision. Pure.
 
 const STEP = /^(steps?|iter|it[eé]rations?|epochs?|[eé]poques?|[eé]tapes?|pas|it|[ikt])$/i;
-const ASIDE =
+const NOT_THETA =
   /cost|co[uû]t|loss|perte|err|mse|grad|norm|rate|time|temps|acc|^(j|lr|alpha|eta|α|η|r2|d[jl]?_?d?[wb]|∇j?)$/i;
 const INTERCEPT = /^(bias|biais|intercept|constante?)$/i;
 const SLOPE = /^(w\d*|m|weights?|slope|pente)$/i;
@@ -27,9 +27,9 @@ function readLine(line, mark) {
     if (word) [name, namedAt] = [word, depth];
     else if (!number) depth += open ? 1 : -1;
     else if (STEP.test(name) && /^\d+$/.test(number)) step = Number(number);
-    else if (!STEP.test(name) && !ASIDE.test(name)) values.push({ name, text: number });
+    else if (!STEP.test(name) && !NOT_THETA.test(name)) values.push({ name, text: number });
     // Such a name covers one number, or one bracket of them.
-    if (!word && !open && depth <= namedAt && (STEP.test(name) || ASIDE.test(name))) name = "";
+    if (!word && !open && depth <= namedAt && (STEP.test(name) || NOT_THETA.test(name))) name = "";
   }
   return { step, values };
 }
@@ -82,7 +82,7 @@ export function readLog(log, size) {
 
 export const isFinite = ({ theta }) => !theta.some((text) => /n/i.test(text));
 
-/** At most `most` records: the first ones, which tell slips apart, then an even spread to the last. */
+/** At most `most` records: the first ones, which tell mistakes apart, then an even spread to the last. */
 export function thinned(records, most) {
   if (records.length <= most) return records;
   const head = most / 2;

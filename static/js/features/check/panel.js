@@ -1,11 +1,11 @@
 // "Check my run": the log that a student's program printed, what was understood of it, and the verdict.
 
-import { numberBox, typedInto } from "../../ui/field.js";
 import { h, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { memo, redraw } from "../../core/frame.js";
 import { language, number, t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
 import { keyOf } from "../../core/patch.js";
+import { numberBox, typedInto } from "../../ui/field.js";
 import { scrollingTable } from "../../ui/table.js";
 import { channel, checkOf, observe, observedIn } from "./checked.js";
 import { isFinite, readLog, thinned } from "./log.js";
@@ -62,6 +62,7 @@ function comparison(observed, check) {
   });
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const box = h("textarea", { id: "check-log", spellcheck: "false", autocapitalize: "off" });
   const [verdict, remark] = [

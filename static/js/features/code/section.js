@@ -3,10 +3,17 @@
 import { request } from "../../api/client.js";
 import { h, setText, show } from "../../core/dom.js";
 import { language, t } from "../../core/i18n.js";
-import { getSpace } from "../../core/store.js";
 import { homeUrl } from "../../core/snapshots.js";
-import { curlOf } from "../export/texts.js";
+import { getSpace } from "../../core/store.js";
 import { copyBox, download, downloadJson } from "../../ui/dialog.js";
+
+/** For a POSIX shell. With `file`, the body is read from it. */
+function curlOf(url, body, file) {
+  // Escaped in the JSON, a quote cannot end the shell's string, and the terminal's encoding does not matter.
+  const escaped = (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const data = file ? `@${file}` : JSON.stringify(body).replace(/'|[^ -~]/g, escaped);
+  return `curl '${url.replaceAll("'", "%27")}' \\\n  -H 'content-type: application/json' \\\n  --data-binary '${data}'`;
+}
 
 export function mount(panel, { say }) {
   let scripts;

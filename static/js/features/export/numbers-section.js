@@ -4,10 +4,10 @@ import { request } from "../../api/client.js";
 import { config } from "../../core/config.js";
 import { h, patch, setText } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { texNumber } from "../../ui/math.js";
 import { getSpace } from "../../core/store.js";
-import { columnsOf, csvOf, latexOf } from "./texts.js";
 import { copyBox, download } from "../../ui/dialog.js";
+import { texNumber } from "../../ui/math.js";
+import { columnsOf, csvOf, latexOf } from "./texts.js";
 
 const LATEX_ROWS = 31; // about a page
 const NUMBERS_BESIDE_THETA = 4;

@@ -1,10 +1,10 @@
 // Choosing a chart, and saving it.
 
+import { currentView } from "../../api/view.js";
 import { h, patch, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { getState } from "../../core/store.js";
-import { gifOf, pictures, pngOf, sourceOf, svgOf } from "./pictures.js";
 import { download } from "../../ui/dialog.js";
+import { gifOf, pictures, pngOf, sourceOf, svgOf } from "./pictures.js";
 
 export function mount(panel, { say, attempt }) {
   let offered, visit, recording;
@@ -43,7 +43,7 @@ export function mount(panel, { say, attempt }) {
   }
 
   async function record(picture, theme) {
-    if (getState().concealed.path) throw new Error(t("share.path_hidden"));
+    if (!currentView().showsPath) throw new Error(t("share.path_hidden"));
     recording = new AbortController();
     progress.value = 0;
     showRecording(true);

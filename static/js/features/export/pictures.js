@@ -1,15 +1,14 @@
 // The charts on screen as SVG, PNG and an animated GIF.
 
+import { currentView } from "../../api/view.js";
 import { charts } from "../../chart/chart.js";
 import { config } from "../../core/config.js";
 import { byId, h, loadScript } from "../../core/dom.js";
 import { redrawNow } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
-import { plot, plotFigure } from "../explore/plot/plot.js";
 import { endGesture, getSpace, updateSpace } from "../../core/store.js";
-import { currentView } from "../../api/view.js";
 
-/** @typedef {{name: string, title: string, chart?: import("../../chart/chart.js").Chart, canvas?: Element}} Picture */
+/** @typedef {{name: string, title: string, chart?: import("../../chart/chart.js").Chart, canvas?: Element}} Exportable */
 
 const WIDTH = 800;
 const HEIGHT = 450;
@@ -17,7 +16,7 @@ const TYPE_SCALE = 1.25;
 const PNG_DENSITY = 2.5;
 const GIF = { density: 1.35, frames: 100, framesPerStep: 4, frameMs: 80, holdMs: 2000, colors: 255 };
 
-/** Those on screen: a hidden chart is not kept up to date. @returns {Picture[]} */
+/** Those on screen: a hidden chart is not kept up to date. @returns {Exportable[]} */
 export function pictures() {
   const canvas = document.querySelector("#surface:not([hidden]) .canvas.js-plotly-plot");
   const titleOf = (name, element) => {
@@ -33,7 +32,7 @@ export function pictures() {
 export function svgOf({ chart }, theme) {
   const { clientWidth, clientHeight } = chart.element;
   const height = chart.figure.equal ? Math.round(WIDTH * clientHeight / clientWidth) : HEIGHT;
-  const figure = chart === plot ? plotFigure({ ...currentView(), isExport: true }) : chart.figure;
+  const figure = chart.forExport?.() ?? chart.figure;
   return chart.toSvg({ figure, width: WIDTH, height, scale: TYPE_SCALE, theme });
 }
 

@@ -1,4 +1,4 @@
-// A run as CSV, as a LaTeX table and as a shell command. A user's text stays text in each. Pure.
+// A run as CSV and as a LaTeX table. A user's text stays text in each. Pure.
 
 /** @typedef {{plain: string, latex: string, name?: string, values: (number | null)[]}} Column */
 
@@ -14,7 +14,10 @@ const GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda m
   "upsilon phi chi psi omega";
 const oneLine = (text) => text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ");
 
-/** `firstIndex` numbers a regression's parameters as the plot does; it is null for other problems. @returns {Column[]} */
+/**
+ * `firstIndex` numbers a regression's parameters as the plot does; it is null for other problems. @returns {Column[]}
+ * @param {Api.Descent} descent
+ */
 export function columnsOf({ parameters, trajectory }, firstIndex) {
   const { step, epoch, theta, cost, gradient_norm, validation_cost } = trajectory;
   const symbol = (name, i) =>
@@ -65,12 +68,4 @@ export function latexOf(allColumns, texNumber) {
     "  \\hline",
     "\\end{tabular}",
   ].join("\n");
-}
-
-/** For a POSIX shell. With `file`, the body is read from it. */
-export function curlOf(url, body, file) {
-  // Escaped in the JSON, a quote cannot end the shell's string, and the terminal's encoding does not matter.
-  const escaped = (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const data = file ? `@${file}` : JSON.stringify(body).replace(/'|[^ -~]/g, escaped);
-  return `curl '${url.replaceAll("'", "%27")}' \\\n  -H 'content-type: application/json' \\\n  --data-binary '${data}'`;
 }

@@ -2,43 +2,42 @@
 
 import { perform } from "../../api/channel.js";
 import { request } from "../../api/client.js";
-import { pause } from "../../ui/player.js";
-import { shelve, unshelve } from "../../core/large-tables.js";
-import { sourceOf } from "../mydata/source.js";
-import { notifyRefusal } from "../../core/notices.js";
+import { loadSnapshot, storeSnapshot } from "../../core/large-tables.js";
 import { decodeLink, encodeLink } from "../../core/link.js";
+import { notifyRefusal } from "../../core/notices.js";
 import { EMPTY_SPACE, OPENINGS } from "../../core/openings.js";
+import { sourceOf } from "../../core/source.js";
 import { FIRST_STATE, getState, onSettle, update } from "../../core/store.js";
-import { count, progressOf, saveProgress } from "./progress.js";
 import { stored } from "../../core/stored.js";
+import { pause } from "../../ui/player.js";
+import { count, progressOf, saveProgress } from "./progress.js";
 
 /** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
 
 const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
 const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
 
-// What the lesson put aside, to give back on leaving: whole in memory, and as links or tickets in case of a reload.
+// The student's own work, to give back on leaving: whole in memory, and as links or receipts in case of a reload.
 const links = stored("sessionStorage", "before-lesson");
-let aside = { tab: null, spaces: {} };
+let ownWork = { tab: null, spaces: {} };
 let settled = getState();
 let lessonTable;
 let showsOwnTable = false;
 let latest = 0;
 
-/** A slot may come from a stranger's link. @returns {Place | null} */
+/** A slot may come from a stranger's link. @returns {Place | null} @param {State} state */
 export function placeOf({ slots: { lesson } }) {
   if (typeof lesson?.id !== "string") return null;
   return { id: lesson.id, step: count(lesson.step), seed: count(lesson.seed), revealed: lesson.revealed === true };
 }
 
-export const lessonPath = (id) => `lessons/${encodeURIComponent(id)}`;
-export const fetchLesson = ({ id, seed }, signal) => request(`${lessonPath(id)}?seed=${seed}`, undefined, signal);
+export const fetchLesson = ({ id, seed }, signal) => request("lessons/{id}", undefined, signal, { id, seed });
 
-async function putAside(tab, space) {
-  aside.spaces[tab] = space;
+async function keepOwnWork(tab, space) {
+  ownWork.spaces[tab] = space;
   const { fragment, complete } = await encodeLink({ tab, space });
-  const kept = complete ? fragment : await shelve({ tab, space });
-  if (aside.spaces[tab] === space) links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: kept } });
+  const kept = complete ? fragment : await storeSnapshot({ tab, space });
+  if (ownWork.spaces[tab] === space) links.write({ ...links.read(), spaces: { ...links.read()?.spaces, [tab]: kept } });
 }
 
 /** A table that the student loads, or starts to draw, in the middle of a lesson is hers and not the lesson's. */
@@ -46,7 +45,7 @@ function followOwnTable(space) {
   const { problem } = space.experiment;
   const isNew = sourceOf(problem)?.attempt || problem.table === OPENINGS.mydata.experiment.problem.table;
   showsOwnTable = Boolean(isNew || (showsOwnTable && problem.table && problem.table !== lessonTable));
-  if (showsOwnTable) putAside("mydata", space);
+  if (showsOwnTable) keepOwnWork("mydata", space);
 }
 
 /** Watches the state rather than `stage`, since a link or Back can also lead into a lesson. */
@@ -57,15 +56,20 @@ onSettle(() => {
   const isChanged = now.spaces[tab] !== before.spaces[tab];
   if (now.slots.lesson === before.slots.lesson) return tab === "mydata" && isChanged && followOwnTable(now.spaces[tab]);
   if (!placeOf(before)) {
-    aside = { tab: before.tab, spaces: {} };
+    ownWork = { tab: before.tab, spaces: {} };
     links.write({ tab: before.tab, spaces: {} });
   }
   if (tab === "mydata") lessonTable = now.spaces[tab].experiment.problem.table;
   if (tab === "mydata" || !placeOf(before)) showsOwnTable = false;
-  if (isChanged && !aside.spaces[tab] && !links.read()?.spaces?.[tab]) putAside(tab, before.spaces[tab] ?? EMPTY_SPACE);
+  if (isChanged && !ownWork.spaces[tab] && !links.read()?.spaces?.[tab]) {
+    keepOwnWork(tab, before.spaces[tab] ?? EMPTY_SPACE);
+  }
 });
 
-/** Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place */
+/**
+ * Puts a step's scene in the explorer, with `experiment` in place of its own if given. @param {Place} place
+ * @param {Api.StepView} step
+ */
 export function stage(place, { scene, hide }, experiment, how) {
   experiment ??= (place.revealed && scene.then) || scene.experiment;
   const { pins, side, step, window, view, options } = scene;
@@ -97,14 +101,14 @@ export async function leave() {
   const saved = links.read();
   const spaces = {};
   for (const kept of Object.values(saved?.spaces ?? {})) {
-    const shot = await (typeof kept === "string" ? decodeLink(kept) : unshelve(kept)).catch(() => null);
+    const shot = await (typeof kept === "string" ? decodeLink(kept) : loadSnapshot(kept)).catch(() => null);
     if (shot) spaces[shot.tab] = { ...EMPTY_SPACE, ...shot.space };
   }
   const state = getState();
   const { lesson: _, ...slots } = state.slots;
-  const all = { ...state.spaces, ...spaces, ...aside.spaces };
+  const all = { ...state.spaces, ...spaces, ...ownWork.spaces };
   const isAtWork = showsOwnTable && state.tab === "mydata";
-  const tab = [isAtWork && state.tab, aside.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
+  const tab = [isAtWork && state.tab, ownWork.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
   pause();
   update({ tab, spaces: all, slots, options: false, concealed: FIRST_STATE.concealed });
 }

@@ -105,6 +105,10 @@ function ordering({ options }, draft) {
   };
 }
 
-const challenge = () => ({ element: null, read: () => ({ experiment: getSpace().experiment }), settle() {} });
+const challenge = (_question, _draft) => ({
+  element: null,
+  read: () => ({ experiment: getSpace().experiment }),
+  settle() {},
+});
 
 export const INPUTS = { number, choice, ordering, challenge };

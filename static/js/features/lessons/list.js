@@ -22,6 +22,7 @@ const dialog = h(
 );
 document.body.append(dialog);
 
+/** @param {Api.LessonSummary} lesson */
 function entryOf({ id, title, summary, url, questions }, index) {
   const { marks } = progressOf(id);
   const right = questions.filter((step) => marks[step] === "right").length;

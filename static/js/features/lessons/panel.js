@@ -35,6 +35,7 @@ function dotsOf(steps, place) {
   });
 }
 
+/** @param {Api.StepView} step */
 function pageOf(step, place, draft) {
   const heading = h(
     "h3",
@@ -52,6 +53,7 @@ function pageOf(step, place, draft) {
   const proof = step.proof.length > 0 && h("details", {}, h("summary", {}, t("lessons.proof")), prose(step.proof));
   const elements = [heading, ...prose(step.text), question?.element, tries, proof].filter(Boolean);
 
+  /** @param {View} view */
   function render({ space }, { revealed }) {
     show(tries, buttons.length > 0 && (!question || revealed));
     for (const { key, element } of buttons) setAttribute(element, "aria-pressed", key === keyOf(space.experiment));
@@ -59,6 +61,7 @@ function pageOf(step, place, draft) {
   return { elements, heading, question, render };
 }
 
+/** @returns {Render} */
 export function mount() {
   const channel = new Channel(fetchLesson);
   const title = h("h2", { id: "lesson-title" });
@@ -125,7 +128,7 @@ export function mount() {
     }
     const lesson = channel.want({ id: place.id, seed: place.seed });
     setAttribute(panel, "aria-busy", !channel.fresh && !channel.error);
-    setAttribute(panel, "data-hiding", view.state.concealed.verdict);
+    setAttribute(panel, "data-hiding", !view.showsVerdict);
     setAttribute(panel, "data-missing", Boolean(channel.error));
     if (channel.error) {
       shown = {};

@@ -5,7 +5,10 @@ import { typeset } from "../../ui/math.js";
 
 const PUNCTUATION = /^\u00a0?[.,;:?!)]*/;
 
-/** Punctuation goes inside the box of the formula before it, or a line could start with it. */
+/**
+ * Punctuation goes inside the box of the formula before it, or a line could start with it.
+ * @param {Api.Span[]} spans
+ */
 function nodesOf(spans) {
   const tail = (i) =>
     spans[i]?.kind === "math" && spans[i + 1]?.kind === "text" ? PUNCTUATION.exec(spans[i + 1].text)[0] : "";
@@ -21,6 +24,7 @@ function nodesOf(spans) {
 /** For a label or a button, which hold no paragraphs. */
 export const inline = (paragraphs) => h("span", {}, paragraphs.flatMap(({ spans }) => nodesOf(spans)));
 
+/** @param {Api.Paragraph[]} paragraphs */
 export function prose(paragraphs) {
   const blocks = [];
   for (const { bullet, spans } of paragraphs) {

@@ -5,7 +5,7 @@ import { request } from "../../api/client.js";
 import { h, icon, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
 import { getState, setSlot } from "../../core/store.js";
-import { goTo, lessonPath, placeOf, stage } from "./course.js";
+import { goTo, placeOf, stage } from "./course.js";
 import { INPUTS } from "./inputs.js";
 import { saveMark } from "./progress.js";
 import { prose } from "./prose.js";
@@ -14,6 +14,7 @@ const ICONS = { right: "converge", wrong: "close", missed: "close", solution: "l
 
 /**
  * @param {import("./course.js").Place} place
+ * @param {Api.StepView} step
  * @param {{value?: any, sent?: object}} draft What the student has entered, and last had marked.
  */
 export function questionOf(place, step, draft) {
@@ -42,7 +43,7 @@ export function questionOf(place, step, draft) {
 
   const marked = (fields) =>
     perform((signal) =>
-      request(`${lessonPath(place.id)}/mark`, { step: place.step, seed: place.seed, ...fields }, signal)
+      request("lessons/{id}/mark", { step: place.step, seed: place.seed, ...fields }, signal, { id: place.id })
     );
 
   function say(outcome, ...blocks) {
@@ -51,7 +52,7 @@ export function questionOf(place, step, draft) {
     feedback.replaceChildren(...[heading, ...blocks].filter(Boolean));
   }
 
-  /** Shows a mark, and says whether it ends the question. A prediction gets one try. */
+  /** Shows a mark, and says whether it ends the question. A prediction gets one try. @param {Api.Mark} mark */
   function present({ correct, hint, solution, expected }, isOver) {
     if (hint.length && !isPrediction && !isOver) {
       say("wrong", ...prose(hint));
@@ -83,6 +84,7 @@ export function questionOf(place, step, draft) {
     requestAnimationFrame(() => feedback.scrollIntoView({ block: "nearest" }));
   }
 
+  /** @param {Api.Mark} mark */
   function reveal({ correct, expected }) {
     const revealed = { ...place, revealed: true };
     if (kind === "challenge" && correct) setSlot("lesson", revealed, { replace: true });

@@ -8,17 +8,17 @@ import { language } from "../../core/i18n.js";
 import { OPENINGS } from "../../core/openings.js";
 import { mergePatch } from "../../core/patch.js";
 import { scalingOf } from "../../core/scaling.js";
+import { columnsOf, datasetSource, defaultChoice, sourceOf, tableOf, uploadedSource } from "../../core/source.js";
 import { getSpace, getState, openSpace, update } from "../../core/store.js";
-import { columnsOf, datasetSource, defaultChoice, sourceOf, tableOf, uploadedSource } from "./source.js";
 
 export const TAB = "mydata";
 const FIRST_CODE = { scaling: "standard", loss: "mse", rate: null };
 
 export const draft = {
   isOpen: false,
-  /** @type {import("./source.js").Source | null} */
+  /** @type {import("../../core/source.js").Source | null} */
   source: null,
-  /** @type {import("./source.js").Choice | null} */
+  /** @type {import("../../core/source.js").Choice | null} */
   choice: null,
   /** What the user's own program does. */
   code: FIRST_CODE,
@@ -31,9 +31,7 @@ export function change(fields) {
   redraw();
 }
 
-export const reader = new Channel(({ content, options }, signal) =>
-  request(`tables?${new URLSearchParams(options)}`, content, signal)
-);
+export const reader = new Channel(({ content, options }, signal) => request("tables", content, signal, options));
 let filesSeen = 0;
 // The problem that the draft began from. While it stands, leaving the stage and coming back finds the draft as it was.
 let basis = null;

@@ -5,9 +5,9 @@ import { request } from "../../api/client.js";
 import { config } from "../../core/config.js";
 import { h, patch, setText } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { TABS } from "../../registry.js";
 import { notifyRefusal } from "../../core/notices.js";
 import { OPENINGS } from "../../core/openings.js";
+import { TABS } from "../../core/plugins.js";
 import { openSpace } from "../../core/store.js";
 import { close, read, runDataset, TAB } from "./draft.js";
 
@@ -54,7 +54,7 @@ export function intake() {
   const examples = h("div", { class: "examples" });
   examples.onclick = ({ target }) => {
     const id = target.closest("button")?.dataset.dataset;
-    if (id) perform((signal) => request(`datasets/${id}`, undefined, signal)).then(runDataset, notifyRefusal);
+    if (id) perform((signal) => request("datasets/{id}", undefined, signal, { id })).then(runDataset, notifyRefusal);
   };
   const element = h(
     "section",

@@ -1,19 +1,18 @@
 // Adding, moving and deleting a small table's points on its scatter, by pointer, keyboard or typing.
 
-import { runOf, zip } from "../../api/runs.js";
+import { fitted, thetaShown, zip } from "../../api/runs.js";
 import { padded, roundStep } from "../../chart/axes.js";
 import { Chart } from "../../chart/chart.js";
 import { dots, line } from "../../chart/marks.js";
-import { numberBox } from "../../ui/field.js";
 import { h, icon, loadStyle, patch, setAttribute, setText } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { t, vector } from "../../core/i18n.js";
 import { clamp, extent, roundTo } from "../../core/numbers.js";
-import { ARROWS, KEYBOARD_REST_MS } from "../explore/plot/start.js";
+import { withTable } from "../../core/patch.js";
+import { columnsOf } from "../../core/source.js";
 import { endGesture, getGesture, getSpace, setExperiment } from "../../core/store.js";
-import { thetaAt } from "../explore/views/fit.js";
-import { fitted } from "../explore/views/scatter.js";
-import { columnsOf } from "./source.js";
+import { ARROWS, endGestureSoon } from "../../ui/arrows.js";
+import { numberBox } from "../../ui/field.js";
 
 await loadStyle("css/points.css");
 
@@ -36,7 +35,8 @@ function scatter() {
 }
 
 /** The axes, widened when a point has been left at an edge. */
-function frameOf({ problem: { table }, points, rows }) {
+function frameOf({ problem, points, rows }) {
+  const { table } = problem;
   const ranges = [0, 1].map((axis) => {
     const [held, span] = [frames.get(table)?.[axis], extent(rows.map((i) => points[i][axis]))];
     const [low, high] = padded(span, 0.03);
@@ -52,7 +52,7 @@ function editTable(edit, how) {
   const columns = Object.entries(problem.table).map(([name, cells]) => [name, edit(cells, names.indexOf(name))]);
   const table = Object.fromEntries(columns);
   frames.set(table, frames.get(problem.table));
-  setExperiment({ ...getSpace().experiment, problem: { ...problem, table } }, how);
+  setExperiment(withTable(getSpace().experiment, table), how);
 }
 
 /** Round figures; for a logistic model, the nearer of the two classes. */
@@ -91,7 +91,7 @@ function handles(chart) {
   const grips = h("div");
   const handle = h("button", { id: "point", class: "handle", "aria-describedby": "points-hint" });
   const layer = h("div", { class: "grips" }, grips, handle);
-  let press, timer;
+  let press;
 
   layer.onpointerdown = (event) => {
     event.stopPropagation(); // it is not a click on empty ground
@@ -120,8 +120,7 @@ function handles(chart) {
     const strides = axis && problem.model === "logistic" ? 1 : event.shiftKey ? 10 : 60;
     const stride = ARROWS[event.key][axis] * roundStep((high - low) / strides);
     move({ [axis]: snapped(points[selected].with(axis, points[selected][axis] + stride))[axis] }, { gesture: GESTURE });
-    clearTimeout(timer);
-    timer = setTimeout(() => endGesture(GESTURE), KEYBOARD_REST_MS);
+    endGestureSoon(GESTURE);
   };
   chart.element.append(layer);
 
@@ -162,14 +161,16 @@ function toolbar(chart) {
   return { element, render };
 }
 
-/** The model at the step shown, in the target's units. */
-function curveOf({ data, run, descent, step }) {
+/** The model at the step shown, in the target's units. @param {View} view */
+function curveOf(view) {
+  const { data } = view;
   if (!data?.curve) return [];
-  const values = fitted(data, data.curve.design, thetaAt(run.theta ? run : runOf(descent), step));
+  const values = fitted(data, data.curve.design, thetaShown(view));
   const { min, max } = data.target;
   return zip(data.curve.x, data.model === "logistic" ? values.map((p) => min + p * (max - min)) : values);
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("points", { onPick: add });
   const [placeHandles, tools] = [handles(chart), toolbar(chart)];

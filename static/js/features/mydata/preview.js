@@ -4,8 +4,8 @@ import { config } from "../../core/config.js";
 import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
 import { memo } from "../../core/frame.js";
 import { language, number, t } from "../../core/i18n.js";
+import { completeRows, defaultChoice, isIndex, isMostlyEmpty, withTarget } from "../../core/source.js";
 import { change, draft } from "./draft.js";
-import { completeRows, defaultChoice, isIndex, isMostlyEmpty, withTarget } from "./source.js";
 
 const PREVIEW_ROWS = 8;
 

@@ -1,8 +1,8 @@
 // How the file was read: the reader's refusal or question, its notes, and the options that overrule it.
 
-import { numberBox } from "../../ui/field.js";
 import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
+import { numberBox } from "../../ui/field.js";
 import { draft, isTooLarge, overrule, reader } from "./draft.js";
 import { MEGABYTES } from "./intake.js";
 
@@ -25,7 +25,7 @@ function wording(option, choice) {
   return LINES.includes(option) ? t("mydata.line", { line: String(choice) }) : t(`mydata.${option}_${choice}`);
 }
 
-/** Whether a column that was set aside as text shows numbers too. */
+/** Whether a column that was set aside as text shows numbers too. @param {Api.Upload} upload */
 function hasStrayText({ text_columns, preview: { header, rows } }) {
   const isNumber = (cell) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell);
   return text_columns.some((name) => rows.some((row) => isNumber(row[header.indexOf(name)])));

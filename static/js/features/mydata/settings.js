@@ -1,16 +1,16 @@
 // "Your code": what the user's own program does with the table, and the button that diagnoses it.
 
 import { config } from "../../core/config.js";
-import { numberBox } from "../../ui/field.js";
 import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
+import { FIELDS } from "../../core/fields.js";
 import { memo } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
+import { hasTwoValues } from "../../core/source.js";
+import { numberBox } from "../../ui/field.js";
 import { change, draft, run } from "./draft.js";
 import { keptRows } from "./preview.js";
-import { hasTwoValues } from "./source.js";
 
 const SCALINGS = ["none", "standard", "minmax"];
-const LOSSES = ["mse", "half_mse", "sse", "half_sse"];
 const isBinary = memo(hasTwoValues);
 const describe = (fields) => change({ code: { ...draft.code, ...fields } });
 
@@ -23,7 +23,8 @@ function obstacle({ source, choice, code }) {
   return code.rate !== null && code.rate <= 0 ? t("mydata.rate_positive") : "";
 }
 
-function menu(name, choices, onChoice) {
+function menu(name, onChoice) {
+  const { choices } = FIELDS[`problem.${name}`];
   const select = h("select", { id: `code-${name}`, onchange: () => onChoice(select.value) });
   const element = h("label", {}, h("span", { t: `mydata.${name}` }), select);
   function render(chosen, applies) {
@@ -34,12 +35,12 @@ function menu(name, choices, onChoice) {
   return { element, render };
 }
 
-export function code() {
+export function settings() {
   const scalings = h("div", { class: "segments", role: "group", label: "mydata.scaling" });
-  scalings.onclick = ({ target }) => target.value && describe({ scaling: target.value });
+  scalings.onclick = ({ target }) => target.matches("button") && describe({ scaling: target.getAttribute("value") });
   const rate = numberBox({ id: "code-rate", optional: true, onCommit: (value) => describe({ rate: value }) });
-  const loss = menu("loss", LOSSES, (value) => describe({ loss: value }));
-  const model = menu("model", ["linear", "logistic"], (value) => change({ choice: { ...draft.choice, model: value } }));
+  const loss = menu("loss", (value) => describe({ loss: value }));
+  const model = menu("model", (value) => change({ choice: { ...draft.choice, model: value } }));
   const remark = h("p", { id: "code-remark", role: "status" });
   const submit = h("button", { id: "diagnose", type: "submit", class: "primary", t: "mydata.run" });
   const onsubmit = (event) => {

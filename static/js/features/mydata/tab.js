@@ -1,14 +1,14 @@
 // The "My data" tab: its rows among the controls, and the stage on which a table is brought in.
 
-import { mount as mountScaling } from "../../ui/scaling-row.js";
 import { byId, h, icon, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { code } from "./settings.js";
+import { sourceOf } from "../../core/source.js";
+import { mount as mountScaling } from "../../ui/scaling-row.js";
 import { close, draft, follow, isExample, open, reader } from "./draft.js";
 import { datasets, intake } from "./intake.js";
 import { count, preview } from "./preview.js";
 import { question, reading, titleOf } from "./reading.js";
-import { sourceOf } from "./source.js";
+import { settings } from "./settings.js";
 
 await loadStyle("css/mydata.css");
 
@@ -23,6 +23,7 @@ function tableRow() {
   const button = h("button", { id: "open-table", onclick: open });
   const element = h("div", { class: "row table-row" }, button, h("p", { id: "table-summary" }, name, summary));
 
+  /** @param {View} view */
   function render({ experiment, data }) {
     const invites = !data || isExample(experiment);
     setText(button, t(invites ? "mydata.load" : "mydata.change"));
@@ -47,6 +48,7 @@ function leaveFor(control, view = document.body) {
   view.scrollIntoView();
 }
 
+/** @returns {Render} */
 function mountStage(stage, opener) {
   const title = h("h2", { id: "table-title", tabindex: -1 });
   const back = h(
@@ -55,7 +57,7 @@ function mountStage(stage, opener) {
     icon("back"),
     h("span", { t: "mydata.back" }),
   );
-  const [ways, ...parts] = [intake(), question(), preview(), reading(), code()];
+  const [ways, ...parts] = [intake(), question(), preview(), reading(), settings()];
   const sheet = h(
     "section",
     { class: "card sheet", "aria-labelledby": title.id },
@@ -93,6 +95,7 @@ function steadyDiagnosis({ gesture }) {
   else if (!card.style.getPropertyValue("--held")) card.style.setProperty("--held", `${card.offsetHeight}px`);
 }
 
+/** @returns {Render} */
 export function mount(row, stage) {
   const [table, scalingRow] = [tableRow(), h("div", { class: "row" })];
   row.className = "mydata-rows";

@@ -1,10 +1,10 @@
 // What "next" and "back" mean in a talk. Two buttons of a clicker are enough to give a whole deck.
 
-import { isPlaying, play, stepBy, togglePlay } from "../../ui/player.js";
+import { currentView } from "../../api/view.js";
 import { byId } from "../../core/dom.js";
 import { redrawNow } from "../../core/frame.js";
 import { conceal, getSpace, getState } from "../../core/store.js";
-import { currentView } from "../../api/view.js";
+import { isPlaying, play, stepBy, togglePlay } from "../../ui/player.js";
 import { sceneIndex, scenes, showScene } from "./deck.js";
 
 const QUIETLY = { replace: true };
@@ -14,14 +14,17 @@ function revealPath() {
   redrawNow();
 }
 
-/** The picture is still that of the scene before: a press now would reveal or play what nobody has seen. */
+/**
+ * The picture is still that of the scene before: a press now would reveal or play what nobody has seen.
+ * @param {View} view
+ */
 const isLoading = ({ fresh, error, space }) => !fresh && !error && space.experiment;
 
 /** A lesson that is open, and is not a scene of the deck, takes the deck's place. */
 const isInLesson = () => sceneIndex() < 0 && Boolean(getState().slots.lesson);
 
 /** What the next press will do: "path", "finish", "verdict", "lesson", "scene" or "step". */
-export function nextBeat() {
+export function nextAction() {
   const { path, verdict } = getState().concealed;
   if (path) return "path";
   if (isPlaying() || (getSpace().step !== null && (scenes().length || isInLesson()))) return "finish";
@@ -30,7 +33,7 @@ export function nextBeat() {
   return sceneIndex() + 1 < scenes().length ? "scene" : "step";
 }
 
-const BEATS = {
+const ON_NEXT = {
   path() {
     revealPath();
     play(0);
@@ -44,8 +47,8 @@ const BEATS = {
 
 export function next() {
   redrawNow();
-  const beat = nextBeat();
-  if (beat === "scene" || !isLoading(currentView())) BEATS[beat]();
+  const action = nextAction();
+  if (action === "scene" || !isLoading(currentView())) ON_NEXT[action]();
 }
 
 /** The scene before, as it was saved; the first one starts again. */
@@ -74,7 +77,7 @@ export const playOrPause = () => getState().concealed.path ? next() : togglePlay
 /** Hides "path" or "verdict", or shows it again. */
 export function toggle(name) {
   const isHidden = getState().concealed[name];
-  if (isHidden) return name === "path" ? BEATS.path() : BEATS.verdict();
+  if (isHidden) return name === "path" ? ON_NEXT.path() : ON_NEXT.verdict();
   stepBy(Infinity);
   conceal({ [name]: true }, QUIETLY);
 }

@@ -1,17 +1,17 @@
 // The teacher's decks. One is open, and one that comes by link or file is added beside the others, never over them.
 
+import { result, storeIn } from "../../core/database.js";
+import { deckDocument, MAX_SCENES } from "../../core/documents.js";
 import { redraw } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
-import { TABS } from "../../registry.js";
 import { notify } from "../../core/notices.js";
-import { result, storeIn } from "../../core/database.js";
-import { getState, setSlot } from "../../core/store.js";
-import { deckDocument, MAX_SCENES } from "../../core/documents.js";
+import { TABS } from "../../core/plugins.js";
 import { openSnapshot, portableSnapshot, readStored } from "../../core/snapshots.js";
+import { getState, setSlot } from "../../core/store.js";
 
 /** @type {Map<string, import("../../core/documents.js").Scene[]>} By id; none is empty. */
 export const decks = new Map();
-const withShelf = storeIn("descent-explorer.decks.v1", "decks");
+const withStore = storeIn("descent-explorer.decks.v1", "decks");
 const otherWindows = new BroadcastChannel("descent-explorer.decks");
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 let openId;
@@ -27,13 +27,13 @@ export function sceneIndex() {
 
 const markScene = (index) => setSlot("scene", index < 0 ? null : { deck: openId, index }, { replace: true });
 
-async function takeFromShelf() {
-  const records = await withShelf((store) => result(store.getAll())).catch(() => []);
+async function loadDecks() {
+  const records = await withStore((store) => result(store.getAll())).catch(() => []);
   decks.clear();
   for (const { id, document } of records.sort((a, b) => b.used - a.used)) {
     try {
       decks.set(id, readStored(document).scenes);
-    } catch { /* a later release stored it: it stays on the shelf, for that release */ }
+    } catch { /* a later release stored it: it stays there, for that release */ }
   }
   redraw();
 }
@@ -43,7 +43,7 @@ async function keep(list) {
   redraw();
   const record = { id: openId, used: Date.now(), document: deckDocument(list) };
   try {
-    await withShelf((store) => list.length ? store.put(record, record.id) : store.delete(record.id));
+    await withStore((store) => list.length ? store.put(record, record.id) : store.delete(record.id));
     otherWindows.postMessage(null);
   } catch {
     notify("deck", { key: "present.not_kept", tone: "warning" });
@@ -92,6 +92,6 @@ export function saveScene() {
   return t("present.scene_saved", { place: place + 1 });
 }
 
-await takeFromShelf();
-otherWindows.onmessage = takeFromShelf;
+await loadDecks();
+otherWindows.onmessage = loadDecks;
 openId = [getState().slots.scene?.deck, ...decks.keys()].find((id) => decks.has(id)) ?? newId();

@@ -1,19 +1,19 @@
 // Projector mode: large type, few controls, and a bar to run the talk from.
 
+import { currentView } from "../../api/view.js";
 import { config } from "../../core/config.js";
 import { byId, h, icon, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
-import { notify } from "../../core/notices.js";
-import { offeredSides } from "../../ui/shell/sides.js";
 import { LinkError } from "../../core/link.js";
+import { notify } from "../../core/notices.js";
+import { readStored } from "../../core/snapshots.js";
 import { getSpace, getState, setSlot, updateSpace } from "../../core/store.js";
-import { currentView } from "../../api/view.js";
-import * as beats from "./clicker.js";
+import { offeredSides } from "../../ui/shell/sides.js";
 import { adoptDeck, sceneIndex, scenes } from "./deck.js";
 import { mountKeys } from "./keys.js";
 import { addScene, openScenes } from "./scenes.js";
-import { readStored } from "../../core/snapshots.js";
+import * as clicker from "./clicker.js";
 
 await Promise.all(["css/present.css", "css/compact.css"].map(loadStyle));
 
@@ -48,7 +48,7 @@ export function open() {
   setPresenting(true);
 }
 
-export async function presentDeck(scenes) {
+export async function openDocument(scenes) {
   open();
   await adoptDeck(scenes);
 }
@@ -76,13 +76,13 @@ function nextView() {
 const talking = (run) => () => showsJoin ? (showsJoin = false, run()) : run();
 
 const COMMANDS = {
-  next: { keys: ["PageDown", "ArrowDown"], shown: "present.page_down", run: talking(beats.next) },
-  back: { keys: ["PageUp", "ArrowUp"], shown: "present.page_up", run: beats.back },
-  play: { keys: [" "], shown: "present.space", run: talking(beats.playOrPause) },
-  step_forward: { keys: ["ArrowRight"], shown: "present.right", run: talking(beats.stepForward) },
-  step_back: { keys: ["ArrowLeft"], shown: "present.left", run: beats.stepBack },
-  path: { keys: ["p"], run: () => beats.toggle("path") },
-  verdict: { keys: ["v"], run: () => beats.toggle("verdict") },
+  next: { keys: ["PageDown", "ArrowDown"], shown: "present.page_down", run: talking(clicker.next) },
+  back: { keys: ["PageUp", "ArrowUp"], shown: "present.page_up", run: clicker.back },
+  play: { keys: [" "], shown: "present.space", run: talking(clicker.playOrPause) },
+  step_forward: { keys: ["ArrowRight"], shown: "present.right", run: talking(clicker.stepForward) },
+  step_back: { keys: ["ArrowLeft"], shown: "present.left", run: clicker.stepBack },
+  path: { keys: ["p"], run: () => clicker.toggle("path") },
+  verdict: { keys: ["v"], run: () => clicker.toggle("verdict") },
   view: { keys: ["c"], run: talking(nextView) },
   edit: { keys: ["e"], run: () => isEditing = !isEditing },
   save_scene: { keys: ["s"], run: addScene },
@@ -106,6 +106,7 @@ function joinCard() {
   return h("section", { id: "join", class: "card", label: "present.join" }, code, h("p", {}, address));
 }
 
+/** @returns {Render} */
 export function mount() {
   const button = (name, symbol, { worded = false, run = COMMANDS[name].run } = {}) =>
     h(
@@ -116,7 +117,7 @@ export function mount() {
     );
   const [title, place] = [h("span"), h("span", { id: "scene-place" })];
   const [back, next] = [button("back", "back"), button("next", "forward")];
-  const hiders = ["path", "verdict"].map((name) => [name, button(name, "concealed", { worded: true })]);
+  const hiders = ["path", "verdict"].map((name) => ({ name, button: button(name, "concealed", { worded: true }) }));
   const [edit, saveScene] = [button("edit", "options"), button("save_scene", "star", { worded: true })];
   const join = config.join_url && { button: button("join", "qr"), card: joinCard() };
   const bar = h(
@@ -126,7 +127,7 @@ export function mount() {
     h(
       "div",
       {},
-      [back, next, saveScene, ...hiders.map(([, button]) => button), button("view", "twin"), edit],
+      [back, next, saveScene, ...hiders.map(({ button }) => button), button("view", "twin"), edit],
       [button("scenes", "gallery"), join?.button, button("full_screen", "reframe"), button("keys", "undecided")],
       button("leave", "close", { run: () => setPresenting(false) }),
     ),
@@ -153,9 +154,9 @@ export function mount() {
     const [index, count] = [sceneIndex(), scenes().length];
     setText(title, scenes()[index]?.title ?? "Descent Explorer");
     setText(place, count ? `${index + 1}/${count}` : "");
-    for (const [name, button] of hiders) setAttribute(button, "aria-pressed", state.concealed[name]);
+    for (const { name, button } of hiders) setAttribute(button, "aria-pressed", state.concealed[name]);
     for (const button of [back, next]) show(button, count > 0);
-    setAttribute(next, "title", t(`present.beat_${beats.nextBeat()}`));
+    setAttribute(next, "title", t(`present.next_${clicker.nextAction()}`));
     setAttribute(edit, "aria-pressed", isEditing);
     show(saveScene, !isProjecting);
   };

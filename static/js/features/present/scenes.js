@@ -1,12 +1,12 @@
 // The Scenes dialog: naming, ordering and deleting scenes, and taking a deck elsewhere.
 
+import { deckDocument, MAX_TITLE } from "../../core/documents.js";
 import { h, icon, patch, setAttribute, show } from "../../core/dom.js";
 import { memo, onFrame } from "../../core/frame.js";
 import { language, t } from "../../core/i18n.js";
-import * as deck from "./deck.js";
-import { deckDocument, MAX_TITLE } from "../../core/documents.js";
 import { linkTo, openSnapshot, readFile } from "../../core/snapshots.js";
 import { copyBox, downloadJson, fileButton, makeDialog } from "../../ui/dialog.js";
+import * as deck from "./deck.js";
 
 const FILE_NAME = "descent-deck.json";
 const list = h("ol", { id: "scene-list" });
@@ -68,6 +68,7 @@ function move(i, by, tool) {
   say(t("present.moved", { place: i + by + 1 }));
 }
 
+/** @type {Record<string, [icon: string, run: (i: number) => void]>} */
 const TOOLS = {
   show: ["play", (i) => deck.showScene(i) && dialog.close()],
   earlier: ["back", (i) => move(i, -1, "earlier")],
@@ -114,7 +115,8 @@ function render() {
   while (list.children.length < scenes.length) list.append(rowAt(list.children.length));
   while (list.children.length > scenes.length) list.lastChild.remove();
   scenes.forEach(({ title }, i) => {
-    const [row, box] = [list.children[i], list.children[i].firstChild];
+    const row = list.children[i];
+    const box = row.querySelector("input");
     if (box.value !== title) box.value = title;
     setAttribute(box, "aria-label", t("present.scene_title", { place: i + 1 }));
     setAttribute(row, "aria-current", i === deck.sceneIndex() || null);
@@ -141,7 +143,7 @@ choice.onchange = () => deck.openDeck(choice.value);
 add.onclick = () => {
   say(deck.saveScene());
   render();
-  const box = list.children[deck.sceneIndex()]?.firstChild;
+  const box = list.children[deck.sceneIndex()]?.querySelector("input");
   box?.focus();
   box?.select();
 };

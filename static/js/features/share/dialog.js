@@ -1,21 +1,14 @@
 // The Share dialog: one section at a time, each loaded when it is first opened.
 
 import { Unavailable } from "../../api/client.js";
-import { pause } from "../../ui/player.js";
 import { h, setAttribute, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
+import { SHARE_SECTIONS } from "../../core/plugins.js";
 import { getSpace } from "../../core/store.js";
 import { makeDialog } from "../../ui/dialog.js";
+import { pause } from "../../ui/player.js";
 
-/** A module's `mount(panel, session)` returns `refresh(signal)`, called each time that its section is shown. */
-const SECTIONS = {
-  link: () => import("./link.js"),
-  pictures: () => import("../export/pictures-section.js"),
-  numbers: () => import("../export/numbers-section.js"),
-  code: () => import("../code/section.js"),
-};
-
-const sections = Object.entries(SECTIONS).map(([name, load], i) => ({
+const sections = Object.entries(SHARE_SECTIONS).map(([name, { load }], i) => ({
   load,
   button: h("button", { "data-section": name, t: `share.${name}`, onclick: () => choose(sections[i]) }),
   panel: h("div", { id: `share-${name}`, class: "section" }),

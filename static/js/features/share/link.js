@@ -1,8 +1,8 @@
 // Sharing by link, by frame or by file.
 
+import { experimentDocument } from "../../core/documents.js";
 import { h, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { experimentDocument } from "../../core/documents.js";
 import { isLocalOnly, linkTo, openFile, portableSnapshot } from "../../core/snapshots.js";
 import { copyBox, downloadJson, fileButton } from "../../ui/dialog.js";
 

@@ -4,9 +4,9 @@ import { config } from "../../core/config.js";
 import { byId, h, icon, setAttribute, setText } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { language, setLanguage, t } from "../../core/i18n.js";
-import { ACTIONS, TABS } from "../../registry.js";
-import { update } from "../../core/store.js";
 import { notify } from "../../core/notices.js";
+import { ACTIONS, TABS } from "../../core/plugins.js";
+import { update } from "../../core/store.js";
 
 const THEME_KEY = "descent-explorer.theme";
 const root = document.documentElement;
@@ -42,6 +42,7 @@ function switchTheme() {
   withStorage((storage) => storage.setItem(THEME_KEY, root.dataset.theme));
 }
 
+/** @returns {Render} */
 export function mountHeader() {
   setAttribute(root, "data-theme", withStorage((storage) => storage.getItem(THEME_KEY)));
   const tabs = Object.entries(TABS).map(([tab, { title }]) =>

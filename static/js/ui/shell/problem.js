@@ -1,12 +1,13 @@
 // The part of the page that belongs to the problem tab.
 
 import { byId, h, setAttribute, show } from "../../core/dom.js";
-import { TABS } from "../../registry.js";
+import { TABS } from "../../core/plugins.js";
 import { renderEntry } from "./lazy.js";
 
 /**
  * A tab's module has a row among the controls, and a stage that takes the explorer's place whenever the module shows
  * it. Tabs with the same module share both.
+ * @returns {Render}
  */
 export function mountProblem() {
   const parts = [...new Set(Object.values(TABS).map(({ load }) => load))].map((load) => {

@@ -4,7 +4,7 @@ import { byId, h, patch, setAttribute, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
-import { SIDE_VIEWS } from "../../registry.js";
+import { SIDE_VIEWS } from "../../core/plugins.js";
 import { updateSpace } from "../../core/store.js";
 import { renderEntry } from "./lazy.js";
 
@@ -13,7 +13,7 @@ const MOST_TABS = 6;
 
 const openSide = (id) => updateSpace({ side: id }, { replace: true });
 
-/** The ids of the side views that apply. */
+/** The ids of the side views that apply. @param {View} view */
 export const offeredSides = (view) =>
   Object.keys(SIDE_VIEWS).filter((id) => !SIDE_VIEWS[id].applies || SIDE_VIEWS[id].applies(view));
 
@@ -24,6 +24,7 @@ function foldedOf(ids, places) {
   return ids.filter((id) => !kept.includes(id));
 }
 
+/** @returns {Render} */
 export function mountSides() {
   const sides = Object.entries(SIDE_VIEWS).map(([id, entry]) => ({
     id,
@@ -66,7 +67,7 @@ export function mountSides() {
 
   byId("side-tabs").onkeydown = (event) => {
     const tabs = sides.map(({ tab }) => tab).filter((tab) => !tab.hidden);
-    const here = tabs.indexOf(event.target);
+    const here = tabs.findIndex((tab) => tab === event.target);
     const next = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();
@@ -85,7 +86,9 @@ export function mountSides() {
       show(panel, id === open);
       setAttribute(tab, "aria-selected", id === open);
       setAttribute(tab, "tabindex", id === focusable ? 0 : -1);
-      if (id === open && isOnScreen) renderEntry(entry, view, panel);
+      const isWithheld = entry.tellsVerdict && !view.showsVerdict;
+      setAttribute(panel, "data-withheld", isWithheld ? view.run.verdict.title : null);
+      if (id === open && isOnScreen && !isWithheld) renderEntry(entry, view, panel);
     }
     show(menu, folded.length > 0);
     setAttribute(menu, "data-open", Boolean(inMenu));

@@ -1,11 +1,11 @@
 // Says when an answer is late, and why a request was refused.
 
 import { waiting } from "../../api/channel.js";
-import { explain } from "../field.js";
 import { byId, setAttribute } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { onSettle } from "../../core/store.js";
 import { dismiss, notify } from "../../core/notices.js";
+import { onSettle } from "../../core/store.js";
+import { explain } from "../field.js";
 
 const each = (method) => () => [...waiting].forEach((channel) => channel[method]());
 const CANCEL = { key: "app.cancel", run: each("cancel") };
@@ -33,6 +33,7 @@ function fieldFor(path) {
 const withItsName = ({ path, message }) =>
   path.includes(".") ? path.replace(/^problem\./, "") + t("app.colon") + message : message;
 
+/** @param {View} view */
 export function renderStatus({ error, fresh, pending, space, run }) {
   const delay = Object.keys(DELAYS).find((name) => [...waiting].some((channel) => channel.delay === name));
   if (delay) notify("delay", DELAYS[delay]);

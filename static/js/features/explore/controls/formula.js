@@ -2,6 +2,7 @@
 
 import { listing } from "../../../api/channel.js";
 import { h, icon, loadStyle, patch } from "../../../core/dom.js";
+import { mergePatch } from "../../../core/patch.js";
 import { getSpace, openSpace, setExperiment } from "../../../core/store.js";
 import { typedInto } from "../../../ui/field.js";
 
@@ -12,9 +13,10 @@ const gallery = listing("gallery");
 
 /** A new function has its own variables and scale, so the server picks the start and the step again. */
 function setExpression(expression) {
-  const { start: _, optimizer: { learning_rate: __, ...optimizer } = {}, ...rest } = getSpace().experiment;
-  const steps = rest.steps < ENOUGH_STEPS ? { steps: ENOUGH_STEPS } : {};
-  setExperiment({ ...rest, ...steps, problem: { kind: "formula", expression }, optimizer });
+  const { experiment } = getSpace();
+  const steps = experiment.steps < ENOUGH_STEPS && { steps: ENOUGH_STEPS };
+  const afresh = mergePatch(experiment, { start: null, optimizer: { learning_rate: null }, ...steps });
+  setExperiment({ ...afresh, problem: { kind: "formula", expression } });
 }
 
 function galleryDialog() {
@@ -46,6 +48,7 @@ function galleryDialog() {
   return { dialog, render };
 }
 
+/** @returns {Render} */
 export function mount(row) {
   const input = h("input", {
     id: "expression",

@@ -1,14 +1,14 @@
 // The η slider: scaled to the problem, with its zones, snapping to the values that theory names.
 
 import { picksItsStep, tuned } from "../../../api/optimizers.js";
+import { currentView } from "../../../api/view.js";
 import { roundStep } from "../../../chart/axes.js";
 import { byId, h, icon, patch, setAttribute } from "../../../core/dom.js";
 import { memo, redraw } from "../../../core/frame.js";
 import { t } from "../../../core/i18n.js";
-import { roundTo } from "../../../core/numbers.js";
 import { notifyRefusal } from "../../../core/notices.js";
+import { roundTo } from "../../../core/numbers.js";
 import { getSpace, patchExperiment, setExperiment } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
 import { placeAmong, slider } from "../../../ui/slider.js";
 
 const PAST_THE_LIMIT = 1.25;
@@ -38,13 +38,17 @@ const logScale = memo((middle) => {
   return { stops: Array.from({ length: STOPS + 1 }, (_, i) => roundTo(10 ** (first + i / perDecade), 2)) };
 });
 
-/** Whether the limit belongs to the problem, and not just to the point that this run happened to reach. */
-const hasFixedLimit = ({ descent, data }) =>
-  descent.analysis.max_learning_rate > 0 && (descent.verdict.basis === "theorem" || data?.model === "linear");
+/**
+ * Whether the limit belongs to the problem, and not just to the point that this run happened to reach.
+ * @param {View} view
+ */
+const hasFixedLimit = ({ descent, data, sliderAnalysis }) =>
+  sliderAnalysis.max_learning_rate > 0 && (descent.verdict.basis === "theorem" || data?.model === "linear");
 
+/** @param {View} view */
 function scaleOf(view) {
   if (!view.descent) return { stops: [] };
-  const { max_learning_rate, best_learning_rate, direct_learning_rate, default_learning_rate } = view.descent.analysis;
+  const { max_learning_rate, best_learning_rate, direct_learning_rate, default_learning_rate } = view.sliderAnalysis;
   if (!hasFixedLimit(view)) return logScale(default_learning_rate);
   return linearScale(max_learning_rate, best_learning_rate, direct_learning_rate);
 }
@@ -58,7 +62,7 @@ function trackNodes({ stops, limit, direct }, view) {
     name,
     value,
   ) => ["div", { class: `flag ${name}`, style: `left:${percent(value)}%` }, t(`controls.flag_${name}`)];
-  if (!view.run || view.state.concealed.verdict) return [];
+  if (!view.run || !view.showsVerdict) return [];
   if (!limit) {
     return [[
       "div",
@@ -86,6 +90,7 @@ async function takeBestStep() {
   if (getSpace().experiment === asked) setExperiment(better);
 }
 
+/** @returns {Render} */
 export function mountLearningRate() {
   const control = slider({
     id: "learning-rate",
@@ -119,6 +124,6 @@ export function mountLearningRate() {
     // The first thing that a newcomer drags is η, so on the opening screen its runs are fetched ahead.
     control.show(view, value, scale, { eager: isIdle && experiment === opening && view.state.tab === "valley" });
     patch(control.track, trackNodes(scale, view));
-    setAttribute(best, "disabled", !view.run || view.state.concealed.verdict);
+    setAttribute(best, "disabled", !view.run || !view.showsVerdict);
   };
 }

@@ -1,13 +1,14 @@
 // The drawer of options, built from the table of settings.
 
+import { currentView } from "../../../api/view.js";
 import { byId, h, loadStyle, patch, setAttribute, setText, show } from "../../../core/dom.js";
+import { FIELDS } from "../../../core/fields.js";
 import { editable, t } from "../../../core/i18n.js";
 import { patchAt, valueAt } from "../../../core/patch.js";
 import { getSpace, patchExperiment, update, updateSpace } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
 import { numberBox } from "../../../ui/field.js";
-import { GROUPS } from "./settings.js";
 import { slider } from "../../../ui/slider.js";
+import { GROUPS } from "./settings.js";
 
 await loadStyle("css/options.css");
 
@@ -47,12 +48,15 @@ function box(setting, id) {
   return { elements: [control.element], show: (value) => control.show(value, meaning()) };
 }
 
-function sliding({ path, stops, fallback }, id, title) {
+function sliding({ path, stops = [], fallback }, id, title) {
   const control = slider({ id, path, title });
   return { elements: control.elements, show: (value, view) => control.show(view, value ?? fallback, { stops }) };
 }
 
-function rowOf(setting) {
+/** @param {import("./settings.js").Setting} line */
+function rowOf(line) {
+  const field = FIELDS[line.path];
+  const setting = { fallback: field?.default, integer: field?.shapes[0] === "integer", ...line };
   const id = `option-${setting.path.replaceAll(".", "-")}`;
   const title = `options.${setting.name ?? setting.path.split(".").at(-1)}`;
   const kind = setting.stops
@@ -69,6 +73,7 @@ function rowOf(setting) {
     kind !== sliding && h("label", { for: id, t: title }),
     control.elements,
   );
+  /** @param {View} view */
   function render(view) {
     const { experiment } = view.space;
     const applies = !setting.applies || setting.applies(experiment, view);
@@ -78,9 +83,10 @@ function rowOf(setting) {
   return { element, render };
 }
 
-function groupOf(name, { applies, settings }) {
+function groupOf(name, { applies = null, settings }) {
   const rows = settings.map(rowOf);
   const element = h("fieldset", {}, h("legend", { t: `options.group_${name}` }), rows.map((row) => row.element));
+  /** @param {View} view */
   function render(view) {
     show(element, !applies || applies(view.space.experiment));
     if (!element.hidden) rows.forEach((row) => row.render(view));
@@ -97,6 +103,7 @@ function startGroup() {
     t: "options.reset_start",
     onclick: () => patchExperiment({ start: null }),
   });
+  /** @param {View} view */
   const startOf = ({ space, descent }) => space.experiment.start ?? descent.trajectory.theta[0];
 
   function addRow(i) {
@@ -106,6 +113,7 @@ function startGroup() {
     rows.push({ control, label, element: list.appendChild(h("div", { class: "option" }, label, control.element)) });
   }
 
+  /** @param {View} view */
   function render(view) {
     const names = view.descent?.parameters ?? [];
     while (rows.length < names.length) addRow(rows.length);
@@ -120,6 +128,7 @@ function startGroup() {
   return { element: h("fieldset", {}, h("legend", { t: "options.group_start" }), list, reset), render };
 }
 
+/** @returns {Render} */
 export function mount() {
   const groups = [...Object.entries(GROUPS).map(([name, group]) => groupOf(name, group)), startGroup()];
   const drawer = byId("options");

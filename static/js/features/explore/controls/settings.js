@@ -1,38 +1,35 @@
 // Every folded option, in one table. To add one, add a line here and its wording to the catalogue `options`.
+// Its default, and whether it is a whole number, come from the API's description.
 
-import { methodOf, optimizers, summaryOf } from "../../../api/optimizers.js";
+import { optimizers, scheduleOf, summaryOf } from "../../../api/optimizers.js";
+import { FIELDS } from "../../../core/fields.js";
 import { t } from "../../../core/i18n.js";
-import { inNewCoordinates, rescaled, scalingOf } from "../../../core/scaling.js";
+import { settingAt } from "../../../core/patch.js";
+import { inNewCoordinates, rescaled } from "../../../core/scaling.js";
 
 /**
  * @typedef {object} Setting
  * @property {string} path The request's field. Its label is the catalogue's "options.<name>".
  * @property {string} [name] By default the path's last part.
- * @property {any} [fallback] What the server takes when the field is left out.
+ * @property {any} [fallback] What stands for a field that is left out; by default, the API's default.
  * @property {string} [empty] The catalogue key of what an empty box means, where that is not a number.
- * @property {(view) => [string | number, string][]} [choices] Makes it a menu. A boolean fallback makes it a check box.
+ * @property {string} [side] The side view that opens when it is set.
+ * @property {(view: View) => (string | number)[][]} [choices] Makes it a menu. A boolean fallback makes it a check box.
  * @property {number[]} [stops] Makes it a slider.
- * @property {(experiment, view) => any} [applies]
- * @property {(experiment, view) => any} [read] By default, the value at `path`.
- * @property {(value, experiment, view) => object} [patch] By default, sets `path`.
+ * @property {(experiment: Api.Experiment, view: View) => any} [applies]
+ * @property {(experiment: Api.Experiment, view: View) => any} [read] By default, the value at `path`.
+ * @property {(value: any, experiment: Api.Experiment) => object} [patch] By default, sets `path`.
  */
 
-const SCALINGS = ["none", "center", "standard", "standard_sample", "minmax", "divide"];
-const SCHEDULES = ["constant", "inverse", "step", "exponential", "cosine"];
-const BETAS = [0.9, 0.999];
+const SCHEDULES = FIELDS["optimizer.schedule.kind"].choices;
+const BETAS = FIELDS["optimizer.betas"].default;
 
-const named = (prefix, values) => () => values.map((value) => [value, t(`options.${prefix}_${value}`)]);
+const named = (prefix, path) => () => FIELDS[path].choices.map((value) => [value, t(`options.${prefix}_${value}`)]);
 const is = (kind) => ({ problem }) => problem.kind === kind;
 const reads = (field) => (experiment) => summaryOf(experiment)?.settings.includes(field);
 const isLinear = (_, { data }) => data?.model === "linear";
-const batched = ({ batch }) => batch;
-const validated = ({ validation }) => validation;
-
-/** A schedule may be given by its name alone. */
-function scheduleOf({ optimizer }) {
-  const schedule = optimizer?.schedule ?? "constant";
-  return typeof schedule === "string" ? { kind: schedule } : { kind: "constant", ...schedule };
-}
+const batched = (experiment) => experiment.batch;
+const validated = (experiment) => experiment.validation;
 
 const ofSchedule = (field, kinds, more) => ({
   path: `optimizer.schedule.${field}`,
@@ -58,7 +55,7 @@ const ofModel = (field, more) => ({
 
 const scaling = (field, more) =>
   ofModel(field, {
-    choices: named("scaling", SCALINGS),
+    choices: named("scaling", `problem.${field}`),
     patch: (value, experiment) => rescaled(experiment, field, value),
     ...more,
   });
@@ -77,20 +74,19 @@ const planeAxis = (i) => ({
   },
 });
 
-/** @type {Record<string, {applies?: (experiment) => any, settings: Setting[]}>} */
+/** @type {Record<string, {applies?: (experiment: Api.Experiment) => any, settings: Setting[]}>} */
 export const GROUPS = {
   valley: {
     applies: is("quadratic"),
     settings: [
-      { path: "problem.angle", fallback: 0, stops: Array.from({ length: 61 }, (_, i) => 3 * i - 90) },
-      { path: "problem.lambda_max", fallback: 2 },
+      { path: "problem.angle", stops: Array.from({ length: 61 }, (_, i) => 3 * i - 90) },
+      { path: "problem.lambda_max" },
     ],
   },
   optimizer: {
     settings: [
       {
         path: "optimizer.method",
-        read: methodOf,
         choices: () => (optimizers() ?? []).map(({ id, title }) => [id, title]),
         patch: (method) => ({
           optimizer: { method, learning_rate: null },
@@ -99,22 +95,21 @@ export const GROUPS = {
       },
       {
         path: "optimizer.momentum",
-        fallback: 0.9,
         stops: Array.from({ length: 100 }, (_, i) => i / 100),
         applies: reads("momentum"),
       },
       beta(0),
       beta(1),
-      { path: "optimizer.alpha", fallback: 0.99, applies: reads("alpha") },
+      { path: "optimizer.alpha", applies: reads("alpha") },
       { path: "optimizer.eps", empty: "options.usual", applies: reads("eps") },
       ofSchedule("kind", SCHEDULES, {
         name: "schedule",
-        choices: named("schedule", SCHEDULES),
+        choices: named("schedule", "optimizer.schedule.kind"),
         patch: (kind) => ({ optimizer: { schedule: kind } }),
       }),
-      ofSchedule("decay", ["inverse"], { fallback: 0.05 }),
+      ofSchedule("decay", ["inverse"]),
       ofSchedule("factor", ["step", "exponential"], { empty: "options.usual" }),
-      ofSchedule("every", ["step"], { fallback: 50, integer: true }),
+      ofSchedule("every", ["step"]),
     ],
   },
   batches: {
@@ -123,18 +118,16 @@ export const GROUPS = {
       {
         path: "batch.size",
         empty: "options.all_rows",
-        integer: true,
         patch: (size) => ({ batch: size === null ? null : { size } }),
       },
       {
         path: "epochs",
         empty: "options.by_steps",
-        integer: true,
         applies: batched,
         patch: (epochs) => ({ epochs, steps: null }),
       },
-      { path: "batch.shuffle", fallback: true, applies: batched },
-      { path: "batch.seed", fallback: 0, integer: true, applies: batched },
+      { path: "batch.shuffle", applies: batched },
+      { path: "batch.seed", applies: batched },
     ],
   },
   stopping: {
@@ -147,22 +140,21 @@ export const GROUPS = {
     applies: is("regression"),
     settings: [
       ofModel("model", {
-        choices: named("model", ["linear", "logistic"]),
+        choices: named("model", "problem.model"),
         read: ({ problem }, { data }) => problem.model ?? data?.model,
         patch: (model) => inNewCoordinates({ model, target_scaling: null }),
       }),
-      scaling("scaling", { read: scalingOf }),
-      scaling("target_scaling", { fallback: "none", applies: isLinear }),
+      scaling("scaling"),
+      scaling("target_scaling", { applies: isLinear }),
       ofModel("divisor", { applies: ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide") }),
       {
         path: "problem.loss",
-        fallback: "mse",
-        choices: named("loss", ["mse", "half_mse", "sse", "half_sse"]),
+        choices: named("loss", "problem.loss"),
         applies: isLinear,
       },
-      ofModel("intercept", { fallback: true }),
-      ofModel("degree", { fallback: 1, integer: true }),
-      { path: "problem.ridge", fallback: 0 },
+      ofModel("intercept"),
+      ofModel("degree"),
+      { path: "problem.ridge" },
       planeAxis(0),
       planeAxis(1),
     ],
@@ -173,14 +165,13 @@ export const GROUPS = {
       {
         path: "validation.fraction",
         empty: "options.none",
-        read: ({ validation }) => validation && (validation.fraction ?? 0.25),
+        read: (experiment) => experiment.validation && settingAt(experiment, "validation.fraction"),
         patch: (fraction) => fraction ? { validation: { fraction } } : { validation: null, stop: { patience: null } },
       },
-      { path: "validation.seed", fallback: 0, integer: true, applies: validated },
+      { path: "validation.seed", applies: validated },
       {
         path: "stop.patience",
         empty: "options.off",
-        integer: true,
         applies: validated,
         // The rule now ends the run, which is taken step by step: a count such as 10⁶ would be refused.
         patch: (patience) => ({ stop: { patience }, ...(patience && { steps: null }) }),

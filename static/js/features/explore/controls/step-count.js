@@ -1,9 +1,9 @@
 // The k slider, and "until it arrives".
 
+import { currentView } from "../../../api/view.js";
 import { byId, h } from "../../../core/dom.js";
 import { roundTo } from "../../../core/numbers.js";
 import { patchExperiment } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
 import { slider } from "../../../ui/slider.js";
 
 const USUAL_STEPS = 20;
@@ -15,6 +15,7 @@ const SCALE = {
 /** A count that the run gave, and not the user, need not overflow its box. */
 const briefly = (count) => count < 1e8 ? count : roundTo(count, 3);
 
+/** @returns {Render} */
 export function mountStepCount() {
   const control = slider({
     id: "steps",

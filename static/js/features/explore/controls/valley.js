@@ -3,11 +3,12 @@
 import { patch } from "../../../core/dom.js";
 import { t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
+import { settingAt } from "../../../core/patch.js";
 import { slider } from "../../../ui/slider.js";
 
-const DEFAULT_CONDITION = 10;
 const SCALE = { stops: [...new Set(Array.from({ length: 109 }, (_, i) => roundTo(10 ** (i / 36), 2)))] };
 
+/** @returns {Render} */
 export function mount(row) {
   const control = slider({
     id: "condition",
@@ -19,10 +20,10 @@ export function mount(row) {
   row.append(...control.elements);
 
   return (view) => {
-    const { kind, condition = DEFAULT_CONDITION } = view.space.experiment.problem;
+    const { experiment } = view.space;
     // A lesson or a link may put another kind of problem in this tab.
-    row.classList.toggle("void", kind !== "quadratic");
-    control.show(view, condition, SCALE);
+    row.classList.toggle("void", experiment.problem.kind !== "quadratic");
+    control.show(view, settingAt(experiment, "problem.condition"), SCALE);
     patch(control.track, ["round", "narrow"].map((end) => ["div", { class: `remark ${end}` }, t(`controls.${end}`)]));
   };
 }

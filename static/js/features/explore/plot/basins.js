@@ -16,7 +16,7 @@ const channel = new Channel("basins");
 const cells = (values, i, j) => [values[i] - (values[1] - values[0]) / 2, values[j] + (values[1] - values[0]) / 2];
 
 /** Each run of equal cells in a row is one rectangle. */
-const painted = memo(({ x, y, minima, basin }, window) => {
+const painted = memo((/** @type {Api.Basins} */ { x, y, minima, basin }, window) => {
   const regions = new Map();
   basin.forEach((row, r) => {
     for (let from = 0, to = 0; from < row.length; from = ++to) {
@@ -35,6 +35,7 @@ const painted = memo(({ x, y, minima, basin }, window) => {
   ];
 });
 
+/** @param {View} view */
 export function marks({ experiment, descent, landscape, dragging }) {
   const optimizer = { ...experiment.optimizer, learning_rate: descent.analysis.learning_rate };
   if (!dragging) channel.want({ experiment: { problem: experiment.problem, optimizer }, window: windowOf(landscape) });

@@ -3,9 +3,9 @@
 import { upTo } from "../../../api/runs.js";
 import { roundStep } from "../../../chart/axes.js";
 import { arrow, label } from "../../../chart/marks.js";
+import { pathMarks } from "../../../chart/terrain.js";
 import { memo } from "../../../core/frame.js";
 import { number, t } from "../../../core/i18n.js";
-import { pathMarks } from "../../../chart/terrain.js";
 
 const FAN_SHARE = 0.09; // of the window
 
@@ -17,6 +17,7 @@ const enlargement = memo((fans, { x, y }) => {
   return usual > 0 ? Math.max(1, roundStep(FAN_SHARE / usual)) : 1;
 });
 
+/** @param {View} view */
 export function marks({ run, companion, step, index, landscape }) {
   const here = run.points[index];
   const fans = run.descent?.details.fan;

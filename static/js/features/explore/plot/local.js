@@ -7,6 +7,7 @@ import { language, number, t, vector } from "../../../core/i18n.js";
 const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "diamond" };
 const LABELLED_POINTS = 9;
 
+/** @param {Api.StationaryPoint} point */
 export const placeOf = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
 
 /** An outline runs along the window's edge where the region goes on beyond it; that part is no boundary. */
@@ -17,6 +18,7 @@ function withoutFrame(points, { x, y }) {
   return points.flatMap((point, i) => i > 0 && runsAlong(points[i - 1], point) ? [null, point] : [point]);
 }
 
+/** @param {Api.Landscape} landscape */
 function convexMarks({ convex, dimension, window }) {
   if (!convex?.length) return [];
   const height = window.y[1] - window.y[0];
@@ -38,6 +40,7 @@ function convexMarks({ convex, dimension, window }) {
   ];
 }
 
+/** @param {Api.Landscape} landscape */
 function stationaryMarks({ stationary_points: points, minimum }) {
   if (minimum && points.length <= 1) return [];
   const isCrowded = points.length > LABELLED_POINTS;
@@ -63,7 +66,7 @@ function stationaryMarks({ stationary_points: points, minimum }) {
   });
 }
 
-/** The tangent and the parabola that share the curve's slope and curvature at the current point. */
+/** The tangent and the parabola that share the curve's slope and curvature at the current point. @param {View} view */
 function contactMarks({ run, index, landscape: { window } }) {
   const { gradient, curvature } = run.descent.details;
   const [[x, y], [slope], bend] = [run.points[index], gradient[index], curvature?.[index][0]];
@@ -83,6 +86,7 @@ function contactMarks({ run, index, landscape: { window } }) {
 
 const lasting = memo((landscape, isBusy) => [!isBusy && convexMarks(landscape), stationaryMarks(landscape)]);
 
+/** @param {View} view */
 export function marks(view) {
   const { landscape, run, space, pins } = view;
   return [

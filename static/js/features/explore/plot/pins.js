@@ -7,7 +7,10 @@ import { pathMarks } from "../../../chart/terrain.js";
 
 const EARLY_STEPS = 16;
 
-/** Runs end on top of each other, so each is named at the early step where it is furthest from the rest. */
+/**
+ * Runs end on top of each other, so each is named at the early step where it is furthest from the rest.
+ * @param {Run} run
+ */
 function loneliestStep(run, others, { x, y }) {
   const crowd = others.flatMap(({ points }) => points.slice(0, 2 * EARLY_STEPS));
   let best = { step: run.step[0], room: -1 };
@@ -19,6 +22,7 @@ function loneliestStep(run, others, { x, y }) {
   return best.step;
 }
 
+/** @param {View} view */
 export function marks({ pins, space, step, landscape, run: current }) {
   const drawn = pins.filter(({ run }) => run);
   return drawn.map(({ pin, run, color, dash, isCurrent }) => {

@@ -1,16 +1,8 @@
 // The main plot: level curves, principal axes, the path, and a start to drag.
 
+import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
 import { label, line, note } from "../../../chart/marks.js";
-import { byId } from "../../../core/dom.js";
-import { memo } from "../../../core/frame.js";
-import { language, t } from "../../../core/i18n.js";
-import { roundTo } from "../../../core/numbers.js";
-import { OVERLAYS } from "../../../registry.js";
-import { moduleOf } from "../../../ui/shell/lazy.js";
-import { updateSpace } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
-import { mountStartHandle, moveStart } from "./start.js";
 import {
   groundMarks,
   landscapeFigure,
@@ -19,6 +11,14 @@ import {
   pathMarks,
   startMark,
 } from "../../../chart/terrain.js";
+import { byId } from "../../../core/dom.js";
+import { memo } from "../../../core/frame.js";
+import { language, t } from "../../../core/i18n.js";
+import { roundTo } from "../../../core/numbers.js";
+import { OVERLAYS } from "../../../core/plugins.js";
+import { updateSpace } from "../../../core/store.js";
+import { moduleOf } from "../../../ui/shell/lazy.js";
+import { mountStartHandle, moveStart } from "./start.js";
 
 const ROOMY_PIXELS = 700;
 const PALE_TINT = 0.12;
@@ -35,6 +35,7 @@ const reach = (center, direction, { x, y }) =>
     ...[x, y].map((range, i) => direction[i] ? (range[direction[i] > 0 ? 1 : 0] - center[i]) / direction[i] : Infinity),
   );
 
+/** @param {Api.Landscape} landscape */
 function axisMarks({ minimum, axes, window, start }, isNeedless) {
   if (!minimum || axes.length < 2 || isNeedless) return [];
   return axes.map(({ direction }, i) => {
@@ -66,7 +67,7 @@ function axisMarks({ minimum, axes, window, start }, isNeedless) {
 const ground = memo((landscape, ellipses, pale) => groundMarks(landscape, ellipses, pale ? { tint: PALE_TINT } : {}));
 const principalAxes = memo(axisMarks);
 
-/** The start's name goes where the first step does not. */
+/** The start's name goes where the first step does not. @param {View} view */
 function startLabel({ run, space, state, pins, isExport }, start) {
   const [dx, dy] = (run.points[1] ?? start).map((value, i) => value - run.points[0][i]);
   const isAtHand = !isExport && !document.documentElement.dataset.mode;
@@ -82,7 +83,7 @@ function startLabel({ run, space, state, pins, isExport }, start) {
   });
 }
 
-/** The main plot of a view. @returns {import("../../../chart/chart.js").Figure} */
+/** The main plot of a view. @returns {import("../../../chart/chart.js").Figure} @param {View} view */
 export function plotFigure(view, start = view.run.points[0]) {
   const { landscape, run, step, index } = view;
   const [steepest, flattest] = run.analysis.eigenvalues ?? [];
@@ -101,8 +102,10 @@ export function plotFigure(view, start = view.run.points[0]) {
   ]);
 }
 
+/** @returns {Render} */
 export function mountPlot() {
   byId("plots").append(plot.element);
+  plot.forExport = () => plotFigure({ ...currentView(), isExport: true });
   const placeHandle = mountStartHandle(plot);
   return (view) => plot.draw(plotFigure(view, placeHandle(view)));
 }

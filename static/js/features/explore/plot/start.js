@@ -2,16 +2,15 @@
 
 import { prepare } from "../../../api/lookups.js";
 import { canBlendStarts } from "../../../api/starts.js";
+import { currentView } from "../../../api/view.js";
 import { roundStep } from "../../../chart/axes.js";
 import { h, setAttribute, show } from "../../../core/dom.js";
 import { t, vector } from "../../../core/i18n.js";
 import { clamp, roundTo } from "../../../core/numbers.js";
 import { endGesture, patchExperiment } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
+import { ARROWS, endGestureSoon } from "../../../ui/arrows.js";
 
 const GESTURE = "start";
-export const KEYBOARD_REST_MS = 350;
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 // Where the hand put the start. The handle goes there at once, and the path follows when its answer comes.
 let held = { start: null, point: null };
@@ -32,6 +31,7 @@ export function moveStart(chart, point, how) {
   patchExperiment({ start }, how);
 }
 
+/** @param {View} view */
 function startPoint({ space, landscape, run, fresh }) {
   if (fresh || space.experiment.start !== held.start) return run.points[0];
   return landscape.dimension === 1 ? [held.point[0], run.points[0][1]] : held.point;
@@ -40,7 +40,6 @@ function startPoint({ space, landscape, run, fresh }) {
 /** Returns the function that places the handle for a view and gives the start's position. */
 export function mountStartHandle(chart) {
   const handle = h("button", { id: "start", class: "handle", hidden: true });
-  let timer;
   chart.element.append(handle);
 
   handle.onpointerdown = ({ pointerId }) => handle.setPointerCapture(pointerId);
@@ -57,10 +56,10 @@ export function mountStartHandle(chart) {
       clamp(value + ARROWS[event.key][i] * strides[i], ...[x, y][i])
     );
     moveStart(chart, point, { gesture: GESTURE });
-    clearTimeout(timer);
-    timer = setTimeout(() => endGesture(GESTURE), KEYBOARD_REST_MS);
+    endGestureSoon(GESTURE);
   };
 
+  /** @param {View} view */
   return (view) => {
     const point = startPoint(view);
     if (view.gesture === GESTURE && canBlendStarts(view)) {

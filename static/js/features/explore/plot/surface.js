@@ -18,13 +18,17 @@ import { plotFigure } from "./plot.js";
 const GRID = 60;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
 
-/** The range of J to show. Walls that would flatten the wells are cut, above the start. */
+/**
+ * The range of J to show. Walls that would flatten the wells are cut, above the start.
+ * @param {Api.Landscape} landscape @returns {[number, number]}
+ */
 function heightsOf({ surface, levels, ellipses }, startCost) {
   const [low, high] = extent(surface.cost.flat());
   const rim = Math.max(levels.at(-3)?.cost ?? high, startCost);
   return [low, !ellipses && high - low > 3 * (rim - low) ? rim : high];
 }
 
+/** @param {Api.Landscape["surface"]} surface */
 function surfaceTrace({ x, y, cost }, paint, low, high) {
   const lines = { show: true, color: paint("level-ink"), width: 1, highlight: false };
   return {
@@ -43,7 +47,8 @@ function surfaceTrace({ x, y, cost }, paint, low, high) {
   };
 }
 
-function pathTrace(run, step, color, window, [low, high]) {
+/** @param {Run} run */
+function pathTrace(run, step, color, window, low, high) {
   const within = (value, [from, to]) => value >= from && value <= to;
   const points = run.points.slice(0, indexAt(run, step) + 1).map(([x, y], i) =>
     within(x, window.x) && within(y, window.y) ? [x, y, run.cost[i] + LIFT * (high - low)] : [null, null, null]
@@ -66,6 +71,7 @@ function pathTrace(run, step, color, window, [low, high]) {
   };
 }
 
+/** @param {Api.Landscape} landscape */
 function layoutOf({ window, labels }, [low, high], paint, element) {
   const axis = (title, range) => ({
     title: { text: plain(title) },
@@ -96,6 +102,7 @@ function layoutOf({ window, labels }, [low, high], paint, element) {
   };
 }
 
+/** @returns {Render} */
 export function mount() {
   const hasWebGl = Boolean(document.createElement("canvas").getContext("webgl"));
   const grid = new Channel("landscape");
@@ -116,7 +123,7 @@ export function mount() {
   const draw = memo((Plotly, landscape, paint, step, _, ...runs) => {
     const heights = heightsOf(landscape, runs[0].cost[0]);
     const paths = runs.map((run, i) =>
-      run && pathTrace(run, step, paint(i ? `run-${i}` : "path"), landscape.window, heights)
+      run && pathTrace(run, step, paint(i ? `run-${i}` : "path"), landscape.window, ...heights)
     );
     const traces = [ground(landscape.surface, paint, ...heights), ...paths.filter(Boolean)];
     Plotly.react(canvas, traces, layoutOf(landscape, heights, paint, element), PLOTLY_CONFIG);

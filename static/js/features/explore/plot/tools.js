@@ -1,12 +1,12 @@
 // The bar above the main plot.
 
-import { methodOf, summaryOf } from "../../../api/optimizers.js";
+import { methodOf, scheduleOf, summaryOf } from "../../../api/optimizers.js";
+import { currentView, pinOf } from "../../../api/view.js";
 import { byId, h, icon, setAttribute, setText, show } from "../../../core/dom.js";
 import { redrawNow } from "../../../core/frame.js";
 import { t } from "../../../core/i18n.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, getState, update, updateSpace } from "../../../core/store.js";
-import { currentView, pinOf } from "../../../api/view.js";
 import { plot, zoomTo } from "./plot.js";
 
 function zoomBy(factor) {
@@ -14,8 +14,11 @@ function zoomBy(factor) {
   zoomTo({ x: scaled(plot.window.x), y: scaled(plot.window.y) });
 }
 
+/** @param {View} view */
 const isFlat = ({ space, landscape }) => !space.surface || landscape.dimension === 1;
 
+/** @typedef {(view: View) => any} Test
+ * @type {Record<string, {run: () => void, worded?: boolean, applies?: Test, pressed?: Test, disabled?: Test}>} */
 const TOOLS = {
   pin: {
     worded: true,
@@ -40,14 +43,13 @@ const TOOLS = {
   reframe: { run: () => updateSpace({ window: null }), disabled: ({ space }) => !space.window },
 };
 
-/** The folded options that are at work, so that a closed drawer hides nothing. */
+/** The folded options that are at work, so that a closed drawer hides nothing. @param {Api.Experiment} experiment */
 function summary(experiment) {
-  const { problem, optimizer, batch, stop, validation } = experiment;
-  const schedule = optimizer?.schedule?.kind ?? optimizer?.schedule;
+  const { problem, batch, stop, validation } = experiment;
   return [
     methodOf(experiment) !== "gd" && summaryOf(experiment)?.title,
     batch && t("plot.with_batch", { count: batch.size }),
-    typeof schedule === "string" && schedule !== "constant" && t("plot.with_schedule"),
+    scheduleOf(experiment).kind !== "constant" && t("plot.with_schedule"),
     problem.degree > 1 && t("plot.with_degree", { degree: problem.degree }),
     problem.ridge > 0 && t("plot.with_ridge", { ridge: problem.ridge }),
     problem.loss !== undefined && problem.loss !== "mse" && t("plot.with_loss"),
@@ -57,6 +59,7 @@ function summary(experiment) {
   ].filter(Boolean).join(" · ");
 }
 
+/** @returns {Render} */
 export function mountTools() {
   const buttons = Object.entries(TOOLS).map(([name, tool]) => {
     const properties = {
@@ -65,12 +68,10 @@ export function mountTools() {
       label: `plot.${name}_hint`,
       disabled: true,
     };
-    return [
-      tool,
-      h("button", { ...properties, onclick: tool.run }, icon(name), tool.worded && h("span", { t: `plot.${name}` })),
-    ];
+    const word = tool.worded && h("span", { t: `plot.${name}` });
+    return { tool, button: h("button", { ...properties, onclick: tool.run }, icon(name), word) };
   });
-  byId("tools").append(...buttons.map(([, button]) => button));
+  byId("tools").append(...buttons.map(({ button }) => button));
   byId("open-options").onclick = () => {
     update({ options: !getState().options }, { replace: true });
     redrawNow();
@@ -82,7 +83,7 @@ export function mountTools() {
     show(byId("options"), view.state.options && experiment);
     setAttribute(byId("open-options"), "aria-expanded", view.state.options);
     setText(byId("options-summary"), experiment ? summary(experiment) : "");
-    for (const [tool, button] of buttons) {
+    for (const { tool, button } of buttons) {
       setAttribute(button, "disabled", !view.run || Boolean(tool.disabled?.(view)));
       if (!view.run) continue;
       show(button, !tool.applies || tool.applies(view));

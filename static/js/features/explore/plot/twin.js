@@ -2,10 +2,6 @@
 
 import { indexAt } from "../../../api/runs.js";
 import { Chart } from "../../../chart/chart.js";
-import { byId, h, patch, setAttribute, show } from "../../../core/dom.js";
-import { memo } from "../../../core/frame.js";
-import { number, t } from "../../../core/i18n.js";
-import { scalingOf } from "../../../core/scaling.js";
 import {
   groundMarks,
   landscapeFigure,
@@ -14,16 +10,22 @@ import {
   pathMarks,
   startMark,
 } from "../../../chart/terrain.js";
+import { byId, h, patch, setAttribute, show } from "../../../core/dom.js";
+import { memo } from "../../../core/frame.js";
+import { number, t } from "../../../core/i18n.js";
+import { scalingOf } from "../../../core/scaling.js";
 
-function caption({ experiment, run: { analysis, verdict } }, concealed) {
+/** @param {View} view */
+function caption({ experiment, run: { analysis, verdict } }) {
   const figure = (value) => number(value, { digits: 3, small: 1e-3 });
   return ["p", {}, [
     ["strong", {}, t(`options.scaling_${scalingOf(experiment)}`)],
     ["span", {}, `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate)}`],
-    ["span", { class: "fate" }, concealed.verdict ? "" : verdict.title],
+    ["span", { class: "fate" }, verdict.title],
   ]];
 }
 
+/** @returns {Render} */
 export function mount() {
   const chart = new Chart("twin");
   const captions = h("div", { class: "captions" });
@@ -31,7 +33,7 @@ export function mount() {
   byId("plots").append(captions, chart.element);
 
   return (view) => {
-    const { space, state, experiment, twin } = view;
+    const { space, experiment, twin } = view;
     const isOn = space.twin && space.experiment?.problem.kind === "regression";
     const isRaw = isOn && scalingOf(experiment ?? space.experiment) === "none";
     setAttribute(byId("plots"), "data-twin", isOn && (isRaw ? "after" : "before"));
@@ -40,7 +42,7 @@ export function mount() {
     if (!twin) return;
 
     const { landscape, run } = twin;
-    const step = space.step === null && !state.concealed.path ? Infinity : view.step;
+    const step = space.step === null ? Infinity : view.step;
     chart.draw(landscapeFigure(landscape, run, indexAt(run, step), [
       ground(landscape, landscape.ellipses),
       pathMarks(run, step, { color: "run-3" }),
@@ -48,6 +50,6 @@ export function mount() {
       minimumMark(landscape, run),
       minimumLabel(landscape, run),
     ]));
-    patch(captions, (isRaw ? [view, twin] : [twin, view]).map((side) => caption(side, state.concealed)));
+    patch(captions, (isRaw ? [view, twin] : [twin, view]).map(caption));
   };
 }

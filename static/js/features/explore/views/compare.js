@@ -2,20 +2,23 @@
 
 import { Channel } from "../../../api/channel.js";
 import { optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
-import { play } from "../../../ui/player.js";
+import { pinOf, withPin } from "../../../api/view.js";
 import { h, icon, loadStyle, patch, setAttribute } from "../../../core/dom.js";
 import { number, t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, updateSpace } from "../../../core/store.js";
-import { pinOf, withPin } from "../../../api/view.js";
+import { play } from "../../../ui/player.js";
 import { scrollingTable } from "../../../ui/table.js";
 
 await loadStyle("css/compare.css");
 
 const arrivals = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
 
-/** A run that has not arrived within its k steps is run again, without that limit. */
+/**
+ * A run that has not arrived within its k steps is run again, without that limit.
+ * @param {Run} run @param {Api.Experiment} experiment @param {Channel<"descent">} channel
+ */
 function arrivalOf(run, experiment, channel, dragging) {
   if (!run?.descent) return { text: "…" };
   let { final, verdict } = run.descent;
@@ -51,6 +54,7 @@ async function makeFair() {
   updateSpace({ experiment: { ...before.experiment, optimizer: experiment.optimizer }, pins, step: null });
 }
 
+/** @param {Partial<PinnedRun> & {arrival: {text: string}, place?: number}} entrant */
 function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   const { momentum } = pin.optimizer ?? {};
   const summary = summaryOf(pin);
@@ -75,6 +79,7 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   ]];
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const { element, fill } = scrollingTable("views.compare");
   const adder = h("select", { id: "add-pin", label: "views.add_pin" });
@@ -114,15 +119,13 @@ export function mount(panel) {
   );
 
   return (view) => {
-    const { experiment, dragging, state } = view;
-    const entrants = view.pins.map((entry, place) => ({ ...entry, place }));
-    if (!entrants.some(({ isCurrent }) => isCurrent)) entrants.push({ pin: pinOf(view), run: view.run, color: "path" });
-    for (const entrant of entrants) {
+    const { experiment, dragging } = view;
+    const current = { pin: pinOf(view), run: view.run, color: "path", place: undefined };
+    const pins = view.pins.map((entry, place) => ({ ...entry, place }));
+    const entrants = [...pins, ...(pins.some(({ isCurrent }) => isCurrent) ? [] : [current])].map((entrant) => {
       const channel = arrivals[entrant.place ?? MAX_PINS];
-      entrant.arrival = state.concealed.verdict
-        ? { text: "?" }
-        : arrivalOf(entrant.run, withPin(experiment, entrant.pin), channel, dragging);
-    }
+      return { ...entrant, arrival: arrivalOf(entrant.run, withPin(experiment, entrant.pin), channel, dragging) };
+    });
     const fewest = Math.min(...entrants.map(({ arrival }) => arrival.steps ?? Infinity));
     const rows = entrants.map((entrant) => rowOf(entrant, entrants.length > 1 && entrant.arrival.steps === fewest));
     fill([t("options.method"), "η", t("views.steps_to_arrive"), [[

@@ -4,19 +4,19 @@ import { methodOf, pinName } from "../../../api/optimizers.js";
 import { padded } from "../../../chart/axes.js";
 import { Chart } from "../../../chart/chart.js";
 import { label, line, note, rule } from "../../../chart/marks.js";
+import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 import { byId } from "../../../core/dom.js";
 import { number, t } from "../../../core/i18n.js";
 import { extent } from "../../../core/numbers.js";
 import { coordinatesOf, keyOf } from "../../../core/patch.js";
 import { scalingOf } from "../../../core/scaling.js";
-import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 
 // Decades shown below the starting cost. Arriving divides the excess cost by about 10¹².
 const DEPTHS = [6, 9, 13];
 const HEADROOM = 2.5;
 const ANNOUNCED_STOPS = ["reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"];
 
-/** The excess cost where the minimum is known, since that is what falls along a straight line. */
+/** The excess cost where the minimum is known, since that is what falls along a straight line. @param {View} view */
 function measureOf({ descent }) {
   const { excess_cost, validation_cost } = descent.trajectory;
   if (!excess_cost || validation_cost) return { name: "cost", of: (run) => run.cost };
@@ -47,6 +47,7 @@ function fittedAxis(measure, curves) {
 /** The axis holds still in a drag, and afterwards keeps its depth, for as long as just η, κ or k change. */
 function steadyAxis() {
   let held = {};
+  /** @param {View} view */
   return (view, measure, curves) => {
     const key = [coordinatesOf(view.experiment), measure.name].join();
     if (held.key === key && view.dragging) return held.axis;
@@ -61,6 +62,7 @@ function steadyAxis() {
   };
 }
 
+/** @param {Run} run */
 function theoryMarks({ predicted }, { range: [low, high] }) {
   if (!(predicted?.[1]?.[1] > 0)) return [];
   const [[, first], [end, last]] = [predicted[0], predicted.at(-1)];
@@ -82,6 +84,7 @@ function validationAxis(last) {
     : stepAxis(last);
 }
 
+/** @param {View} view */
 function validationMarks({ run, step }, log) {
   const { trajectory: { validation_cost }, final: { best_validation_step: best } } = run.descent;
   return [
@@ -94,24 +97,25 @@ function validationMarks({ run, step }, log) {
   ];
 }
 
+/** @returns {Render} */
 export function mountCost() {
   const chart = new Chart("cost");
   const axisFor = steadyAxis();
   byId("cost").append(chart.element);
 
   return (view) => {
-    const { run, descent, pins, companion, twin, step, index, state, timeline } = view;
+    const { run, descent, pins, companion, twin, step, index, timeline } = view;
     const measure = measureOf(view);
     const values = measure.of(run);
     const { validation_cost, epoch } = descent.trajectory;
+    /** @param {Picture} picture */
     const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
     const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
     const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
       rival?.run
     );
     const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
-    // An axis fitted to a hidden run would tell where it goes.
-    const y = axisFor(view, measure, state.concealed.path ? [values.slice(0, 1)] : curves);
+    const y = axisFor(view, measure, curves);
     const log = Boolean(y.log);
     // A log scale has no place for zero, so a run that lands exactly is drawn along the bottom, and says so.
     const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
@@ -122,7 +126,6 @@ export function mountCost() {
       : null;
     const x = run.step.map((value) => value * (epochsPerStep ?? 1));
     const stop = run.descent?.final.stopped_by;
-    const isOpen = !state.concealed.path && !state.concealed.verdict;
     const name = validation_cost ? t("views.training") : twin ? scalingName(view) : companion && t("views.mini_batch");
 
     chart.draw({
@@ -131,7 +134,7 @@ export function mountCost() {
         : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
       y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
       marks: [
-        isOpen && step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
+        step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
         note(
           stop === "overflow" ? "bottom-right" : "top-right",
           t(`views.stopped_${stop}`, { step: run.step.at(-1) }),
@@ -152,7 +155,7 @@ export function mountCost() {
         series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
         log && values[index] === 0 &&
         label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
-        isOpen && measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),
+        measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),
       ],
       description: t("views.cost_description", {
         first: number(run.cost[0]),

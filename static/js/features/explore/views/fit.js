@@ -1,41 +1,34 @@
 // The fit: the scatter, the coefficients in the data's own units, and a prediction.
 
-import { indexAt, runOf, upTo } from "../../../api/runs.js";
+import { indexAt, runOf, thetaShown } from "../../../api/runs.js";
+import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
-import { numberBox } from "../../../ui/field.js";
 import { h, loadStyle, setText, show } from "../../../core/dom.js";
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { getSpace, updateSpace } from "../../../core/store.js";
-import { currentView } from "../../../api/view.js";
+import { numberBox } from "../../../ui/field.js";
 import { scrollingTable } from "../../../ui/table.js";
 import { probabilityOf, scatterFigure } from "./scatter.js";
 
 await loadStyle("css/fit.css");
 
-/** θ at the step shown, which while playing is between two steps. */
-export function thetaAt(run, step) {
-  const i = indexAt(run, step);
-  const [share] = upTo(run, run.step.map((_, j) => [j - i, 0]), step).at(-1);
-  return run.theta[i].map((value, j) => share ? value + share * (run.theta[i + 1][j] - value) : value);
-}
-
-function coefficientRows({ descent, data, state }, index) {
+/** @param {View} view */
+function coefficientRows({ descent, data }, index) {
   const { details, model, best_model: best } = descent;
   const figure = (value) =>
     number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 3 : 5, small: 1e-3 });
-  const ideal = (value) => state.concealed.verdict ? "?" : figure(value);
   const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
   const heading = (name) => [["span", { class: "name", title: name }, name]];
   const optimum = best ? [best.intercept, ...best.coefficients] : [];
-  const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), ideal(optimum[j])]);
+  const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), figure(optimum[j])]);
   const score = data.model === "logistic" ? "accuracy" : "r2";
-  const isLast = index === descent.trajectory.step.length - 1;
+  const isLast = descent.trajectory.step[index] === descent.final.step;
   const quality = (value) => number(value, { digits: value < -1e6 ? 1 : 3 });
   return [...rows, [
     t(`views.${score}`),
     quality(isLast ? model[score] : null),
-    state.concealed.verdict ? "?" : quality(best?.[score]),
+    quality(best?.[score]),
   ]];
 }
 
@@ -70,6 +63,7 @@ function predictionForm() {
     rows.push({ control, label, element: inputs.appendChild(h("div", {}, label, control.element)) });
   }
 
+  /** @param {View} view */
   function render({ data, descent: { prediction }, space }, index) {
     while (rows.length < data.features.length) addRow(rows.length);
     rows.forEach(({ control, label, element }, i) => {
@@ -95,6 +89,7 @@ function predictionForm() {
   return { element, render };
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("fit");
   const table = scrollingTable("views.coefficients");
@@ -103,14 +98,14 @@ export function mount(panel) {
   panel.append(h("div", { class: "fit" }, chart.element, facts));
 
   return (view) => {
-    const { run, descent, data, experiment, step, state } = view;
+    const { run, descent, data, experiment, step } = view;
     const whole = runOf(descent);
     const index = indexAt(whole, step);
     const { batch_rows, boundary } = descent.details;
-    const isCurrent = run === whole;
+    const isCurrent = run.descent !== null;
     const figure = scatterFigure(data, {
-      theta: thetaAt(run.theta ? run : whole, step),
-      best: state.concealed.verdict ? null : descent.analysis.minimizer,
+      theta: thetaShown(view),
+      best: descent.analysis.minimizer,
       batch: batch_rows?.[index]?.length ? batch_rows[index] : null,
       boundary: boundary?.[index],
       asked: isCurrent && descent.prediction &&

@@ -18,6 +18,7 @@ function column(values) {
   }\\end{pmatrix}`;
 }
 
+/** @param {View} view */
 function costLines({ experiment: { problem }, landscape: { formula }, data }) {
   if (formula) {
     const { latex, gradient_latex: slopes } = formula;
@@ -38,8 +39,8 @@ function costLines({ experiment: { problem }, landscape: { formula }, data }) {
   return [`J = ${LOSS_FACTORS[isLogistic ? "mse" : problem.loss ?? "mse"]}${sum}`];
 }
 
-/** The step that leaves the point at `step`; at the end of the run, the one that led to it. */
-function workedStep({ descent, experiment, state }, step) {
+/** The step that leaves the point at `step`; at the end of the run, the one that led to it. @param {View} view */
+function workedStep({ descent, experiment }, step) {
   const { trajectory, details } = descent;
   const upTo = indexAt(runOf(descent), Math.min(step, descent.final.step - 1));
   const i = details.update.findLastIndex((move, j) => j <= upTo && move[0] !== null);
@@ -50,14 +51,14 @@ function workedStep({ descent, experiment, state }, step) {
     ? `- ${texNumber(details.learning_rate[i])} \\times ${column(details.gradient[i])}`
     : `+ ${column(move)}`;
   const next = trajectory.step[i + 1] === from + 1 ? trajectory.theta[i + 1] : theta.map((value, j) => value + move[j]);
-  const result = state.concealed.path ? "\\;?" : column(next);
   return {
     from,
-    latex: `\\theta^{${from < LONGEST_NUMBERED ? from + 1 : "k+1"}} = ${column(theta)} ${change} = ${result}`,
+    latex: `\\theta^{${from < LONGEST_NUMBERED ? from + 1 : "k+1"}} = ${column(theta)} ${change} = ${column(next)}`,
   };
 }
 
-function showStep([title, formula], step) {
+function showStep(parts, step) {
+  const [title, formula] = parts;
   show(title, step);
   show(formula, step);
   if (!step) return;
@@ -65,6 +66,7 @@ function showStep([title, formula], step) {
   typeset(formula, step.latex);
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const [cost, rule] = ["cost", "rule"].map((name) => h("dd", { id: `formula-${name}` }));
   const [first, current] = ["first", "current"].map((name) => [h("dt"), h("dd", { id: `formula-${name}` })]);

@@ -10,6 +10,7 @@ import { rhoText } from "./readouts.js";
 
 const TOP = 1.45;
 
+/** @param {Api.RhoCurve} curve */
 function branch({ learning_rate: rates, ...curve }, name, share, sides) {
   const points = zip(rates, curve[name]);
   const x = share * rates.at(-1);
@@ -26,12 +27,13 @@ function branch({ learning_rate: rates, ...curve }, name, share, sides) {
   ];
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const onPick = ([rate]) => rate > 0 && patchExperiment({ optimizer: { learning_rate: roundTo(rate, 2) } });
   const chart = new Chart("rate", { onPick });
   panel.append(chart.element);
 
-  return ({ run, state }) => {
+  return ({ run }) => {
     const { learning_rate: rate, rho, max_learning_rate: limit, best_learning_rate: best, best_rho } = run.analysis;
     const curve = run.rhoCurve;
     const end = limit ? 1.25 * limit : curve.learning_rate.at(-1);
@@ -60,10 +62,13 @@ export function mount(panel) {
     chart.draw({
       x: { range: [0, end], title: t("views.rate_axis") },
       y: { range: [-0.04, TOP], title: t("views.rho_axis") },
-      marks: state.concealed.verdict ? [note("top-left", t("views.concealed_title"))] : marks,
-      description: state.concealed.verdict
-        ? t("views.concealed_title")
-        : t("views.rate_description", { rate: short(rate), rho: rhoText(run), best: short(best), limit: short(limit) }),
+      marks,
+      description: t("views.rate_description", {
+        rate: short(rate),
+        rho: rhoText(run),
+        best: short(best),
+        limit: short(limit),
+      }),
     });
   };
 }

@@ -4,7 +4,7 @@ import { methodOf } from "../../../api/optimizers.js";
 import { byId, patch } from "../../../core/dom.js";
 import { number, t } from "../../../core/i18n.js";
 
-/** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. */
+/** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
 export function rhoText({ analysis: { rho, one_minus_rho: gap }, verdict }) {
   if (verdict.outcome === "converge" && gap > 0 && gap < 5e-4) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
   if (verdict.outcome === "diverge" && gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
@@ -15,6 +15,7 @@ const rate = (value) => number(value, { digits: 3, small: 1e-3 });
 
 // A figure is [id, catalogue name, [symbol, subscript], text].
 
+/** @param {View} view */
 function curvatures({ run, descent, index, landscape }) {
   const isLocal = Boolean(descent.details.curvature);
   const values = (isLocal ? run.descent?.details.curvature[index] : run.analysis.eigenvalues) ?? [];
@@ -27,6 +28,7 @@ function curvatures({ run, descent, index, landscape }) {
   ];
 }
 
+/** @param {View} view */
 function theory({ run, experiment }) {
   return [
     [
@@ -40,7 +42,7 @@ function theory({ run, experiment }) {
   ];
 }
 
-/** Where no theorem gives a limit, the run's own progress takes its place. */
+/** Where no theorem gives a limit, the run's own progress takes its place. @param {View} view */
 function progress({ run: { descent }, index }) {
   return [
     ["gradient", "gradient", ["‖∇J‖"], rate(descent?.trajectory.gradient_norm[index])],
@@ -48,17 +50,20 @@ function progress({ run: { descent }, index }) {
   ];
 }
 
+/** @param {View} view */
 function cost({ run: { cost }, index, landscape }) {
   if (landscape.formula || !(cost[0] > 0 && cost[index] >= 0)) return ["cost", "cost", ["J(θᵏ)"], number(cost[index])];
   const ratio = cost[index] / cost[0];
   return ["ratio", "ratio", ["J(θᵏ)/J(θ⁰)"], number(ratio, { digits: ratio < 1e-3 ? 2 : 3, zeros: true, small: 1e-3 })];
 }
 
+/** @param {View} view */
 function figuresOf(view) {
   const telling = [...(view.descent.analysis.max_learning_rate === null ? progress(view) : theory(view)), cost(view)];
-  return [...curvatures(view), ...telling.map((figure) => view.state.concealed.verdict ? figure.with(3, "?") : figure)];
+  return [...curvatures(view), ...telling.map((figure) => view.showsVerdict ? figure : figure.with(3, "?"))];
 }
 
+/** @returns {Render} */
 export function mountReadouts() {
   return (view) =>
     patch(

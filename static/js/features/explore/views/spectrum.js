@@ -1,17 +1,18 @@
 // Every eigenvalue of the Hessian, against the largest that this η can bear.
 
+import { methodOf } from "../../../api/optimizers.js";
 import { Chart } from "../../../chart/chart.js";
 import { dots, label, line, note, rule } from "../../../chart/marks.js";
-import { methodOf } from "../../../api/optimizers.js";
-import { number, t } from "../../../core/i18n.js";
 import { decadesOf } from "../../../chart/timeline.js";
+import { number, t } from "../../../core/i18n.js";
 
+/** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("spectrum");
   panel.append(chart.element);
 
-  return ({ run, experiment, state }) => {
-    const { eigenvalues, condition, flat_directions, learning_rate } = run.analysis;
+  return ({ run, experiment }) => {
+    const { eigenvalues, condition, flat_directions, learning_rate, factors } = run.analysis;
     const [low, high] = decadesOf(eigenvalues.slice(0, eigenvalues.length - (flat_directions ?? 0)), 32);
     const points = eigenvalues.map((value, i) => [i + 1, Math.max(value, low / 2)]);
     const bearable = 2 / learning_rate;
@@ -21,7 +22,7 @@ export function mount(panel) {
       marks: [
         note("top-right", `κ = ${number(condition, { digits: 3 })}`, { bold: true }),
         flat_directions > 0 && note("top-right", t("views.flat_directions", { count: flat_directions })),
-        methodOf(experiment) === "gd" && !state.concealed.verdict && [
+        methodOf(experiment) === "gd" && factors && [
           rule({ y: bearable }, { color: "bad", width: 1, dash: [4, 4] }),
           label([eigenvalues.length / 2 + 0.5, bearable], t("views.bearable"), {
             color: "bad",

@@ -5,17 +5,18 @@ import { methodOf } from "../../../api/optimizers.js";
 import { zip } from "../../../api/runs.js";
 import { Chart } from "../../../chart/chart.js";
 import { dots, label, line, note } from "../../../chart/marks.js";
+import { levelBands } from "../../../chart/terrain.js";
 import { h, setAttribute } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
 import { t } from "../../../core/i18n.js";
 import { clamp, roundTo } from "../../../core/numbers.js";
-import { levelBands } from "../../../chart/terrain.js";
+import { settingAt } from "../../../core/patch.js";
 import { patchExperiment } from "../../../core/store.js";
 import { rhoText } from "./readouts.js";
 
-const DEFAULT_MOMENTUM = 0.9;
 const choose = (learning_rate, momentum) => patchExperiment({ optimizer: { learning_rate, momentum } });
 
+/** @returns {Render} */
 export function mount(panel) {
   const channel = new Channel("stability");
   const onPick = ([rate, momentum]) =>
@@ -26,14 +27,14 @@ export function mount(panel) {
   const bands = memo(({ levels }) => levelBands(levels.map(({ rings }) => rings), { tint: 0.6 }));
   panel.append(chart.element, takeBest);
 
-  return ({ experiment, space, run, dragging, state }) => {
+  return ({ experiment, space, run, dragging }) => {
     const { problem, validation } = experiment;
     if (!dragging) channel.want({ experiment: { problem, validation, optimizer: { method: methodOf(experiment) } } });
     const map = channel.answer;
     panel.classList.toggle("stale", !channel.fresh);
-    setAttribute(takeBest, "disabled", !channel.fresh || state.concealed.verdict);
+    setAttribute(takeBest, "disabled", !channel.fresh);
     if (!map) return;
-    const here = [run.analysis.learning_rate, space.experiment.optimizer?.momentum ?? DEFAULT_MOMENTUM];
+    const here = [run.analysis.learning_rate, settingAt(space.experiment, "optimizer.momentum")];
     const best = [map.best.learning_rate, map.best.momentum];
     const figures = { rate: best[0], momentum: best[1], rho: map.best.rho };
     chart.draw({
@@ -41,23 +42,21 @@ export function mount(panel) {
       y: { range: [0, 1], title: t("views.momentum_axis") },
       grid: false,
       marks: [
-        !state.concealed.verdict && [
-          bands(map),
-          line(zip(map.max_learning_rate, map.momentum), { color: "bad", width: 1.5 }),
-          note(methodOf(experiment) === "nesterov" ? "top-right" : "bottom-right", t("controls.zone_diverges"), {
-            color: "bad",
-            bold: true,
-          }),
-          label(here, `ρ = ${rhoText(run)}`, { color: "path-ink", bold: true, gap: 11 }),
-          label(best, t("views.best_rho", { rho: roundTo(map.best.rho, 3) }), {
-            sides: ["left", "below", "above"],
-            gap: 11,
-          }),
-        ],
+        bands(map),
+        line(zip(map.max_learning_rate, map.momentum), { color: "bad", width: 1.5 }),
+        note(methodOf(experiment) === "nesterov" ? "top-right" : "bottom-right", t("controls.zone_diverges"), {
+          color: "bad",
+          bold: true,
+        }),
+        label(here, `ρ = ${rhoText(run)}`, { color: "path-ink", bold: true, gap: 11 }),
+        label(best, t("views.best_rho", { rho: roundTo(map.best.rho, 3) }), {
+          sides: ["left", "below", "above"],
+          gap: 11,
+        }),
         dots([here], { color: "path", size: 7 }),
-        !state.concealed.verdict && dots([best], { shape: "star", size: 5 }),
+        dots([best], { shape: "star", size: 5 }),
       ],
-      description: state.concealed.verdict ? t("views.concealed_title") : t("views.stability_description", figures),
+      description: t("views.stability_description", figures),
     });
   };
 }

@@ -16,6 +16,7 @@ const symbols = memo(({ parameters }, data) => {
   return data ? parameters.map((_, i) => `θ${subscript(first + i)}`) : parameters;
 });
 
+/** @returns {Render} */
 export function mount(panel) {
   const { element, fill } = scrollingTable("views.steps_description");
   let current = null;
@@ -25,7 +26,7 @@ export function mount(panel) {
     if (step && getSelection().isCollapsed) updateSpace({ step: Number(step) }, { replace: true });
   };
 
-  const list = memo((run, names, from, count) => {
+  const list = memo((/** @type {Run} */ run, names, from, count) => {
     const withGradient = names.length <= PARAMETERS_WITH_GRADIENT;
     const figure = (value) => number(value, { digits: 6 });
     const slopes = withGradient ? names.map((name) => `∂J/∂${name}`) : ["‖∇J‖"];
@@ -39,12 +40,12 @@ export function mount(panel) {
     fill(["k", ...names, ...slopes, "J"], rows);
   });
 
-  return ({ run, descent, data, index, space, state, dragging }) => {
+  return ({ run, descent, data, index, space, dragging }) => {
     // A long run is listed a page at a time: the page that holds the step shown.
     const page = Math.max(ROWS_IN_A_DRAG, Math.floor(MOST_CELLS / (descent.parameters.length + 4)));
     const from = space.step === null ? 0 : index - index % page;
-    list(run, symbols(descent, data), from, state.concealed.path ? 1 : dragging ? ROWS_IN_A_DRAG : page, language());
-    const row = element.querySelector("tbody").children[index - from] ?? null;
+    list(run, symbols(descent, data), from, dragging ? ROWS_IN_A_DRAG : page, language());
+    const row = element.querySelector("tbody").rows[index - from] ?? null;
     if (row === current) return;
     current?.removeAttribute("aria-current");
     row?.setAttribute("aria-current", "step");

@@ -3,9 +3,10 @@
 import { indexAt, runOf } from "../../../api/runs.js";
 import { Chart } from "../../../chart/chart.js";
 import { label, note, rule } from "../../../chart/marks.js";
-import { t } from "../../../core/i18n.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
+import { t } from "../../../core/i18n.js";
 
+/** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("stopping");
   panel.append(chart.element);
@@ -15,16 +16,16 @@ export function mount(panel) {
     const { details: { distance, distance_bound }, trajectory: { gradient_norm }, final } = descent;
     const tolerance = experiment.stop.gradient_norm;
     const curves = [
-      ["gradient", gradient_norm, { color: "run-1" }, "━"],
-      ["distance", distance, { color: "path", ink: "path-ink" }, "━"],
-      ["guarantee", distance_bound, { color: "ink", dash: [6, 4], width: 1.5 }, "╍"],
-    ].filter(([, values]) => values);
-    const ceiling = 100 * Math.max(...curves.map(([, values]) => values[0]));
+      { name: "gradient", values: gradient_norm, color: "run-1", sample: "━" },
+      { name: "distance", values: distance, color: "path", ink: "path-ink", sample: "━" },
+      { name: "guarantee", values: distance_bound, color: "ink", dash: [6, 4], width: 1.5, sample: "╍" },
+    ].filter(({ values }) => values);
+    const ceiling = 100 * Math.max(...curves.map(({ values }) => values[0]));
     const [low, high] = decadesOf(
-      [tolerance, ...curves.flatMap(([, values]) => values)].filter((value) => value <= ceiling),
+      [tolerance, ...curves.flatMap(({ values }) => values)].filter((value) => value <= ceiling),
     );
 
-    panel.classList.toggle("stale", latest !== run);
+    panel.classList.toggle("stale", !latest.descent);
     chart.draw({
       x: stepAxis(final.step),
       y: { range: [low / 3, high * (high / low) ** 0.3], log: true, title: t("views.stopping_axis") },
@@ -36,14 +37,16 @@ export function mount(panel) {
           sides: ["above", "below"],
           gap: 4,
         }),
-        curves.map(([name, values, style, sample]) => [
+        curves.map(({ name, values, sample, ...style }) => [
           series(run, values, step, style),
           note("top-right", `${sample} ${t(`views.${name}`, { value: values[indexAt(run, step)] })}`, {
             color: style.ink ?? style.color,
           }),
         ]),
       ],
-      description: curves.map(([name, values]) => t(`views.${name}`, { value: values[indexAt(run, step)] })).join(". "),
+      description: curves.map(({ name, values }) => t(`views.${name}`, { value: values[indexAt(run, step)] })).join(
+        ". ",
+      ),
     });
   };
 }

@@ -15,20 +15,21 @@ function recipe({ name, shift, scale }) {
   return scale === 1 ? shifted.replace(/^\((.*)\)$/, "$1") : `${shifted} / ${number(scale, { digits: 6 })}`;
 }
 
+/** @returns {Render} */
 export function mount(panel) {
   const { element, fill } = scrollingTable("views.table_description");
   const count = h("p", { class: "footnote" });
   panel.append(element, count);
 
-  const list = memo((data, credit) => {
+  const list = memo((/** @type {Api.Data} */ data, credit) => {
     const { features, target, target_term, design, scaled_target, shown, held_out } = data;
     const offset = design[0].length - data.terms.length;
-    const derived = data.terms.map((term, j) => [term, (i) => design[i][j + offset]])
-      .filter(([term]) => isScaled(term) || !features.some(({ name }) => name === term.name));
-    if (isScaled(target_term)) derived.push([target_term, (i) => scaled_target[i]]);
+    const derived = data.terms.map((term, j) => ({ term, read: (i) => design[i][j + offset] }))
+      .filter(({ term }) => isScaled(term) || !features.some(({ name }) => name === term.name));
+    if (isScaled(target_term)) derived.push({ term: target_term, read: (i) => scaled_target[i] });
     const columns = [
       ...[...features, target].map(({ label, values }) => [label, (i) => values[i]]),
-      ...derived.map(([term, read]) => [recipe(term), read]),
+      ...derived.map(({ term, read }) => [recipe(term), read]),
     ];
     const rows = shown.slice(0, Math.ceil(MOST_CELLS / columns.length)).map((row, i) => [
       { class: held_out[i] ? "held-out" : null },

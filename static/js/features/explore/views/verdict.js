@@ -8,6 +8,7 @@ import { patchExperiment } from "../../../core/store.js";
 /** "ρ = 0.82" is never split across two lines. */
 const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
 
+/** @param {Api.Finding} finding */
 function findingNode({ code, message, fix, fix_label }, i) {
   const button = [
     "button",
@@ -17,6 +18,7 @@ function findingNode({ code, message, fix, fix_label }, i) {
   return ["li", { "data-code": code }, [["p", {}, unbroken(message)], ...(fix ? [button] : [])]];
 }
 
+/** @returns {Render} */
 export function mountVerdict() {
   const [card, text, verdict, list, more] = ["diagnosis", "diagnosis-text", "verdict", "findings", "more-findings"].map(
     byId,
@@ -43,7 +45,7 @@ export function mountVerdict() {
   function offerTheRest() {
     isExpanded &&= findings.length > 0;
     setAttribute(card, "data-expanded", isExpanded);
-    card.style.setProperty("--needed", `${verdict.offsetHeight + (list.firstChild?.offsetHeight ?? 0)}px`);
+    card.style.setProperty("--needed", `${verdict.offsetHeight + (list.querySelector("li")?.offsetHeight ?? 0)}px`);
     const count = [...list.children].filter(isOutOfSight).length;
     show(more, isExpanded || count > 0);
     setAttribute(more, "aria-expanded", isExpanded);
@@ -57,9 +59,8 @@ export function mountVerdict() {
     );
   }
 
-  return ({ run, state, dragging, fresh, gesture }) => {
-    const hidden = { outcome: "concealed", title: t("views.concealed_title"), message: t("views.concealed_message") };
-    const { outcome, title, message, basis, slow } = state.concealed.verdict ? hidden : run.verdict;
+  return ({ run, dragging, fresh, gesture }) => {
+    const { outcome, title, message, basis, slow } = run.verdict;
     // A screen reader waits for the end of a drag.
     setAttribute(verdict, "aria-busy", dragging);
     setAttribute(verdict, "data-outcome", outcome);
@@ -70,11 +71,11 @@ export function mountVerdict() {
     setText(byId("verdict-title"), title);
     setText(byId("verdict-echo"), title);
     setText(byId("verdict-message"), unbroken(message));
-    show(byId("verdict-basis"), basis);
-    if (basis) setText(byId("verdict-basis"), t(`views.${basis}`));
-    if (basis) setAttribute(byId("verdict-basis"), "title", t(`views.${basis}_hint`));
+    show(byId("verdict-basis"), outcome !== "concealed");
+    setText(byId("verdict-basis"), t(`views.${basis}`));
+    setAttribute(byId("verdict-basis"), "title", t(`views.${basis}_hint`));
 
-    findings = state.concealed.verdict ? [] : run.descent?.findings ?? [];
+    findings = run.descent?.findings ?? [];
     patch(list, findings.map(findingNode));
     // A fix belongs to the request that it was worked out for.
     setAttribute(list, "inert", !fresh);

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from .explorer import link, requests_of, run_script, settle
+from ..explorer import link, requests_of, run_script, settle
 
 VALLEY = {"problem": {"kind": "quadratic", "condition": 7, "angle": 25}, "optimizer": {"learning_rate": 0.8}}
 RAW_CARS = {"problem": {"kind": "regression", "dataset": "cars", "scaling": "none"}}

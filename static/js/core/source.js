@@ -7,7 +7,7 @@
  * @property {Map<string, (number | null)[]>} columns The numeric ones.
  * @property {number} rows
  * @property {string} [title]
- * @property {object} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
+ * @property {Api.Upload} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
  * @property {object} [attempt]
  * @property {string} [language] That of the reader's notes.
  * @property {string} [credit]
@@ -22,17 +22,23 @@ function sourceFrom(names, table, more) {
   return { names, columns, rows: columns.values().next().value?.length ?? 0, ...more };
 }
 
-/** @returns {Source} */
+/** @returns {Source} @param {Api.Upload} upload */
 export const uploadedSource = (upload, attempt) =>
   sourceFrom(upload.preview.header, upload.table, { title: attempt.name, upload, attempt });
 
-/** A built-in table becomes the user's own, under the names that she reads. @returns {Source} */
+/**
+ * A built-in table becomes the user's own, under the names that she reads. @returns {Source}
+ * @param {Api.Dataset} dataset
+ */
 export function datasetSource({ columns, table, title, credit }) {
   const renamed = Object.fromEntries(columns.map(({ name, label }) => [label, table[name]]));
   return sourceFrom(columns.map(({ label }) => label), renamed, { title, credit });
 }
 
-/** The columns that a regression uses, with the server's defaults spelt out. */
+/**
+ * The columns that a regression uses, with the server's defaults spelt out.
+ * @param {Api.Experiment["problem"]} problem
+ */
 export function columnsOf({ table, target = Object.keys(table).at(-1), features }) {
   return { target, features: features ?? Object.keys(table).filter((name) => name !== target) };
 }

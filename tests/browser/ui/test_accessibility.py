@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, fragment, link, offered_sides, open_side, run_script, settle, state
+from ..explorer import click, enter, fragment, link, offered_sides, open_side, run_script, settle, state
 
-AXE = (Path(__file__).parent / "vendor" / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
+AXE = (Path(__file__).parents[1] / "vendor" / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 # A theme changes nothing but colours.
 COLOURS = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}

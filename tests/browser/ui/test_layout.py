@@ -5,7 +5,19 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, figure, fragment, line_of, link, offered_sides, open_side, run_script, settle, state
+from ..explorer import (
+    click,
+    enter,
+    figure,
+    fragment,
+    line_of,
+    link,
+    offered_sides,
+    open_side,
+    run_script,
+    settle,
+    state,
+)
 
 OVERFLOW = """[document.documentElement, ...document.querySelectorAll("#top, #toolbar, #controls, #readouts")]
   .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1).map((box) => box.id)"""

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from .explorer import click, enter, fragment, line_of, link, settle, state
+from ...explorer import click, enter, fragment, line_of, link, settle, state
 
 LARGE_TABLE = {"x": [i**0.5 for i in range(12_000)], "y": [i**0.7 for i in range(12_000)]}
 

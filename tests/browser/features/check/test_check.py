@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, figure, fragment, link, open_side, run_script, settle, state
+from ...explorer import click, enter, figure, fragment, link, open_side, run_script, settle, state
 
 X, Y, RATE = np.array([1.0, 2, 4, 5]), np.array([2.0, 3, 7, 8]), 0.03
 EXPERIMENT = {

@@ -2,7 +2,7 @@
 const { decodeLink, LinkError, pack } = await load("core/link.js");
 const { isSnapshot } = await load("core/shape.js");
 const { deckDocument, experimentDocument, readDocument, readText } = await load("core/documents.js");
-const tabs = Object.keys((await load("registry.js")).TABS);
+const tabs = Object.keys((await load("core/plugins.js")).TABS);
 
 let seed = 7; // Park and Miller's generator, so that a failure repeats
 const random = () => (seed = seed * 48271 % 2147483647) / 2147483647;

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from descent_explorer.lessons.library import load
 from descent_explorer.text.messages import LANGUAGES
 
-from .explorer import click, enter, link, run_script, settle, state
+from ...explorer import click, enter, link, run_script, settle, state
 
 PROGRESS = "descent-explorer.lessons"
 BLOCK_STORAGE = """for (const area of ["localStorage", "sessionStorage"]) {

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, drag, enter, fragment, link, run_script, settle, state
+from ..explorer import click, drag, enter, fragment, link, run_script, settle, state
 
 VALLEY = {"problem": {"kind": "quadratic"}}
 SET_TABLE = """

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from .explorer import enter, line_of, link, open_side, requests_of, run_script, settle
+from ..explorer import enter, line_of, link, open_side, requests_of, run_script, settle
 
 DESCENT = re.compile("api/v1/descent")
 

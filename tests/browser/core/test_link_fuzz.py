@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from .explorer import click, fragment, run_script, settle
-from .test_share import STORED
+from ..explorer import click, fragment, run_script, settle
+from ..features.share.test_share import STORED
 
 INPUTS = int(os.environ.get("FUZZ_INPUTS", "1000"))
 DECODE = "return (await load('core/link.js')).decodeLink(argument).then(() => 'opened', (error) => error.reason);"

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from descent_explorer.limits import LIMITS
 
-from .explorer import click, drag, enter, figure, link, offered_sides, open_side, run_script, settle, state
+from ...explorer import click, drag, enter, figure, link, offered_sides, open_side, run_script, settle, state
 
 FLATS = "id,town,area,note,age,rent\n" + "".join(
     f"{i + 1},T{i}x,{area},{7 if i == 2 else ''},{age},{100 + 12 * area - 3 * age}\n"

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, drag, enter, figure, line_of, open_side, requests_of, run_script, settle, state
+from ...explorer import click, drag, enter, figure, line_of, open_side, requests_of, run_script, settle, state
 
 
 def test_it_opens_on_the_courses_zigzag(open_page):

@@ -1,14 +1,8 @@
-"""The page's pure modules, and its catalogues."""
-
-import json
-import re
+"""Numbers and links, which are pure."""
 
 import pytest
 
-from descent_explorer._root import ROOT
-from descent_explorer.text.messages import LANGUAGES, catalogue
-
-from .explorer import run_script
+from ..explorer import run_script
 
 ENGLISH, FRENCH = {"decimal": ".", "group": ","}, {"decimal": ",", "group": "\u202f"}
 # A seeded generator (Park and Miller), so that a failure repeats.
@@ -44,12 +38,12 @@ def test_what_is_written_reads_back(page):
     worst = run_script(
         page,
         RANDOM
-        + """const { editableNumber, formatNumber, parseNumber } = await load("core/numbers.js");
+        + """const { formatNumber, parseNumber } = await load("core/numbers.js");
         let worst = 0;
         for (let i = 0; i < 3000; i++) {
           const [value, marks] = [(random() - 0.5) * 10 ** Math.round(30 * random() - 15), argument[i % 2]];
-          for (const write of [editableNumber, formatNumber]) {
-            worst = Math.max(worst, Math.abs(parseNumber(write(value, marks), marks) / value - 1));
+          for (const typed of [true, false]) {
+            worst = Math.max(worst, Math.abs(parseNumber(formatNumber(value, marks, { typed }), marks) / value - 1));
           }
         }
         return worst;""",
@@ -86,32 +80,3 @@ def test_the_link_decoder_gives_a_snapshot_or_its_own_error(page):
         return [...outcomes, ...({}.polluted ? ["polluted"] : [])];""",
     )
     assert sorted(outcomes) == ["opened", "refused"]
-
-
-def test_a_line_is_cut_to_the_frame_however_far_it_goes(page):
-    pieces = run_script(
-        page,
-        """const { clipLine } = await load("chart/clip.js");
-        const box = { left: 0, right: 100, top: 0, bottom: 100 };
-        return clipLine([[50, 50], [1e140, 1e140], [-1e149, 1e149], [50, 20], null, [-50, 10], [150, 10]], box);""",
-    )
-    ends = [[value for point in piece for value in point] for piece in pieces]
-    assert ends == [pytest.approx(piece) for piece in ([50, 50, 100, 100], [0, 70, 50, 20], [0, 10, 100, 10])]
-
-
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_each_language_has_every_entry_with_the_same_placeholders(lang):
-    def placeholders(code):
-        files = (ROOT / "data" / "locales" / code / "page").glob("*.json")
-        entries = {(file.stem, key): text for file in files for key, text in json.loads(file.read_bytes()).items()}
-        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in entries.items()}
-
-    assert placeholders(lang) == placeholders("en")
-
-
-def test_every_key_that_the_code_names_is_in_the_catalogue():
-    entries = catalogue("en", "page")
-    code = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "static" / "js").rglob("*.js"))
-    named = set(re.findall(r'\b(?:t\(|(?:t|label|title|key|empty): )"(\w+\.\w+)"', code))
-    assert len(named) > 100
-    assert named <= set(entries)

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .explorer import click, enter, figure, line_of, link, open_side, settle, state
+from ...explorer import click, enter, figure, line_of, link, open_side, settle, state
 
 RENT = {"kind": "regression", "dataset": "rent"}
 

@@ -15,10 +15,10 @@ import pytest
 
 from descent_explorer import run
 
-from .explorer import click, fragment, line_of, link, run_script, settle, state
-from .test_present import LARGE_TABLE, presenting, press
+from ...explorer import click, fragment, line_of, link, run_script, settle, state
+from ..present.test_present import LARGE_TABLE, presenting, press
 
-STORED = Path(__file__).parents[1] / "stored"
+STORED = Path(__file__).parents[3] / "stored"
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())
 NAMES = ["=1+1", "x,=2;@3\"'$(exit 7)`", "</text>\\input{a}%_&θ²"]
 TABLE = dict(zip([*NAMES, "y"], [[1, 2, 4, 5.5], [0, 3, 1, 2], [2, 7, 1, 8], [3, 1, 4, 1.5]], strict=True))

@@ -1,0 +1,578 @@
+// Written by scripts/generate_page_types.py. Do not edit.
+// deno-fmt-ignore-file
+// deno-lint-ignore-file no-explicit-any
+
+declare namespace Api {
+  interface Endpoints {
+    "descent": { body: Experiment; answer: Descent };
+    "landscape": { body: LandscapeRequest; answer: Landscape };
+    "sweep": { body: SweepRequest; answer: Sweep };
+    "tune": { body: Experiment; answer: Tuning };
+    "basins": { body: BasinsRequest; answer: Basins };
+    "stability": { body: StabilityRequest; answer: Stability };
+    "data": { body: Setting; answer: Data };
+    "check": { body: CheckRequest; answer: Check };
+    "script": { body: Experiment; answer: Scripts };
+    "tables": { body: Blob; answer: Upload };
+    "datasets": { body: undefined; answer: DatasetSummary[] };
+    "datasets/{id}": { body: undefined; answer: Dataset };
+    "optimizers": { body: undefined; answer: OptimizerSummary[] };
+    "gallery": { body: undefined; answer: GalleryEntry[] };
+    "limits": { body: undefined; answer: Limits };
+    "lessons": { body: undefined; answer: LessonSummary[] };
+    "lessons/{id}": { body: undefined; answer: LessonView };
+    "lessons/{id}/mark": { body: MarkRequest; answer: Mark };
+  }
+  interface Analysis {
+    learning_rate: number;
+    default_learning_rate: number;
+    eigenvalues: (number | null)[] | null;
+    factors: (number | null)[] | null;
+    condition: number | null;
+    rho: number | null;
+    one_minus_rho: number | null;
+    direct_learning_rate: number | null;
+    max_learning_rate: number | null;
+    best_learning_rate: number | null;
+    best_rho: number | null;
+    best_pair: BestPair | null;
+    steps_needed: number | null;
+    minimizer: (number | null)[] | null;
+    minimum: number | null;
+    flat_directions: number | null;
+  }
+  interface Basins {
+    x: number[];
+    y: number[];
+    minima: StationaryPoint[];
+    basin: number[][];
+  }
+  interface BasinsRequest {
+    experiment: Experiment;
+    window?: Window | null;
+    size?: number;
+  }
+  interface Batch {
+    size: number;
+    shuffle?: boolean;
+    seed?: number;
+  }
+  interface BestPair {
+    learning_rate: number;
+    momentum: number;
+    rho: number;
+  }
+  interface Bounds {
+    x: number[];
+    y: number[];
+  }
+  interface Check {
+    cause: "correct" | "other_loss" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "other_scaling" | "off_by_one" | "swapped_parameters" | "unknown";
+    causes: ("correct" | "other_loss" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "other_scaling" | "off_by_one" | "swapped_parameters" | "unknown")[];
+    message: string;
+    points: CheckedPoint[];
+  }
+  interface CheckRequest {
+    experiment: Experiment;
+    observed: Observation[];
+    decimals?: number | null;
+  }
+  interface CheckedPoint {
+    step: number;
+    observed: number[];
+    expected: (number | null)[];
+    position: (number | null)[];
+    cost: number | null;
+    agrees: boolean;
+  }
+  interface Column {
+    name: string;
+    label: string;
+    unit: string | null;
+    min: number;
+    max: number;
+    values: (number | null)[];
+  }
+  interface Curve {
+    x: number[];
+    cost: (number | null)[];
+  }
+  interface Data {
+    rows: number;
+    rows_dropped: number;
+    shown: number[];
+    held_out: boolean[];
+    model: "linear" | "logistic";
+    features: Column[];
+    target: Column;
+    terms: Term[];
+    target_term: Term;
+    design: ((number | null)[])[];
+    scaled_target: (number | null)[];
+    curve: FitCurve | null;
+    raw_condition: number | null;
+    condition: number | null;
+    standard_condition: number | null;
+    table_digest: string | null;
+  }
+  interface Dataset {
+    id: string;
+    title: string;
+    description: string;
+    credit: string;
+    rows: number;
+    columns: DatasetColumn[];
+    suggested: Record<string, any>;
+    table: Record<string, (number | null)[]>;
+  }
+  interface DatasetColumn {
+    name: string;
+    label: string;
+    unit: string | null;
+  }
+  interface DatasetSummary {
+    id: string;
+    title: string;
+    description: string;
+    credit: string;
+    rows: number;
+    columns: DatasetColumn[];
+    suggested: Record<string, any>;
+  }
+  interface Descent {
+    parameters: string[];
+    trajectory: Trajectory;
+    final: Final;
+    analysis: Analysis;
+    verdict: Verdict;
+    model: FittedModel | null;
+    best_model: FittedModel | null;
+    prediction: Prediction | null;
+    findings: Finding[];
+    details: Details | null;
+    table_digest: string | null;
+  }
+  interface Details {
+    gradient: ((number | null)[])[];
+    update: ((number | null)[])[];
+    learning_rate: (number | null)[];
+    distance?: (number | null)[];
+    distance_bound?: (number | null)[];
+    predicted_excess?: (number | null)[];
+    modes?: ((number | null)[])[];
+    curvature?: ((number | null)[])[];
+    model?: ((number | null)[])[];
+    boundary?: number[][][][];
+    batch_rows?: number[][];
+    fan?: (((number | null)[])[])[];
+    rho_curve?: RhoCurve;
+  }
+  interface Ellipses {
+    center: number[];
+    axes: ((number | null)[])[];
+    radii: number[];
+  }
+  interface Experiment {
+    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    start?: number[] | null;
+    validation?: Validation | null;
+    plane?: number[] | null;
+    optimizer?: Optimizer;
+    steps?: number | null;
+    epochs?: number | null;
+    batch?: Batch | null;
+    stop?: Stop;
+    at?: number[] | null;
+    max_points?: number;
+    predict?: Record<string, number> | null;
+    details?: boolean;
+  }
+  interface Fault {
+    type: string;
+    loc: (string | number)[];
+    msg: string;
+    ctx: Record<string, any>;
+  }
+  interface Final {
+    step: number;
+    theta: number[];
+    cost: number;
+    gradient_norm: number;
+    stopped_by: "steps" | "reached" | "gradient_norm" | "relative_decrease" | "patience" | "overflow" | "undefined";
+    reached: boolean;
+    reached_at: number | null;
+    cost_ratio: number | null;
+    distance: number | null;
+    distance_bound: number | null;
+    point: "flat" | "minimum" | "maximum" | "saddle" | null;
+    noise_radius: number | null;
+    best_validation_step: number | null;
+  }
+  interface Finding {
+    code: string;
+    message: string;
+    fix: Record<string, any> | null;
+    fix_label: string | null;
+  }
+  interface FitCurve {
+    x: number[];
+    design: ((number | null)[])[];
+  }
+  interface FittedModel {
+    intercept: number | null;
+    coefficients: (number | null)[];
+    r2: number | null;
+    rmse: number | null;
+    accuracy: number | null;
+    rows: number;
+  }
+  interface FormulaProblem {
+    kind: "formula";
+    expression: string;
+  }
+  interface GalleryEntry {
+    id: string;
+    title: string;
+    experiment: Record<string, any>;
+    window: Record<string, number[]>;
+    thumbnail: string;
+  }
+  interface Grid {
+    x: number[];
+    y: number[];
+    cost: ((number | null)[])[];
+  }
+  interface HTTPValidationError {
+    detail?: ValidationError[];
+  }
+  interface Landscape {
+    dimension: number;
+    labels: string[];
+    window: Bounds;
+    equal_axes: boolean;
+    start: number[];
+    minimum: number[] | null;
+    levels: Level[];
+    ellipses: Ellipses | null;
+    axes: PrincipalAxis[];
+    curve: Curve | null;
+    stationary_points: StationaryPoint[];
+    convex: number[][][] | null;
+    surface: Grid | null;
+    plane: Plane | null;
+    formula: Typeset | null;
+  }
+  interface LandscapeRequest {
+    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    start?: number[] | null;
+    validation?: Validation | null;
+    plane?: number[] | null;
+    window?: Window | null;
+    aspect?: number | null;
+    surface?: number | null;
+  }
+  interface LessonSummary {
+    id: string;
+    title: string;
+    url: string;
+    summary: string;
+    steps: number;
+    questions: number[];
+  }
+  interface LessonView {
+    id: string;
+    title: string;
+    variants: number;
+    steps: StepView[];
+  }
+  interface Level {
+    cost: number | null;
+    rings: number[][][];
+  }
+  interface Limits {
+    file_bytes?: number;
+    body_bytes?: number;
+    json_containers?: number;
+    workbook_unpacked_bytes?: number;
+    workbook_seconds?: number;
+    rows?: number;
+    columns?: number;
+    cells?: number;
+    name_length?: number;
+    features?: number;
+    degree?: number;
+    parameters?: number;
+    formula_length?: number;
+    formula_depth?: number;
+    closed_form_steps?: number;
+    loop_steps?: number;
+    open_loop_steps?: number;
+    points?: number;
+    sweep_values?: number;
+    observations?: number;
+    grid_size?: number;
+    answer_numbers?: number;
+    work_units?: number;
+    queued_requests?: number;
+    queue_seconds?: number;
+  }
+  interface Mark {
+    correct: boolean;
+    hint: Paragraph[];
+    solution: Paragraph[];
+    expected: number | number[] | Record<string, any>;
+  }
+  interface MarkRequest {
+    step: number;
+    seed?: number;
+    answer?: number | string | number[] | null;
+    experiment?: Record<string, any> | null;
+  }
+  interface MatrixProblem {
+    kind: "matrix";
+    a: number[][];
+    b?: number[] | 0 | null;
+    c?: number;
+  }
+  interface Observation {
+    step: number;
+    theta: (number | string)[];
+  }
+  interface Optimizer {
+    method?: "gd" | "momentum" | "nesterov" | "adagrad" | "rmsprop" | "adam" | "newton" | "line_search";
+    learning_rate?: number | null;
+    headroom?: number;
+    momentum?: number;
+    betas?: number[];
+    alpha?: number;
+    eps?: number | null;
+    schedule?: Schedule | "constant" | "inverse" | "step" | "exponential" | "cosine" | null;
+  }
+  interface OptimizerSummary {
+    id: string;
+    title: string;
+    settings: string[];
+    takes_batches: boolean;
+    latex: string[];
+  }
+  interface Paragraph {
+    bullet: boolean;
+    spans: Span[];
+  }
+  interface Plane {
+    origin: number[];
+    basis: number[][];
+  }
+  interface Prediction {
+    by_step: (number | null)[];
+    final: number | null;
+    best: number | null;
+    extrapolates: string[];
+  }
+  interface Preview {
+    header: string[];
+    rows: string[][];
+  }
+  interface PrincipalAxis {
+    direction: number[];
+    eigenvalue: number;
+  }
+  interface QuadraticProblem {
+    kind: "quadratic";
+    condition?: number;
+    lambda_max?: number;
+    angle?: number;
+  }
+  interface Question {
+    kind: "number" | "choice" | "ordering" | "challenge";
+    label: Paragraph[];
+    options: Paragraph[][];
+    varies: boolean;
+  }
+  interface Refusal {
+    detail: Fault[];
+  }
+  interface RegressionProblem {
+    kind: "regression";
+    dataset?: string | null;
+    table?: Record<string, (number | null)[]> | null;
+    table_digest?: string | null;
+    target?: string | null;
+    features?: string[] | null;
+    model?: "linear" | "logistic" | null;
+    scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
+    divisor?: number | null;
+    target_scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
+    loss?: "mse" | "half_mse" | "sse" | "half_sse";
+    intercept?: boolean;
+    degree?: number;
+    ridge?: number;
+  }
+  interface RhoCurve {
+    learning_rate: (number | null)[];
+    rho: (number | null)[];
+    steepest: (number | null)[];
+    flattest: (number | null)[];
+  }
+  interface Scene {
+    experiment: Record<string, any>;
+    then: Record<string, any> | null;
+    pins: Record<string, any>[];
+    side: "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    step: number | null;
+    window: Record<string, number[]> | null;
+    view: "surface" | "basins" | "twin" | null;
+    options: boolean;
+  }
+  interface SceneButton {
+    label: Paragraph[];
+    experiment: Record<string, any>;
+  }
+  interface Schedule {
+    kind?: "constant" | "inverse" | "step" | "exponential" | "cosine";
+    decay?: number;
+    factor?: number | null;
+    every?: number;
+  }
+  interface Scripts {
+    numpy: string;
+    request_file: string | null;
+  }
+  interface Setting {
+    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    start?: number[] | null;
+    validation?: Validation | null;
+    plane?: number[] | null;
+  }
+  interface Span {
+    kind: "text" | "strong" | "math" | "display";
+    text: string;
+  }
+  interface Stability {
+    learning_rate: number[];
+    momentum: number[];
+    rho: ((number | null)[])[];
+    levels: Level[];
+    max_learning_rate: (number | null)[];
+    best: BestPair;
+  }
+  interface StabilityRequest {
+    experiment: Experiment;
+    size?: number;
+  }
+  interface StationaryPoint {
+    position: number[];
+    cost: number;
+    kind: "flat" | "minimum" | "maximum" | "saddle";
+  }
+  interface StepView {
+    kind: "predict" | "try" | "explain" | "exercise";
+    title: string;
+    text: Paragraph[];
+    proof: Paragraph[];
+    scene: Scene;
+    buttons: SceneButton[];
+    hide: boolean;
+    question: Question | null;
+  }
+  interface Stop {
+    gradient_norm?: number | null;
+    relative_decrease?: number | null;
+    patience?: number | null;
+  }
+  interface Sweep {
+    values: number[];
+    learning_rate: (number | null)[];
+    outcome: ("converge" | "oscillate" | "diverge" | "undecided")[];
+    pattern: ("direct" | "zigzag" | "one_step" | "cycle" | "noise" | null)[];
+    basis: "theorem" | "observed";
+    rho: (number | null)[];
+    steps_needed: (number | null)[];
+    lambda_min: (number | null)[];
+    best_learning_rate: (number | null)[];
+    best_rho: (number | null)[];
+    final_step: number[];
+    final_theta: ((number | null)[])[];
+    final_cost: (number | null)[];
+    cost_ratio: (number | null)[];
+    reached: boolean[];
+    paths: SweptPath[] | null;
+  }
+  interface SweepRequest {
+    experiment: Experiment;
+    setting?: "learning_rate" | "momentum" | "condition";
+    values: number[];
+    starts?: number[][] | null;
+    paths?: boolean;
+    digits?: number | null;
+  }
+  interface SweptPath {
+    title: string;
+    message: string;
+    slow: boolean;
+    step: number[];
+    theta: ((number | null)[])[];
+    cost: (number | null)[];
+    excess: boolean;
+    predicted_end: number | null;
+    ellipses?: Ellipses | null;
+    rho_curve?: RhoCurve;
+  }
+  interface Term {
+    name: string;
+    shift: number;
+    scale: number;
+  }
+  interface Trajectory {
+    step: number[];
+    theta: number[][];
+    cost: number[];
+    gradient_norm: number[];
+    excess_cost: (number | null)[] | null;
+    position?: number[][];
+    epoch?: number[];
+    validation_cost?: (number | null)[];
+  }
+  interface Tuning {
+    fix: Record<string, any>;
+    basis: "theorem" | "observed";
+  }
+  interface Typeset {
+    latex: string;
+    gradient_latex: string[];
+  }
+  interface Upload {
+    table: Record<string, (number | null)[]>;
+    rows: number;
+    text_columns: string[];
+    index_columns: string[];
+    notes: string[];
+    preview: Preview;
+    options: Record<string, any>;
+    sheets: string[];
+    table_digest: string | null;
+  }
+  interface Validation {
+    fraction?: number;
+    seed?: number;
+  }
+  interface ValidationError {
+    loc: (string | number)[];
+    msg: string;
+    type: string;
+    input?: any;
+    ctx?: Record<string, any>;
+  }
+  interface Verdict {
+    outcome: "converge" | "oscillate" | "diverge" | "undecided";
+    pattern: "direct" | "zigzag" | "one_step" | "cycle" | "noise" | null;
+    basis: "theorem" | "observed";
+    title: string;
+    message: string;
+    slow: boolean;
+  }
+  interface Window {
+    x: number[];
+    y?: number[] | null;
+  }
+}

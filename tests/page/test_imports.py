@@ -1,0 +1,46 @@
+"""The page's modules import only downward, and never in a circle. A lazy `import()` counts too."""
+
+import re
+from graphlib import TopologicalSorter
+
+from descent_explorer._root import ROOT
+
+SCRIPTS = (ROOT / "static" / "js").resolve()
+LAYERS = ["core", "api", "chart", "ui", "features"]
+COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
+IMPORT = re.compile(r'(?:\bfrom |\bimport ?\(?\s*)"(\.[^"]+)"')
+
+
+def imports_of(file):
+    code = COMMENT.sub("", file.read_text(encoding="utf-8"))
+    targets = [(file.parent / path).resolve() for path in IMPORT.findall(code)]
+    return [target.relative_to(SCRIPTS).as_posix() for target in targets if target.is_relative_to(SCRIPTS)]
+
+
+GRAPH = {file.relative_to(SCRIPTS).as_posix(): imports_of(file) for file in SCRIPTS.rglob("*.js")}
+
+
+def may_import(module, target):
+    """The files beside the layers, such as main.js and registry.js, are above them all."""
+    ours, theirs = module.split("/"), target.split("/")
+    if len(ours) == 1 or len(theirs) == 1:
+        return len(ours) == 1
+    if ours[0] == theirs[0] == "features":
+        return ours[1] == theirs[1]
+    return LAYERS.index(theirs[0]) <= LAYERS.index(ours[0])
+
+
+def test_the_rule_refuses_what_it_should():
+    assert may_import("features/check/a.js", "ui/field.js")
+    assert not may_import("features/check/a.js", "features/explore/views/b.js")
+    assert not may_import("core/store.js", "features/check/a.js")
+    assert not may_import("ui/shell/a.js", "registry.js")
+    assert {"features/mydata/tab.js", "core/plugins.js"} <= set(GRAPH["registry.js"])
+
+
+def test_no_module_imports_upward_or_from_another_feature():
+    assert not [(module, target) for module in GRAPH for target in GRAPH[module] if not may_import(module, target)]
+
+
+def test_there_is_no_cycle():
+    assert set(TopologicalSorter(GRAPH).static_order()) == set(GRAPH)
