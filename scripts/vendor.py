@@ -18,6 +18,10 @@ TEST_VENDOR = Path(__file__).parents[1] / "tests" / "browser" / "vendor"
 LIBRARIES = {
     "plotly": ("plotly.js-basic-dist-min@4.1.1", ["LICENSE", "plotly-basic.min.js"]),
     "katex": ("katex@0.19.6", ["LICENSE", "dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
+    "lit-html": (
+        "lit-html@3.3.3",
+        ["LICENSE", "lit-html.js", "directive.js", "directive-helpers.js", "directives/live.js"],
+    ),
     "gifenc": ("gifenc@1.0.3", ["LICENSE.md", "dist/gifenc.esm.js"]),
     "swagger-ui": (
         "swagger-ui-dist@5.36.0",
