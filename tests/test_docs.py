@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from descent_explorer.analysis import experiment
 from descent_explorer.analysis.findings import CHECKS
-from descent_explorer.api.schema import problems, requests
 from descent_explorer.limits import LIMITS
+from descent_explorer.problems import regression
 
 ROOT = Path(__file__).parents[1]
 API = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
@@ -23,7 +24,7 @@ def test_the_api_examples_run():
 
 def test_the_api_page_names_every_endpoint_field_and_finding(client):
     paths = [path.removeprefix("/api/v1") for path in client.get("/openapi.json").json()["paths"] if "/api/" in path]
-    models = [requests.Experiment, requests.Optimizer, requests.Batch, requests.Stop, problems.RegressionProblem]
+    models = [experiment.Experiment, experiment.Optimizer, experiment.Batch, experiment.Stop, regression.RegressionSpec]
     names = [*paths, *(name for model in models for name in model.model_fields), *(code for code, _ in CHECKS)]
     assert [name for name in names if not re.search(rf"[` .]{re.escape(name)}[`.]", API)] == []
 

@@ -20,14 +20,14 @@ class Limits:
     formula_length: int = 500
     formula_depth: int = 40
     closed_form_steps: int = 10**12
-    loop_steps: int = 200_000
+    loop_steps: int = 1_000_000
     open_loop_steps: int = 50_000  # when a request gives no number of steps
     points: int = 10_000
     sweep_values: int = 500
     observations: int = 200
     grid_size: int = 200
     answer_numbers: int = 1_000_000
-    work_units: int = 8_000_000  # of one request; a unit is about a microsecond of one core
+    work_units: int = 15_000_000  # of one request; a unit is about a microsecond of one core
     queued_requests: int = 32  # heavy ones waiting, in each lane of a worker; more get 503
     queue_seconds: int = 10
 

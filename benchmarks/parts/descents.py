@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ LINEAR = 12
 def _against(peer: Callable[[Table, float, int], Array], method: str, steps: int, *shape: int) -> tuple[float, float]:
     """Our seconds and the peer's, once both are seen to end at the same θ."""
 
-    def ours(table: Table) -> list[float]:
+    def ours(table: Table) -> Any:
         problem, optimizer = {"kind": "regression", "table": table}, {"method": method, "learning_rate": RATE}
         return descent_explorer.run({"problem": problem, "optimizer": optimizer, "steps": steps})["final"]["theta"]
 

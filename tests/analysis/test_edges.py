@@ -7,6 +7,8 @@ import random
 import pytest
 
 import descent_explorer as explorer
+from descent_explorer.api.allowance import HOSTED, Context
+from descent_explorer.api.encoding import plain
 from descent_explorer.engine.optimizers import METHODS
 
 INPUTS = int(os.environ.get("FUZZ_INPUTS", "600"))
@@ -100,7 +102,7 @@ def test_every_request_is_answered_or_refused(first):
     for seed in range(first, first + 100):
         operation, request = Requests(seed).call()
         try:
-            answer = operation(request, "fr" if seed % 2 else "en")
+            answer = plain(operation.answer(request, Context("fr" if seed % 2 else "en", HOSTED)))
             text = json.dumps(answer, allow_nan=False, ensure_ascii=False)
             assert operation is not explorer.run or None not in answer["trajectory"]["cost"]
             assert " ?" not in text.replace("\u00a0?", ""), "a NaN reached a message"

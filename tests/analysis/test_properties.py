@@ -123,11 +123,13 @@ def test_a_sweep_equals_its_runs(problem, optimizer, setting, values):
     swept = sweep({"experiment": experiment, "setting": setting, "values": values, "paths": True})
     part = "problem" if setting == "condition" else "optimizer"
     for index, value in enumerate(values):
-        alone, path = run(experiment | {part: experiment[part] | {setting: value}}), swept["paths"][index]
-        assert (swept["outcome"][index], path["title"]) == (alone["verdict"]["outcome"], alone["verdict"]["title"])
-        assert (swept["rho"][index], path["step"]) == (approx(alone["analysis"]["rho"]), alone["trajectory"]["step"])
+        alone, among = run(experiment | {part: experiment[part] | {setting: value}}), swept["runs"][index]
+        assert (swept["outcome"][index], among["verdict"]) == (alone["verdict"]["outcome"], alone["verdict"])
         assert swept["final_theta"][index] == approx(alone["final"]["theta"])
-        assert path["cost"] == approx(alone["trajectory"]["excess_cost" if path["excess"] else "cost"])
+        for section in ("trajectory", "final", "analysis"):
+            for name, value in among[section].items():
+                due = alone[section][name]
+                assert value == due or np.allclose(value, due, rtol=1e-6, atol=1e-9), name
 
 
 @pytest.mark.parametrize("method", ["gd", "adam"])

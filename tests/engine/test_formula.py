@@ -206,10 +206,10 @@ def test_typesetting(text, latex, gradient):
     ],
 )
 def test_quadratic_forms_are_exact(text, a, b, c):
-    found = Formula(text).quadratic
+    found = Formula(text).polynomial
     assert (found[0].tolist(), found[1].tolist(), found[2]) == (a, b, c)
 
 
 @pytest.mark.parametrize("text", ["x^3", "x^2y", "|x|", "sqrt(x)^2", "x^2/x", "2^x", "x^2.5", "(1e200x)^2", "1e308x^2"])
 def test_other_formulas_have_no_quadratic_form(text):
-    assert Formula(text).quadratic is None
+    assert Formula(text).polynomial is None

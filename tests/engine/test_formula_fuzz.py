@@ -58,8 +58,8 @@ def check_formula(formula):
         for theta in (points, *points):
             result = method(theta)
             assert (result.shape, result.dtype) == (theta.shape[:-1] + (formula.dimension,) * order, np.float64)
-    if formula.quadratic:
-        assert all(np.isfinite(part).all() for part in formula.quadratic)
+    if formula.polynomial:
+        assert all(np.isfinite(part).all() for part in formula.polynomial)
     for latex in (formula.latex, *formula.gradient_latex):
         assert latex.isascii()
         assert (latex.count("{"), latex.count(r"\left")) == (latex.count("}"), latex.count(r"\right"))

@@ -6,10 +6,10 @@ import re
 import pytest
 
 import descent_explorer
-from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.library import load
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.rehearsal import rehearse
+from descent_explorer.lessons.variant import Variant
 from descent_explorer.text.messages import LANGUAGES, number
 
 LESSONS = load()
@@ -74,7 +74,7 @@ def test_every_scene_runs_and_no_mark_up_is_left(lesson, lang):
 @pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 2**40 + 1])
 def test_the_solution_is_right_and_each_usual_slip_gets_its_hint(lesson, lang, seed):
-    figures = Figures(lesson.file, seed, lang)
+    figures = Variant(lesson.file, seed, lang)
     for index, step in enumerate(lesson.file.steps):
         if not step.exercise:
             continue

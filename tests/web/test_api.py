@@ -62,7 +62,7 @@ def test_messages_follow_the_language(client, query, header, title):
         ({"problem": VALLEY, "steps": 3, "at": [4]}, ["at"], "past the last step"),
         ({"problem": VALLEY, "batch": {"size": 2}}, ["batch"], "regression"),
         ({"problem": VALLEY, "start": [1]}, ["start"], "2 numbers"),
-        ({"problem": VALLEY, "optimizer": {"method": "adam"}, "steps": 10**9}, ["steps"], "200,000"),
+        ({"problem": VALLEY, "optimizer": {"method": "adam"}, "steps": 10**9}, ["steps"], "1,000,000"),
         ({"problem": RENT | {"scaling": "divide"}}, ["problem", "divisor"], "divisor"),
         ({"problem": RENT | {"model": "logistic"}}, ["problem", "target"], "two values"),
         ({"problem": RENT | {"features": ["rent"]}}, ["problem", "features"], "twice"),

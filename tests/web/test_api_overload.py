@@ -1,22 +1,29 @@
 """Heavy work queues within a bound, and never in the way of quick work."""
 
+import asyncio
+import json
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import count
 
 import httpx2
+import pytest
 from starlette.testclient import TestClient
 
+from descent_explorer.api import operations
 from descent_explorer.limits import LIMITS
 from descent_explorer.web.app import create_app
+from descent_explorer.web.lanes import BusyError, Lanes, job_of
 
 QUICK = {"problem": {"kind": "quadratic"}, "steps": 20}
 HEAVY = QUICK | {"optimizer": {"method": "adam"}, "steps": 5000, "max_points": 2}
+LONG = HEAVY | {"steps": 500_000}
 
 
 def test_past_the_queue_heavy_work_gets_503_and_quick_work_still_answers(start_server):
-    count = LIMITS.queued_requests + 20
-    with start_server() as (url, _), httpx2.Client(base_url=url, timeout=60) as http, ThreadPoolExecutor(count) as pool:
-        pending = [pool.submit(http.post, "/api/v1/descent", json=HEAVY) for _ in range(count)]
+    total = LIMITS.queued_requests + 20
+    with start_server() as (url, _), httpx2.Client(base_url=url, timeout=60) as http, ThreadPoolExecutor(total) as pool:
+        pending = [pool.submit(http.post, "/api/v1/descent", json=HEAVY) for _ in range(total)]
         refused = next(each.result() for each in as_completed(pending) if each.result().status_code == 503)
         assert http.post("/api/v1/descent", json=QUICK).status_code == 200
         assert int(refused.headers["Retry-After"]) > 0
@@ -31,3 +38,21 @@ def test_a_lane_whose_process_died_starts_again():
         lane.kill()
         assert [client.post("/api/v1/descent", json=HEAVY).status_code for _ in range(2)] == [503, 200]
     assert set(multiprocessing.active_children()) == others
+
+
+def test_work_that_has_begun_stops_when_its_client_leaves():
+    async def leave_after_it_begins():
+        lanes, asked = Lanes(), count()
+
+        async def has_left():
+            return next(asked) > 0
+
+        with lanes.running():
+            with pytest.raises(BusyError):
+                await lanes.run(job_of(operations.run.answer, LONG, lang="en"), False, False, has_left)
+            return await lanes.run(job_of(operations.run.answer, HEAVY, lang="en"), True, False, never)
+
+    async def never():
+        return False
+
+    assert json.loads(asyncio.run(leave_after_it_begins()).content)["final"]["step"] == HEAVY["steps"]

@@ -3,15 +3,30 @@
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from descent_explorer.analysis.planning import best_rate, highest_rate
-from descent_explorer.api.encoding import listed
-from descent_explorer.api.schema.descent import BestPair, RhoCurve
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, steps_needed
 from descent_explorer.engine.verdict import flat_beta, mode_gaps
+from descent_explorer.models import Figures
+
+
+class RhoCurve(TypedDict):
+    """ρ against η, with the branches of the steepest and the flattest direction."""
+
+    learning_rate: Figures
+    rho: Figures
+    steepest: Figures
+    flattest: Figures
+
+
+class BestPair(TypedDict):
+    learning_rate: float
+    momentum: float
+    rho: float
 
 
 class Theory:
@@ -19,8 +34,8 @@ class Theory:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        objective = plan.method.objective
-        self._bowl = objective if isinstance(objective, Quadratic) and objective.curved.any() else None
+        quadratic = plan.method.objective.quadratic
+        self._quadratic = quadratic if quadratic and quadratic.curved.any() else None
         self._method = plan.method.theory
         self._beta = flat_beta(plan.method)
         self._none = np.full(len(plan.rates), np.nan)
@@ -28,9 +43,9 @@ class Theory:
 
     def gaps(self, rates: Array) -> Array:
         """1 − ρ along the steepest and the flattest direction, at these steps."""
-        if not (self._bowl and self._method and self._plan.has_theorem):
+        if not (self._quadratic and self._method and self._plan.has_theorem):
             return np.full((2, *rates.shape), np.nan)
-        return mode_gaps(self._bowl, self._method, rates, self._beta)
+        return mode_gaps(self._quadratic, self._method, rates, self._beta)
 
     @cached_property
     def gap(self) -> Array:
@@ -39,19 +54,19 @@ class Theory:
 
     @cached_property
     def steps_needed(self) -> Array:
-        return steps_needed(self.gap) if self._bowl and self._bowl.has_minimum else self._none
+        return steps_needed(self.gap) if self._quadratic and self._quadratic.has_minimum else self._none
 
     @cached_property
     def limit(self) -> Array:
-        if not (self._bowl and self._method and self._bowl.has_minimum):
+        if not (self._quadratic and self._method and self._quadratic.has_minimum):
             return self._none
-        return self._each * self._method.limit(self._beta) / self._bowl.extremes[0]
+        return self._each * self._method.limit(self._beta) / self._quadratic.extremes[0]
 
     @cached_property
     def best_rate(self) -> Array:
-        if not (self._bowl and self._method and self._bowl.has_minimum):
+        if not (self._quadratic and self._method and self._quadratic.has_minimum):
             return self._none
-        return self._each * best_rate(self._bowl, self._method, self._beta)
+        return self._each * best_rate(self._quadratic, self._method, self._beta)
 
     @cached_property
     def best_gap(self) -> Array:
@@ -63,11 +78,11 @@ class Theory:
         # Plain descent's branches are straight, so their corners are enough.
         shares = np.linspace(0, 1.3, 53 if self._plan.method.settings else 2)
         corners = [self.best_rate, self.limit / 2, self.limit]
-        if self._bowl:
-            corners.append(np.minimum(1 / self._bowl.extremes[1], 1.3 * self.limit))
+        if self._quadratic:
+            corners.append(np.minimum(1 / self._quadratic.extremes[1], 1.3 * self.limit))
         rates = np.sort(np.vstack([shares[:, None] * self.limit, *corners]), axis=0)
         steepest, flattest = 1 - self.gaps(rates)
-        columns = [listed(values.T) for values in (rates, np.maximum(steepest, flattest), steepest, flattest)]
+        columns = [values.T for values in (rates, np.maximum(steepest, flattest), steepest, flattest)]
         return [
             {"learning_rate": rates, "rho": rho, "steepest": steep, "flattest": flat}
             for rates, rho, steep, flat in zip(*columns, strict=True)
@@ -75,28 +90,20 @@ class Theory:
 
     @cached_property
     def best_pair(self) -> BestPair | None:
-        if not (self._bowl and self._method and self._bowl.has_minimum):
+        if not (self._quadratic and self._method and self._quadratic.has_minimum):
             return None
-        return best_pair(self._bowl, self._method)
+        return best_pair(self._quadratic, self._method)
 
 
-def best_pair(bowl: Quadratic, theory: PlainTheory) -> BestPair | None:
-    steep, flat = (float(extreme) for extreme in bowl.extremes)
+def best_pair(quadratic: Quadratic, theory: PlainTheory) -> BestPair | None:
+    steep, flat = (float(extreme) for extreme in quadratic.extremes)
     # Past this κ, the best β rounds to 1.
     pair = theory.best_pair(steep, max(flat, 1e-28 * steep))
     if pair is None:
         return None
-    rate, beta = min(pair[0], float(highest_rate(bowl, theory, pair[1]))), pair[1]
+    rate, beta = min(pair[0], float(highest_rate(quadratic, theory, pair[1]))), pair[1]
     return {
         "learning_rate": rate,
         "momentum": beta,
-        "rho": float(1 - mode_gaps(bowl, theory, np.array(rate), beta).min()),
+        "rho": float(1 - mode_gaps(quadratic, theory, np.array(rate), beta).min()),
     }
-
-
-def condition_of(bowl: Quadratic | None) -> float:
-    """κ, flat directions left out; NaN unless the cost is convex."""
-    if bowl is None or not (bowl.eigenvalues >= 0).all():
-        return np.nan
-    steep, flat = bowl.extremes
-    return float(steep / flat)

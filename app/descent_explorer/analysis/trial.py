@@ -1,54 +1,56 @@
 """One experiment, run and judged: what the answer and the findings are both read from."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
-from descent_explorer import work
+from descent_explorer.analysis.effort import SECOND, affordable_points
+from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import default_rate, execute, plan_for
 from descent_explorer.analysis.theory import Theory
-from descent_explorer.api.schema.base import Model
-from descent_explorer.api.schema.requests import Experiment
 from descent_explorer.engine.arrays import Array, Ints
-from descent_explorer.engine.objectives.base import evaluation_work
+from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.thinning import thin
-from descent_explorer.engine.verdict import REASONS, judge
-from descent_explorer.problems.base import prepare
+from descent_explorer.engine.verdict import REASONS, Outcome, judge
+from descent_explorer.models import Patch, merge_patch
+from descent_explorer.problems.base import Problem
 
-Patch = dict[str, Any]
-ModelT = TypeVar("ModelT", bound=Model)
-
-
-def patched(model: ModelT, patch: Patch) -> ModelT:
-    """Apply one of our own JSON merge patches, without validating a large table again."""
-    changes = {}
-    for name, value in patch.items():
-        if value is None:
-            value = type(model).model_fields[name].default
-        elif isinstance(value, dict):
-            value = patched(getattr(model, name), value)
-        changes[name] = value
-    return model.model_copy(update=changes)
+Executor = Callable[[Plan], Runs]
 
 
-class Trial:
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
-        self.problem = prepare(experiment)
-        self.plan = plan_for(experiment, self.problem)
-        self.runs = execute(self.plan)
+class Ensemble:
+    """Runs on one problem, made as one batch, and what is known of each."""
+
+    def __init__(self, problem: Problem, runs: Runs) -> None:
+        self.problem, self.runs, self.plan = problem, runs, runs.plan
         self.theory = Theory(self.plan)
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        return judge(self.runs)
+
+
+class Trial(Ensemble):
+    """A single run. A server passes an `executor` that keeps it within the request's allowance."""
+
+    def __init__(self, experiment: Experiment, executor: Executor = execute) -> None:
+        self.experiment, self._executor = experiment, executor
+        problem = experiment.build()
+        super().__init__(problem, executor(plan_for(experiment, problem)))
         self.rate = float(self.plan.rates[0])
         self.end = int(self.runs.ends[0])
         self.stopped_by = self.runs.stopped_by[0]
 
-    @cached_property
-    def reason(self) -> str:
-        return judge(self.runs)[0]
+    def changed(self, patch: Patch) -> "Trial":
+        return Trial(merge_patch(self.experiment, patch), self._executor)
 
     @property
-    def outcome(self) -> str:
+    def reason(self) -> str:
+        return self.reasons[0]
+
+    @property
+    def outcome(self) -> Outcome:
         return REASONS[self.reason][0]
 
     @property
@@ -78,8 +80,7 @@ class Trial:
         """Steps from the whole run, whichever the request asks to see, and the validation cost at each."""
         if self.plan.held_out_cost is None:
             return None
-        each = 3 * evaluation_work(self.problem.objective, 1000) / 1000
-        steps = thin(self.end, max(min(work.fitting(0.02, each), 1000), 2))
+        steps = thin(self.end, min(max(affordable_points(self.problem.objective, SECOND / 20), 2), 1000))
         return steps, self.plan.held_out_cost(self.runs.at(steps[:, None]).theta[:, 0])
 
     @cached_property

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.runs import Runs

@@ -1,43 +1,42 @@
-"""A regression's rows, raw and scaled, ready to draw."""
+"""A problem's rows, raw and scaled, ready to draw."""
 
 import numpy as np
 
-from descent_explorer import work
-from descent_explorer.analysis.theory import condition_of
-from descent_explorer.api.encoding import figure, listed
-from descent_explorer.api.schema.answers import Column, Data, DatasetColumn, FitCurve
-from descent_explorer.api.schema.requests import Setting
+from descent_explorer.analysis.experiment import Setting
+from descent_explorer.api.allowance import Context
+from descent_explorer.api.schema.answers import Column, DataView, FitCurve
 from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.errors import InputError
-from descent_explorer.problems.base import prepare
+from descent_explorer.problems.data import Data
+from descent_explorer.problems.datasets import DatasetColumn
 from descent_explorer.problems.plane import Box
-from descent_explorer.problems.regression import Regression
 
 _CURVE_POINTS = 121
 
 
-def data_of(setting: Setting, lang: str) -> Data:
-    regression = prepare(setting).regression
-    if regression is None:
+def data_of(setting: Setting, context: Context) -> DataView:
+    problem, lang = setting.build(), context.lang
+    data = problem.data
+    if data is None:
         raise InputError("request.needs_rows", ("problem",), name="data")
-    rows, design, columns = regression.rows, regression.design, regression.table.columns
+    rows, design, columns = data.rows, data.design, data.table.columns
     shown = rows.kept[rows.shown]
-    work.spend(0.3 * len(shown) * len(design.penalised) + 0.01 * len(rows.kept) * len(rows.features))
     features, target = (
-        [_column(regression, name, lang) for name in rows.features],
-        _column(regression, rows.target, lang),
+        [_column(data, name, lang) for name in rows.features],
+        _column(data, rows.target, lang),
     )
     targets: Array = columns[rows.target][shown]
-    if regression.model == "logistic":
+    if data.has_classes:
         targets = (targets == target["max"]).astype(np.float64)
-    terms = zip(regression.terms, design.scaling.shift.tolist(), design.scaling.scale.tolist(), strict=True)
+    terms = zip(data.terms, design.scaling.shift.tolist(), design.scaling.scale.tolist(), strict=True)
     target_scaling = design.target_scaling
     return {
         "rows": len(rows.kept),
-        "rows_dropped": regression.table.rows - len(rows.kept),
-        "shown": shown.tolist(),
-        "held_out": rows.held_out[rows.shown].tolist(),
-        "model": regression.model,
+        "rows_dropped": data.table.rows - len(rows.kept),
+        "shown": shown,
+        "held_out": rows.held_out[rows.shown],
+        "model": "logistic" if data.has_classes else "linear",
         "features": features,
         "target": target,
         "terms": [{"name": name, "shift": shift, "scale": scale} for name, shift, scale in terms],
@@ -46,27 +45,27 @@ def data_of(setting: Setting, lang: str) -> Data:
             "shift": target_scaling.shift.item(),
             "scale": target_scaling.scale.item(),
         },
-        "design": listed(design.expand(np.column_stack([columns[name][shown] for name in rows.features]))),
-        "scaled_target": listed(target_scaling.apply(targets)),
-        "curve": _curve(regression, features[0]) if len(features) == 1 else None,
-        "raw_condition": figure(condition_of(regression.bowl("none"))),
-        "condition": figure(condition_of(regression.bowl())),
-        "standard_condition": figure(condition_of(regression.bowl("standard"))),
-        "table_digest": regression.digest,
+        "design": design.expand(np.column_stack([columns[name][shown] for name in rows.features])),
+        "scaled_target": target_scaling.apply(targets),
+        "curve": _curve(data, features[0]) if len(features) == 1 else None,
+        "raw_condition": condition_of(problem.envelope_under("none")),
+        "condition": condition_of(problem.objective.envelope),
+        "standard_condition": condition_of(problem.envelope_under("standard")),
+        "table_digest": data.digest,
     }
 
 
-def _column(regression: Regression, name: str, lang: str) -> Column:
+def _column(data: Data, name: str, lang: str) -> Column:
     own: DatasetColumn = {"name": name, "label": name, "unit": None}
-    cells = regression.table.columns[name][regression.rows.kept]
+    cells = data.table.columns[name][data.rows.kept]
     return {
-        **(regression.dataset.column(name, lang) if regression.dataset else own),
+        **(data.dataset.column(name, lang) if data.dataset else own),
         "min": float(cells.min()),
         "max": float(cells.max()),
-        "values": listed(cells[regression.rows.shown]),
+        "values": cells[data.rows.shown],
     }
 
 
-def _curve(regression: Regression, feature: Column) -> FitCurve:
+def _curve(data: Data, feature: Column) -> FitCurve:
     (x,) = Box.around(np.array([[feature["min"]], [feature["max"]]]), 0.1).axes(_CURVE_POINTS)
-    return {"x": x.tolist(), "design": listed(regression.design.expand(x[:, None]))}
+    return {"x": x, "design": data.design.expand(x[:, None])}

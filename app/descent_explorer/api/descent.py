@@ -2,58 +2,48 @@
 
 import numpy as np
 
-from descent_explorer import work
+from descent_explorer.analysis.effort import SECOND, affordable_points, evaluation_effort
+from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.findings import findings_of
-from descent_explorer.analysis.theory import condition_of
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.analysis.wording import describe
+from descent_explorer.api.allowance import Allowance, Context
 from descent_explorer.api.details import details_of
-from descent_explorer.api.encoding import check_answer_size, figure, listed, whole
-from descent_explorer.api.fit import fitted_model, prediction
-from descent_explorer.api.schema.descent import Analysis, Descent, Final, Trajectory
-from descent_explorer.api.schema.requests import Experiment
+from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of
+from descent_explorer.api.schema.descent import Analysis, Descent, Final, Prediction, Trajectory
 from descent_explorer.engine.arrays import Array, Ints
-from descent_explorer.engine.objectives.base import evaluation_work
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.optimizers import Method
+from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.engine.runs import Points
-from descent_explorer.engine.stationary import KINDS, curvatures
+from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.theory import snap
 from descent_explorer.engine.thinning import thin
-from descent_explorer.engine.verdict import REASONS
-from descent_explorer.problems.plane import Plane
-from descent_explorer.problems.regression import SHOWN_ROWS
+from descent_explorer.errors import InputError
+from descent_explorer.problems.data import SHOWN_ROWS
 
 
-def descend(experiment: Experiment, lang: str) -> Descent:
-    trial = Trial(experiment)
-    problem, regression = trial.problem, trial.problem.regression
-    steps = _steps_to_return(trial)
+def descend(experiment: Experiment, context: Context) -> Descent:
+    return descent_of(Trial(experiment, context.allowance.execute), context)
+
+
+def descent_of(trial: Trial, context: Context) -> Descent:
+    problem, lang, best = trial.problem, context.lang, trial.minimizer
+    steps = _steps_to_return(trial, context.allowance)
     points = trial.runs.at(steps[:, None])
-    trajectory = _trajectory(trial, steps, points)
-    outcome, pattern = REASONS[trial.reason]
-    words = describe(trial.runs, trial.theory, [trial.reason], lang)[0]
-    model = best_model = None
-    if regression:
-        model = fitted_model(regression, trial.theta, trial.cost)
-        if trial.minimizer is not None:
-            best_model = fitted_model(regression, trial.minimizer, _minimum(trial))
     return {
         "parameters": problem.parameters(lang),
-        "trajectory": trajectory,
+        "trajectory": _trajectory(trial, steps, points),
         "final": _final(trial),
         "analysis": _analysis(trial),
-        "verdict": {"outcome": outcome, "pattern": pattern, "basis": trial.plan.basis, **words},
-        "model": model,
-        "best_model": best_model,
-        "prediction": prediction(trial, points.theta[:, 0]),
+        "verdict": verdicts_of(trial, lang)[0],
+        "model": problem.fitted_model(trial.theta, trial.cost),
+        "best_model": None if best is None else problem.fitted_model(best, _minimum(trial)),
+        "prediction": _prediction(trial, points.theta[:, 0]),
         "findings": findings_of(trial, lang),
-        "details": details_of(trial, steps, points) if experiment.details else None,
-        "table_digest": regression.digest if regression else None,
+        "details": details_of(trial, steps, points, context.allowance) if trial.experiment.details else None,
+        "table_digest": problem.data.digest if problem.data else None,
     }
 
 
-def _steps_to_return(trial: Trial) -> Ints:
+def _steps_to_return(trial: Trial, allowance: Allowance) -> Ints:
     experiment, objective = trial.experiment, trial.problem.objective
     numbers_each = objective.dimension + 4
     if experiment.details:
@@ -65,48 +55,42 @@ def _steps_to_return(trial: Trial) -> Ints:
         steps = steps[steps <= trial.end]
     else:
         # On a large logistic table each point costs a pass over the rows.
-        affordable = work.fitting(0.12, (5 if experiment.details else 3) * evaluation_work(objective, 1000) / 1000)
+        affordable = affordable_points(objective, SECOND / (5 if experiment.details else 3))
         steps = thin(trial.end, max(min(experiment.max_points, affordable), 2))
-    check_answer_size(len(steps) * numbers_each, "at" if experiment.at else "max_points")
-    work.spend(300 + 0.15 * len(steps) * numbers_each)
+    allowance.admit(3 * evaluation_effort(objective, len(steps)))
+    allowance.admit_answer(len(steps) * numbers_each, "at" if experiment.at else "max_points")
     return steps
 
 
 def _trajectory(trial: Trial, steps: Ints, points: Points) -> Trajectory:
     theta = points.theta[:, 0]
     trajectory: Trajectory = {
-        "step": steps.tolist(),
-        "theta": listed(theta),
-        "cost": listed(points.cost[:, 0]),
-        "gradient_norm": listed(points.gradient_norm[:, 0]),
-        "excess_cost": None if trial.minimizer is None else listed(points.excess[:, 0]),
+        "step": steps,
+        "theta": theta,
+        "cost": points.cost[:, 0],
+        "gradient_norm": points.gradient_norm[:, 0],
+        "excess_cost": None if trial.minimizer is None else points.excess[:, 0],
     }
     if theta.shape[1] > 2:
-        trajectory["position"] = listed(Plane(trial.problem, trial.experiment.plane).position(theta))
+        trajectory["position"] = trial.problem.plane(trial.experiment.plane).position(theta)
     if trial.plan.batches:
-        trajectory["epoch"] = (steps / trial.plan.batches.per_epoch).tolist()
+        trajectory["epoch"] = steps / trial.plan.batches.per_epoch
     if trial.plan.held_out_cost and len(steps):
-        work.spend(evaluation_work(trial.problem.objective, len(steps)))
-        trajectory["validation_cost"] = listed(trial.plan.held_out_cost(theta))
+        trajectory["validation_cost"] = trial.plan.held_out_cost(theta)
     return trajectory
 
 
 def _final(trial: Trial) -> Final:
-    runs, ends, bowl = trial.runs, trial.runs.ends_points, trial.problem.quadratic
-    slope, known = float(ends.gradient_norm[1, 0]), trial.minimizer is not None
+    runs, ends, quadratic = trial.runs, trial.runs.ends_points, trial.problem.objective.quadratic
+    slope, known = ends.gradient_norm[1, 0], trial.minimizer is not None
     return {
-        "step": trial.end,
-        "theta": trial.theta.tolist(),
-        "cost": trial.cost,
+        **finals_of(trial)[0],
         "gradient_norm": slope,
-        "stopped_by": trial.stopped_by,
-        "reached": trial.reached,
         "reached_at": _arrival(trial),
-        "cost_ratio": figure(ends.cost[1, 0] / ends.cost[0, 0]),
-        "distance": figure(ends.distance[1, 0]) if known else None,
-        "distance_bound": figure(slope / bowl.extremes[1]) if bowl and bowl.has_minimum else None,
+        "distance": ends.distance[1, 0] if known else np.nan,
+        "distance_bound": slope / quadratic.extremes[1] if quadratic and quadratic.has_minimum else np.nan,
         "point": KINDS[runs.goal.kind[0]] if runs.stationary[0] else None,
-        "noise_radius": figure(runs.noise_radius(0)) if known else None,
+        "noise_radius": runs.noise_radius(0) if known else np.nan,
         "best_validation_step": _best_validation_step(trial),
     }
 
@@ -133,34 +117,26 @@ def _best_validation_step(trial: Trial) -> int | None:
 def _minimum(trial: Trial) -> float:
     if trial.minimizer is None:
         return np.nan
-    bowl = trial.problem.quadratic
-    return bowl.floor if bowl else float(trial.problem.objective.cost(trial.minimizer))
+    quadratic = trial.problem.objective.quadratic
+    return quadratic.floor if quadratic else float(trial.problem.objective.cost(trial.minimizer))
 
 
 def _analysis(trial: Trial) -> Analysis:
-    theory, bowl, plan = trial.theory, trial.problem.quadratic, trial.plan
-    eigenvalues = bowl.eigenvalues if bowl else _local_eigenvalues(trial)
-    plain = type(plan.method) is Method
-    factors = None
-    if bowl and plain and plan.has_theorem:
-        factors = listed(1 - snap(trial.rate * eigenvalues, bowl.tolerance))
+    theory, objective, is_plain = trial.theory, trial.problem.objective, trial.plan.method.is_plain
+    quadratic, envelope = objective.quadratic, objective.envelope
+    eigenvalues = objective.curvatures(trial.theta if trial.minimizer is None else trial.minimizer)[0]
+    has_factors = is_plain and trial.plan.has_theorem
     return {
-        "learning_rate": trial.rate,
+        **analyses_of(trial)[0],
         "default_learning_rate": trial.default_rate,
-        "eigenvalues": listed(eigenvalues) if np.isfinite(eigenvalues).all() else None,
-        "factors": factors,
-        "condition": figure(condition_of(bowl) if bowl else _local_condition(eigenvalues)),
-        "rho": figure(1 - theory.gap[0]),
-        "one_minus_rho": figure(theory.gap[0]),
-        "direct_learning_rate": figure(theory.limit[0] / 2) if plain else None,
-        "max_learning_rate": figure(theory.limit[0]),
-        "best_learning_rate": figure(theory.best_rate[0]),
-        "best_rho": figure(1 - theory.best_gap[0]),
+        "eigenvalues": eigenvalues if np.isfinite(eigenvalues).all() else None,
+        "factors": 1 - snap(trial.rate * eigenvalues, quadratic.tolerance) if quadratic and has_factors else None,
+        "condition": condition_of(quadratic) if quadratic else _local_condition(eigenvalues),
+        "direct_learning_rate": theory.limit[0] / 2 if is_plain else np.nan,
         "best_pair": theory.best_pair,
-        "steps_needed": whole(theory.steps_needed[0]),
-        "minimizer": None if trial.minimizer is None else listed(trial.minimizer),
-        "minimum": figure(_minimum(trial)),
-        "flat_directions": int((~trial.problem.bowl.curved).sum()) if trial.problem.bowl else None,
+        "minimizer": trial.minimizer,
+        "minimum": _minimum(trial),
+        "flat_directions": int((~envelope.curved).sum()) if envelope else None,
     }
 
 
@@ -169,7 +145,19 @@ def _local_condition(eigenvalues: Array) -> float:
     return float(positive[0] / positive[-1]) if len(positive) and (eigenvalues >= 0).all() else np.nan
 
 
-def _local_eigenvalues(trial: Trial) -> Array:
-    objective = trial.problem.objective
-    values = curvatures(objective, trial.theta if trial.minimizer is None else trial.minimizer)[0]
-    return np.maximum(values, 0) * objective.envelope.curved if isinstance(objective, Logistic) else values
+def _prediction(trial: Trial, thetas: Array) -> Prediction | None:
+    asked, problem = trial.experiment.predict, trial.problem
+    if asked is None:
+        return None
+    if problem.data is None:
+        raise InputError("request.needs_rows", ("predict",), name="predict")
+    names, (low, high) = problem.data.rows.features, problem.data.feature_ranges
+    if set(asked) != set(names):
+        raise InputError("request.predict_names", ("predict",), known=list(names))
+    row = np.array([[asked[name] for name in names]])
+    return {
+        "by_step": problem.predict(row, thetas)[:, 0],
+        "final": problem.predict(row, trial.theta)[0],
+        "best": np.nan if trial.minimizer is None else problem.predict(row, trial.minimizer)[0],
+        "extrapolates": [name for name, out in zip(names, (row[0] < low) | (row[0] > high), strict=True) if out],
+    }

@@ -1,42 +1,28 @@
-"""Arrays as strict JSON: whatever is not finite becomes null."""
+"""Results as strict JSON, in which whatever is not finite is null. Nothing else turns arrays into lists."""
 
 import math
 from typing import Any
 
 import numpy as np
-
-from descent_explorer.engine.arrays import Array
-from descent_explorer.errors import InputError
-from descent_explorer.limits import LIMITS
+from pydantic_core import to_json
 
 
-def figure(value: Any) -> float | None:
-    number = float(value)
-    return number if math.isfinite(number) else None
+def as_json(result: Any) -> bytes:
+    return to_json(result, inf_nan_mode="null", fallback=lambda array: array.tolist())
 
 
-def whole(value: Any) -> int | None:
-    number = float(value)
-    return int(number) if math.isfinite(number) else None
-
-
-def listed(values: Array) -> Any:
-    """Nested lists of the array's shape."""
-    finite = np.isfinite(values)
-    if finite.all():
-        return values.tolist()
-    boxed = values.astype(object)
-    boxed[~finite] = None
-    return boxed.tolist()
-
-
-def rounded(values: Array, digits: int) -> Array:
-    """To significant digits, which makes the JSON about half as long."""
-    unit = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), -300, 300)
-    shorter: Array = np.where(unit < 1, np.round(values * unit) * np.round(1 / unit), np.round(values * unit) / unit)
-    return shorter
-
-
-def check_answer_size(numbers: int, field: str) -> None:
-    if numbers > LIMITS.answer_numbers:
-        raise InputError("request.answer_too_large", (field,), needed=numbers, limit=LIMITS.answer_numbers)
+def plain(result: Any) -> Any:
+    """What that JSON would parse to, without the text in between."""
+    match result:
+        case float():
+            return float(result) if math.isfinite(result) else None
+        case dict():
+            return {name: plain(value) for name, value in result.items()}
+        case list() | tuple():
+            return [plain(item) for item in result]
+        case str():
+            return str(result)
+        case np.ndarray() | np.generic():
+            finite = np.isfinite(result)
+            return (result if finite.all() else np.where(finite, result, np.array(None))).tolist()
+    return result

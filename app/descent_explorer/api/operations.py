@@ -1,4 +1,4 @@
-"""The operations that the API and the Python call share: validate, answer within the work budget, or refuse."""
+"""The operations that the API and the Python call share: validate, then answer or refuse."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,21 +8,23 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from descent_explorer import work
 from descent_explorer.analysis import tuning
-from descent_explorer.analysis.check.check import check_run
+from descent_explorer.analysis.experiment import Experiment, Setting
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.api import pictures
+from descent_explorer.api.allowance import Context
+from descent_explorer.api.check import check_run
 from descent_explorer.api.data import data_of
 from descent_explorer.api.descent import descend
+from descent_explorer.api.encoding import plain
 from descent_explorer.api.refusals import RequestError as RequestError
 from descent_explorer.api.refusals import refuse, refuse_invalid
 from descent_explorer.api.schema import requests
 from descent_explorer.api.sweep import sweep_of
 from descent_explorer.api.upload import Upload, read_upload
 from descent_explorer.errors import InputError, TooLargeError
-from descent_explorer.export.script import scripts_of
+from descent_explorer.export.script import Scripts, scripts_of
 from descent_explorer.limits import LIMITS
-from descent_explorer.pictures.landscape import landscape_of
-from descent_explorer.pictures.maps import basins_of, stability_of
 from descent_explorer.tables import ReadOptions
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
@@ -31,12 +33,12 @@ AnswerT = TypeVar("AnswerT")
 
 
 @contextmanager
-def _answering(model: type[BaseModel], lang: str, source: str = "body") -> Iterator[None]:
+def answering(model: type[BaseModel], lang: str, source: str = "body") -> Iterator[None]:
     if lang not in LANGUAGES:
         raise refuse(InputError("request.choice", ("lang",), expected=LANGUAGES), DEFAULT_LANGUAGE, "query")
     try:
         # Overflow is an outcome that the engine looks for, not an accident to warn of.
-        with work.budget(), np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             yield
     except ValidationError as error:
         raise refuse_invalid(error, model, lang, source) from None
@@ -56,29 +58,53 @@ def _check_shape(body: bytes) -> None:
 @dataclass(frozen=True)
 class Operation(Generic[RequestT, AnswerT]):
     model: type[RequestT]
-    function: Callable[[RequestT, str], AnswerT]
+    function: Callable[[RequestT, Context], AnswerT]
 
-    def __call__(self, request: Mapping[str, Any] | bytes, lang: str = DEFAULT_LANGUAGE) -> AnswerT:
-        """Answer a request, given as a dict or as JSON. Raises RequestError if it is refused."""
-        with _answering(self.model, lang):
+    def answer(self, request: Mapping[str, Any] | bytes, context: Context) -> AnswerT:
+        """The typed result of a request, given as a dict or as JSON. Raises RequestError if it is refused."""
+        with answering(self.model, context.lang):
             if isinstance(request, bytes):
                 _check_shape(request)
-                return self.function(self.model.model_validate_json(request), lang)
-            return self.function(self.model.model_validate(request), lang)
+                asked = self.model.model_validate_json(request)
+            else:
+                asked = self.model.model_validate(request)
+            setting = getattr(asked, "experiment", asked)
+            if isinstance(setting, Setting) and setting.problem.has_large_table:
+                context.allowance.admit_large_table()
+            return self.function(asked, context)
+
+    def __call__(self, request: Mapping[str, Any] | bytes, lang: str = DEFAULT_LANGUAGE) -> Any:
+        """The same as the API's JSON would give it, with no allowance."""
+        return plain(self.answer(request, Context(lang)))
 
 
-run = Operation(requests.Experiment, descend)
-landscape = Operation(requests.LandscapeRequest, landscape_of)
+def _tune(experiment: Experiment, context: Context) -> tuning.Tuning:
+    return tuning.tune(experiment)
+
+
+def _script(experiment: Experiment, context: Context) -> Scripts:
+    scripts = scripts_of(Trial(experiment, context.allowance.execute), context.lang)
+    # Written out in full, the derivatives of a deeply nested formula run to megabytes.
+    context.allowance.admit_answer(len(scripts["numpy"]), "problem")
+    return scripts
+
+
+run = Operation(Experiment, descend)
+landscape = Operation(requests.LandscapeRequest, pictures.landscape)
 sweep = Operation(requests.SweepRequest, sweep_of)
-tune = Operation(requests.Experiment, tuning.tune)
-basins = Operation(requests.BasinsRequest, basins_of)
-stability = Operation(requests.StabilityRequest, stability_of)
-data = Operation(requests.Setting, data_of)
+tune = Operation(Experiment, _tune)
+basins = Operation(requests.BasinsRequest, pictures.basins)
+stability = Operation(requests.StabilityRequest, pictures.stability)
+data = Operation(Setting, data_of)
 check = Operation(requests.CheckRequest, check_run)
-script = Operation(requests.Experiment, scripts_of)
+script = Operation(Experiment, _script)
 
 
-def read_table(content: bytes, lang: str = DEFAULT_LANGUAGE, options: Mapping[str, Any] | None = None) -> Upload:
+def table_from(content: bytes, options: Mapping[str, Any], context: Context) -> Upload:
+    with answering(ReadOptions, context.lang, "query"):
+        return read_upload(content, ReadOptions.model_validate(options), context)
+
+
+def read_table(content: bytes, lang: str = DEFAULT_LANGUAGE, options: Mapping[str, Any] | None = None) -> Any:
     """Read a file's bytes. `options` settle what the file leaves ambiguous."""
-    with _answering(ReadOptions, lang, "query"):
-        return read_upload(content, ReadOptions.model_validate(options or {}), lang)
+    return plain(table_from(content, options or {}, Context(lang)))

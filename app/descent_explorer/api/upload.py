@@ -4,9 +4,9 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from descent_explorer import tables, work
-from descent_explorer.api.encoding import listed
-from descent_explorer.api.schema.descent import Figures
+from descent_explorer import tables
+from descent_explorer.api.allowance import Context
+from descent_explorer.models import Figures
 from descent_explorer.problems.table import LARGE_CELLS, Table
 from descent_explorer.text.messages import say
 
@@ -32,17 +32,17 @@ class Upload(TypedDict):
     table_digest: str | None
 
 
-def read_upload(content: bytes, options: tables.ReadOptions, lang: str) -> Upload:
+def read_upload(content: bytes, options: tables.ReadOptions, context: Context) -> Upload:
     # A workbook is a zip archive, whose size says little about the work inside.
     if len(content) > 2 * LARGE_CELLS or content.startswith(b"PK"):
-        work.needs_large_table()
+        context.allowance.admit_large_table()
     read = tables.read_table(content, options)
     return {
-        "table": {name: listed(cells) for name, cells in read.columns.items()},
+        "table": read.columns,
         "rows": read.rows,
         "text_columns": read.text_columns,
         "index_columns": read.index_columns,
-        "notes": [say(note.key, lang, **note.values) for note in read.notes],
+        "notes": [say(note.key, context.lang, **note.values) for note in read.notes],
         "preview": {"header": read.preview.header, "rows": read.preview.rows},
         "options": read.options.model_dump(),
         "sheets": read.sheets,

@@ -24,3 +24,10 @@ def length(vectors: Array) -> Array:
 def first_true(mask: Mask) -> Ints:
     """Along the first axis, the index of the first True, or that axis's length if there is none."""
     return np.where(mask.any(axis=0), mask.argmax(axis=0), len(mask))
+
+
+def rounded(values: Array, digits: int) -> Array:
+    """To significant digits."""
+    unit = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), -300, 300)
+    shorter: Array = np.where(unit < 1, np.round(values * unit) * np.round(1 / unit), np.round(values * unit) / unit)
+    return shorter

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
-from descent_explorer.engine.stationary import nearest_stationary
 from descent_explorer.engine.theory import snap
+from descent_explorer.progress import checkpoint
 
 _BLOCK_NUMBERS = 2**15
 _NEVER = 2**62
@@ -29,15 +28,14 @@ class ClosedForm(Runs):
         self._first = objective.modes(plan.start)
         # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
         self._log_factor: Array = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
-        self.goal = nearest_stationary(objective, plan.start, plan.rates)
+        self.goal = objective.nearest_stationary(plan.start, plan.rates)
         self._radius = arrival_radius(length(self._first), self.goal.theta)
         self.ends = np.full(len(plan.rates), plan.steps)
-        self.stopped_by = ["steps"] * len(plan.rates)
+        self.stopped_by = [StoppedBy.STEPS] * len(plan.rates)
         self._apply_stops()
 
     def _growth(self, steps: Ints) -> tuple[Array, Mask]:
         """ln|1 − ηλ|ᵏ, and where the power is negative."""
-        work.spend(10 + 0.03 * len(steps) * self._first.size)
         return self._log_factor * steps[..., None], (steps & 1 == 1)[..., None] & self._flips
 
     def _sizes(self, steps: Ints) -> Array:
@@ -47,7 +45,6 @@ class ClosedForm(Runs):
     def at(self, steps: Ints) -> Points:
         objective, start = self._objective, self.plan.start
         growth, negative = self._growth(steps)
-        work.spend(growth.size * (0.06 + 0.001 * objective.dimension))
         power = np.exp(growth)
         modes = np.where(negative, -power, power) * self._first
         moved = np.where(negative, -power - 1, np.expm1(growth)) * self._first
@@ -64,6 +61,11 @@ class ClosedForm(Runs):
         cost = objective.cost_from(theta, excess)
         return Points(theta, cost, objective.gradient_norm(modes), excess + unknown, length(modes) + unknown, modes)
 
+    def moves(self, steps: Ints) -> Array:
+        growth, negative = self._growth(steps)
+        modes = np.where(negative, -1, 1) * np.exp(growth) * self._first
+        return -self.plan.rates[:, None] * self._objective.gradient_of(modes)
+
     @cached_property
     def arrivals(self) -> Ints:
         found = self._arrivals_up_to(int(self.ends.max()))
@@ -78,16 +80,18 @@ class ClosedForm(Runs):
     def _apply_stops(self) -> None:
         plan = self.plan
         if plan.until_reached is not None:
-            self._stop("reached", np.maximum(self._arrivals_up_to(plan.steps), plan.until_reached))
+            self._stop(StoppedBy.REACHED, np.maximum(self._arrivals_up_to(plan.steps), plan.until_reached))
         if plan.relative_decrease is not None:
-            self._stop("relative_decrease", self._first_step(self._stalls, plan.steps))
+            self._stop(StoppedBy.RELATIVE_DECREASE, self._first_step(self._stalls, plan.steps))
         if (small := plan.gradient_norm) is not None:
             gradient_norm = self._objective.gradient_norm
-            self._stop("gradient_norm", self._first_step(lambda k: gradient_norm(self._sizes(k)) < small, plan.steps))
+            self._stop(
+                StoppedBy.GRADIENT_NORM, self._first_step(lambda k: gradient_norm(self._sizes(k)) < small, plan.steps)
+            )
         if not self.ends_points.finite.all():
             del self.ends_points
             broken = self._first_step(lambda steps: ~self.at(steps).finite, plan.steps)
-            self._stop("overflow", np.where(broken <= self.ends, np.maximum(broken - 1, 0), _NEVER))
+            self._stop(StoppedBy.OVERFLOW, np.where(broken <= self.ends, np.maximum(broken - 1, 0), _NEVER))
 
     def _stalls(self, steps: Ints) -> Mask:
         before = self.at(np.maximum(steps - 1, 0))
@@ -109,6 +113,7 @@ class ClosedForm(Runs):
         # A stretch at a time, which bounds the memory of a wide sweep and ends early when every run has met it.
         stretch, results = max(_BLOCK_NUMBERS // self._first.size, 8), []
         for first in range(0, len(grid), stretch):
+            checkpoint()
             results.append(holds(grid[first : first + stretch, None]))
             if results[-1].any(axis=0).all():
                 break

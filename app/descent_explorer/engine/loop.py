@@ -2,37 +2,19 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
-from descent_explorer.engine.objectives.base import RowObjective, evaluation_work
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
-from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary, nearest_stationary
+from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary
+from descent_explorer.progress import checkpoint
 
 _BLOCK_NUMBERS = 2**18
-_KEPT_NUMBER_WORK = 1.0
-"""Charged for each number of the history, which bounds its memory too."""
-
-
-def step_work(plan: Plan) -> float:
-    objective, runs = plan.method.objective, len(plan.rates)
-    if plan.batches is None:
-        gradient = evaluation_work(objective, runs)
-    else:
-        gradient = 8 + plan.batches.size * (0.03 + objective.dimension * (0.006 + 0.002 * runs))
-    return 7 + gradient + 0.015 * plan.start.size
-
-
-def kept_step_work(plan: Plan) -> float:
-    """The work of a step whose point is kept, and tested against the stopping rules."""
-    tests = (2 if plan.gradient_norm or plan.relative_decrease else 0) + (1 if plan.patience else 0)
-    testing = tests * 0.003 * plan.method.objective.size * len(plan.rates)
-    return step_work(plan) + testing + _KEPT_NUMBER_WORK * plan.start.size
+_OPERATIONS_BETWEEN_CHECKPOINTS = 2**20
+"""A few milliseconds, so that a run stops promptly when it is asked to."""
+_STEP_OVERHEAD = 2**12
+"""What NumPy's calls cost in any step, however small, counted in operations."""
 
 
 def advance(plan: Plan, steps: int) -> Iterator[Array]:
@@ -44,21 +26,25 @@ def advance(plan: Plan, steps: int) -> Iterator[Array]:
     single = len(plan.rates) == 1
     theta = plan.start[0] if single else plan.start
     state, update, gradient_at = method.init(), method.update, objective.gradient
-    if plan.batches is not None:
-        batches, estimate = iter(plan.batches), cast(RowObjective, objective).batch_gradient
+    if plan.batches and objective.rows:
+        batches, estimate = iter(plan.batches), objective.rows.batch_gradient
 
         def gradient_at(theta: Array) -> Array:
             return estimate(theta, next(batches))
 
-    done, each, first_block = 0, step_work(plan), 64 if plan.may_end_early else 1024
+    done, first_block = 0, 64 if plan.may_end_early else 1024
+    operations = (_STEP_OVERHEAD + objective.size * len(plan.rates)) * (1 + method.extra_evaluations)
+    between_checkpoints = 1 + _OPERATIONS_BETWEEN_CHECKPOINTS // operations
     while done < steps:
-        count = min(steps - done, max(first_block, done), 1 + _BLOCK_NUMBERS // theta.size, 1 + int(50_000 / each))
-        work.spend(count * each)
-        rates = plan.schedule.shares(np.arange(done, done + count), plan.steps)[:, None] * plan.rates
+        count = min(steps - done, max(first_block, done), 1 + _BLOCK_NUMBERS // theta.size)
+        rates = plan.schedule.shares(np.arange(done, done + count))[:, None] * plan.rates
         block = []
-        for rate in rates[:, 0].tolist() if single else rates[..., None]:
-            state, theta = update(state, theta, gradient_at(theta), rate)
-            block.append(theta)
+        for first in range(0, count, between_checkpoints):
+            checkpoint(done + first, steps)
+            part = rates[first : first + between_checkpoints]
+            for rate in part[:, 0].tolist() if single else part[..., None]:
+                state, theta = update(state, theta, gradient_at(theta), rate)
+                block.append(theta)
         done += count
         yield np.concatenate(block).reshape(count, *plan.start.shape)
 
@@ -75,15 +61,12 @@ class Loop(Runs):
         runs = len(plan.rates)
         self._each = np.arange(runs)
         self.ends = np.full(runs, plan.steps)
-        self.stopped_by = ["steps"] * runs
+        self.stopped_by = [StoppedBy.STEPS] * runs
         self._running = np.ones(runs, dtype=bool)
         self.goal = Stationary(np.full_like(plan.start, np.nan), np.full(runs, NONE))
         self._lowest_held_out, self._lowest_step = np.full(runs, np.inf), np.zeros(runs, dtype=np.int64)
-        if not plan.may_end_early:
-            work.expect(plan.steps * kept_step_work(plan))
         blocks, done = [plan.start[None]], 0
         for block in advance(plan, plan.steps + 1):
-            work.spend(150 + len(block) * (kept_step_work(plan) - step_work(plan)))
             self._test(np.concatenate([blocks[-1][-1:], block]), done)
             blocks.append(block)
             done += len(block)
@@ -98,7 +81,7 @@ class Loop(Runs):
         self.goal.theta[runs], self.goal.kind[runs] = found.theta[runs], found.kind[runs]
 
     def _goal_near(self, theta: Array) -> Stationary:
-        return nearest_stationary(self._objective, theta, length(theta - self.plan.start))
+        return self._objective.nearest_stationary(theta, length(theta - self.plan.start))
 
     def _test(self, thetas: Array, first: int) -> None:
         """End the runs that meet a rule among these points, which start at step `first`. The last only looks ahead."""
@@ -106,30 +89,30 @@ class Loop(Runs):
         broken, undefined = self._first_broken(thetas)
         events: dict[StoppedBy, Ints] = {}
         if plan.gradient_norm is not None:
-            events["gradient_norm"] = first_true(length(self._objective.gradient(thetas)) < plan.gradient_norm)
+            events[StoppedBy.GRADIENT_NORM] = first_true(length(self._objective.gradient(thetas)) < plan.gradient_norm)
         if plan.relative_decrease is not None:
             costs = self._objective.cost(thetas)
-            events["relative_decrease"] = 1 + first_true(
+            events[StoppedBy.RELATIVE_DECREASE] = 1 + first_true(
                 stalls(np.diff(costs, axis=0), costs[:-1], plan.relative_decrease)
             )
         if plan.patience is not None and plan.held_out_cost is not None:
-            events["patience"] = first_true(
+            events[StoppedBy.PATIENCE] = first_true(
                 self._steps_without_gain(plan.held_out_cost(thetas), first) >= plan.patience
             )
         if plan.until_reached is not None:
             goal = self._goal_near(thetas[np.maximum(broken - 1, 0), self._each])
             late_enough = (first + np.arange(count - 1) >= plan.until_reached)[:, None]
-            events["reached"] = first_true(self._settles(thetas, goal) & late_enough & (goal.kind == MINIMUM))
+            events[StoppedBy.REACHED] = first_true(self._settles(thetas, goal) & late_enough & (goal.kind == MINIMUM))
         overflows = (broken < count) & (first + broken <= plan.steps)
-        events["overflow"] = np.where(overflows, np.maximum(broken - 1, 0), count)
+        events[StoppedBy.OVERFLOW] = np.where(overflows, np.maximum(broken - 1, 0), count)
         indices = np.array(list(events.values()))
         earliest, reasons = indices.min(axis=0), list(events)
         ending = self._running & (earliest < count - 1)
         if plan.until_reached is not None:
-            self._take_goal(goal, ending & (events["reached"] == earliest))
+            self._take_goal(goal, ending & (events[StoppedBy.REACHED] == earliest))
         for run in np.flatnonzero(ending):
             reason = reasons[indices[:, run].argmin()]
-            self.stopped_by[run] = "undefined" if reason == "overflow" and undefined[run] else reason
+            self.stopped_by[run] = StoppedBy.UNDEFINED if reason is StoppedBy.OVERFLOW and undefined[run] else reason
             self.ends[run], self._running[run] = first + earliest[run], False
 
     def _first_broken(self, thetas: Array) -> tuple[Ints, Mask]:
@@ -137,12 +120,13 @@ class Loop(Runs):
         objective = self._objective
 
         def evaluate(points: Array) -> tuple[Array, Mask]:
-            work.spend(2 * evaluation_work(objective, points.size // objective.dimension))
             cost = objective.cost(points)
-            return cost, ~np.isfinite(cost + 0 * length(objective.gradient(points)) + 0 * length(points))
+            return cost, ~(
+                np.isfinite(cost) & np.isfinite(length(objective.gradient(points))) & np.isfinite(length(points))
+            )
 
-        # Only a formula can be undefined at one step and defined again at the next.
-        total = isinstance(objective, Quadratic | Logistic)
+        # Other costs can be undefined at one step and defined again at the next.
+        total = objective.is_defined_everywhere
         if total and not (evaluate(thetas[-1])[1] & self._running).any():
             return np.full(len(self._each), len(thetas)), np.zeros(len(self._each), dtype=bool)
         cost, bad = evaluate(thetas)
@@ -182,18 +166,20 @@ class Loop(Runs):
         tail = self.history[3 * self.ends[run] // 4 : self.ends[run] + 1, run]
         return float(np.sqrt(np.mean(length(tail - self.goal.theta[run]) ** 2)))
 
+    def moves(self, steps: Ints) -> Array:
+        return self.history[steps + 1, self._each] - self.history[steps, self._each]
+
     @cached_property
     def _goal_cost(self) -> Array:
         return self._objective.cost(self.goal.theta)
 
     def at(self, steps: Ints) -> Points:
         objective, theta = self._objective, self.history[steps, self._each]
-        work.spend(2 * evaluation_work(objective, len(steps) * len(self._each)))
         distance = length(theta - self.goal.theta)
-        if isinstance(objective, Quadratic):
-            modes = objective.modes(theta)
-            excess = objective.excess(modes)
-            cost = objective.cost_from(theta, excess)
-            return Points(theta, cost, objective.gradient_norm(modes), excess + 0 * distance, distance, modes)
+        if quadratic := objective.quadratic:
+            modes = quadratic.modes(theta)
+            excess = quadratic.excess(modes)
+            cost, excess = quadratic.cost_from(theta, excess), np.where(np.isnan(distance), np.nan, excess)
+            return Points(theta, cost, quadratic.gradient_norm(modes), excess, distance, modes)
         cost = objective.cost(theta)
         return Points(theta, cost, length(objective.gradient(theta)), cost - self._goal_cost, distance)

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array, Ints, Mask, length
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.stationary import FLAT, MAXIMUM, MINIMUM, SADDLE
@@ -37,7 +36,7 @@ def evidence(runs: Loop) -> dict[str, Mask]:
     calm = ends.cost[1] - ends.excess[1] <= 1e-12 * ends.cost[0] if noisy else ~path["cycle"]
     settled = runs.reached | ((left <= NEAR) & path["closing"] & calm)
     at_rest = runs.stationary | (np.isin(stopped, ["gradient_norm", "relative_decrease"]) & (share_left <= NEAR))
-    frozen = plan.schedule.shares(runs.ends, plan.steps) < FROZEN
+    frozen = plan.schedule.shares(runs.ends) < FROZEN
     return {
         "undefined": stopped == "undefined",
         "blown_up": climbing & ((stopped == "overflow") | blown_up),
@@ -66,7 +65,6 @@ def _read_paths(runs: Loop, unbroken: Mask) -> dict[str, Mask]:
 
 
 def _read_group(runs: Loop, end: int, group: Ints) -> dict[str, Mask]:
-    work.spend(150 + 0.1 * min(end, _TAIL) * len(group) * runs.history.shape[-1])
     history, goal = runs.history, runs.goal.theta[group]
     early = np.diff(history[: min(end, 256) + 1, group], axis=0)
     turns = np.einsum("kri,kri->kr", early[1:], early[:-1])

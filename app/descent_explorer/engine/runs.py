@@ -3,21 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
 from descent_explorer.engine.batches import Batches
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.objectives.quadratic import Quadratic
-from descent_explorer.engine.optimizers import Method
+from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.schedules import Schedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 from descent_explorer.engine.theory import ARRIVAL
 
-StoppedBy = Literal["steps", "reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"]
+
+class StoppedBy(StrEnum):
+    STEPS = auto()
+    REACHED = auto()
+    GRADIENT_NORM = auto()
+    RELATIVE_DECREASE = auto()
+    PATIENCE = auto()
+    OVERFLOW = auto()
+    UNDEFINED = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Plan:
     steps: int
     schedule: Schedule
     batches: Batches | None = None
+    asked_steps: int = 0
+    """The steps that the request insists on. Where it leaves the length open, `steps` is larger, and only a bound."""
     until_reached: int | None = None
     """If set, a run ends once it has arrived, but not before this step."""
     gradient_norm: float | None = None
@@ -41,7 +49,7 @@ class Plan:
     def has_theorem(self) -> bool:
         """A fixed-step linear method on a quadratic cost."""
         fixed = self.schedule.kind == "constant" and self.batches is None
-        return fixed and self.method.theory is not None and isinstance(self.method.objective, Quadratic)
+        return fixed and self.method.theory is not None and self.method.objective.quadratic is not None
 
     @property
     def may_end_early(self) -> bool:
@@ -49,8 +57,8 @@ class Plan:
         return self.until_reached is not None or any((self.gradient_norm, self.relative_decrease, self.patience))
 
     @property
-    def basis(self) -> Literal["theorem", "observed"]:
-        return "theorem" if self.has_theorem else "observed"
+    def has_closed_form(self) -> bool:
+        return self.has_theorem and self.method.is_plain and self.patience is None
 
 
 @dataclass(frozen=True)
@@ -95,6 +103,10 @@ class Runs(ABC):
     def at(self, steps: Ints) -> Points:
         """For steps of shape (count, runs) or (count, 1), none past its run's end."""
 
+    @abstractmethod
+    def moves(self, steps: Ints) -> Array:
+        """θ at the next step minus θ at each of these."""
+
     @cached_property
     @abstractmethod
     def arrivals(self) -> Ints:
@@ -123,6 +135,6 @@ class Runs(ABC):
     @cached_property
     def has_minimizer(self) -> Mask:
         """The goal is a minimum; on a formula, one below the last point, as Newton can land on a higher one."""
-        convex = isinstance(self.plan.method.objective, Quadratic | Logistic)
+        convex = self.plan.method.objective.envelope is not None
         known: Mask = (self.goal.kind == MINIMUM) & (convex | self.reached | (self.ends_points.excess[1] >= 0))
         return known

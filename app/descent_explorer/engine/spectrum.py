@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import EPS, Array, length
+from descent_explorer.progress import checkpoint
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def singular_pairs(factor: Array) -> tuple[Array, Array]:
     columns = np.hstack([factor.T / unit, np.eye(size)])
     rounds = _pairings(size)
     for _ in range(40):
-        work.spend(len(rounds) * (50 + 0.02 * size * size))
+        checkpoint()
         rotated = [_rotate(columns, rank, left, right) for left, right in rounds]
         if not any(rotated):
             break

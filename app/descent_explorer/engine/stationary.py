@@ -1,21 +1,30 @@
 """The stationary point that a run is near, and its kind."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from descent_explorer import work
-from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
-from descent_explorer.engine.objectives.base import Objective, evaluation_work
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.objectives.quadratic import Quadratic
+from descent_explorer.engine.arrays import Array, Ints, Mask, length
+from descent_explorer.progress import checkpoint
 
-PointKind = Literal["flat", "minimum", "maximum", "saddle"]
+if TYPE_CHECKING:
+    from descent_explorer.engine.objectives.base import Objective
+
+
+class PointKind(StrEnum):
+    FLAT = auto()
+    MINIMUM = auto()
+    MAXIMUM = auto()
+    SADDLE = auto()
+
+
 # Indexed by: rises somewhere (1) + falls somewhere (2).
-KINDS: tuple[PointKind, ...] = ("flat", "minimum", "maximum", "saddle")
+KINDS = tuple(PointKind)
 FLAT, MINIMUM, MAXIMUM, SADDLE = range(4)
 NONE = -1
+_NEWTON_STEPS = 80  # on a flat minimum such as x⁴, each takes off only a third of the distance
 
 
 @dataclass(frozen=True)
@@ -26,43 +35,9 @@ class Stationary:
     kind: Ints
 
 
-def curvatures(objective: Objective, theta: Array) -> tuple[Array, Array]:
-    """The Hessian's eigenvalues, largest first (NaN where it is not finite), and eigenvectors."""
-    points, size = theta.size // objective.dimension, objective.dimension
-    work.spend(25 + 3 * evaluation_work(objective, points) + points * (0.7 + 0.1 * size * size))
-    hessian = objective.hessian(theta)
-    finite = np.expand_dims(np.isfinite(hessian).all(axis=(-2, -1)), -1)
-    values, vectors = np.linalg.eigh(np.where(finite[..., None], hessian, 0))
-    return np.where(finite, values[..., ::-1], np.nan), vectors[..., ::-1]
-
-
-def newton_step(objective: Objective, theta: Array, gradient: Array) -> tuple[Array, Mask]:
-    """H⁺∇J, and whether that accounts for the whole gradient: none of it lies along a flat direction."""
-    if isinstance(objective, Quadratic):
-        work.spend(15)
-        return objective.modes(theta) @ objective.vectors.T, np.full(theta.shape[:-1], objective.slope is None)
-    if isinstance(objective, Logistic):
-        step = objective.newton_step(theta, gradient)
-        return step, np.isfinite(length(step))
-    values, vectors = curvatures(objective, theta)
-    along = np.einsum("...ij,...i->...j", vectors, gradient)
-    steepest = np.abs(values).max(axis=-1, keepdims=True)
-    flat = np.abs(values) <= 4 * EPS * steepest
-    explained = (~flat | (np.abs(along) <= 32 * EPS * length(gradient)[..., None])).all(axis=-1)
-    return np.einsum("...ij,...j->...i", vectors, np.where(flat | (along == 0), 0, along / values)), explained
-
-
-def nearest_stationary(objective: Objective, theta: Array, scale: Array, iterations: int = 80) -> Stationary:
-    """For points of shape (count, dimension). `scale` is a length typical of each, such as the distance travelled."""
-    if isinstance(objective, Quadratic):
-        if objective.slope is not None:
-            return Stationary(np.full_like(theta, np.nan), np.full(len(theta), NONE))
-        kind = MINIMUM if objective.has_minimum else MAXIMUM + int((objective.eigenvalues > 0).any())
-        return Stationary(objective.nearest_centre(theta), np.full(len(theta), kind))
-    if isinstance(objective, Logistic):
-        kind = NONE if objective.minimizer is None else MINIMUM
-        return Stationary(objective.nearest_centre(theta), np.full(len(theta), kind))
-    point, found = _polish(objective, theta, scale, iterations)
+def search_stationary(objective: "Objective", theta: Array, scale: Array) -> Stationary:
+    """By Newton's method from each point."""
+    point, found = _polish(objective, theta, scale)
     radius = 1e-4 * np.where(scale > 0, np.minimum(scale, 1), 1) + 1e-9 * length(point)
     kinds = np.full(len(theta), NONE)
     if found.any():
@@ -74,12 +49,13 @@ def nearest_stationary(objective: Objective, theta: Array, scale: Array, iterati
     return Stationary(np.where((kinds == NONE)[:, None], np.nan, point), kinds)
 
 
-def _polish(objective: Objective, theta: Array, scale: Array, iterations: int) -> tuple[Array, Mask]:
+def _polish(objective: "Objective", theta: Array, scale: Array) -> tuple[Array, Mask]:
     point, found = theta.copy(), np.zeros(len(theta), dtype=bool)
     active = np.arange(len(theta))
-    for _ in range(iterations):
+    for _ in range(_NEWTON_STEPS):
+        checkpoint()
         here = point[active]
-        step, explained = newton_step(objective, here, objective.gradient(here))
+        step, explained = objective.newton_step(here, objective.gradient(here))
         point[active] = here - step
         size = length(step)
         settled = size <= 1e-11 * np.minimum(scale[active], 1e3) + 1e-13 * length(here)
@@ -90,9 +66,9 @@ def _polish(objective: Objective, theta: Array, scale: Array, iterations: int) -
     return point, found & np.isfinite(objective.cost(point))
 
 
-def _probe(objective: Objective, theta: Array, radius: Array) -> Ints:
+def _probe(objective: "Objective", theta: Array, radius: Array) -> Ints:
     """The kind of each point, from the slopes close round it. The Hessian alone cannot tell x³ from x⁴."""
-    axes = curvatures(objective, theta)[1].transpose(2, 0, 1)
+    axes = objective.curvatures(theta)[1].transpose(2, 0, 1)
     if len(axes) == 2:
         axes = np.concatenate([axes, [axes[0] + axes[1], axes[0] - axes[1]]])
     directions = np.concatenate([axes, -axes])

@@ -1,6 +1,7 @@
 """What becomes of each run, as the name of a reason. REASONS gives each its outcome and pattern."""
 
-from typing import Literal, cast
+from enum import StrEnum, auto
+from typing import cast
 
 import numpy as np
 
@@ -8,38 +9,56 @@ from descent_explorer.engine.arrays import Array, Mask, first_true
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.observation import evidence
-from descent_explorer.engine.optimizers import Method
+from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.theory import PlainTheory, Scalars, snap
 
-Outcome = Literal["converge", "oscillate", "diverge", "undecided"]
-Pattern = Literal["direct", "zigzag", "one_step", "cycle", "noise"]
+
+class Outcome(StrEnum):
+    CONVERGE = auto()
+    OSCILLATE = auto()
+    DIVERGE = auto()
+    UNDECIDED = auto()
+
+
+class Pattern(StrEnum):
+    DIRECT = auto()
+    ZIGZAG = auto()
+    ONE_STEP = auto()
+    CYCLE = auto()
+    NOISE = auto()
+
+
+class Basis(StrEnum):
+    THEOREM = auto()
+    OBSERVED = auto()
+
 
 REASONS: dict[str, tuple[Outcome, Pattern | None]] = {
     # By theorem.
-    "one_step": ("converge", "one_step"),
-    "direct": ("converge", "direct"),
-    "zigzag": ("converge", "zigzag"),
-    "level": ("converge", "direct"),
-    "at_limit": ("oscillate", "cycle"),
-    "past_limit": ("diverge", None),
-    "concave": ("diverge", None),
-    "tilted": ("diverge", None),
+    "one_step": (Outcome.CONVERGE, Pattern.ONE_STEP),
+    "direct": (Outcome.CONVERGE, Pattern.DIRECT),
+    "zigzag": (Outcome.CONVERGE, Pattern.ZIGZAG),
+    "level": (Outcome.CONVERGE, Pattern.DIRECT),
+    "at_limit": (Outcome.OSCILLATE, Pattern.CYCLE),
+    "past_limit": (Outcome.DIVERGE, None),
+    "concave": (Outcome.DIVERGE, None),
+    "tilted": (Outcome.DIVERGE, None),
     # Observed.
-    "settled_at_once": ("converge", "one_step"),
-    "settled": ("converge", "direct"),
-    "settled_zigzag": ("converge", "zigzag"),
-    "decayed": ("converge", "noise"),
-    "cycle": ("oscillate", "cycle"),
-    "bouncing": ("oscillate", "zigzag"),
-    "noise": ("oscillate", "noise"),
-    "blown_up": ("diverge", None),
-    "falling": ("diverge", None),
-    "undefined": ("undecided", None),
-    "saddle": ("undecided", None),
-    "maximum": ("undecided", None),
-    "plateau": ("undecided", None),
-    "moving": ("undecided", None),
+    "settled_at_once": (Outcome.CONVERGE, Pattern.ONE_STEP),
+    "settled": (Outcome.CONVERGE, Pattern.DIRECT),
+    "settled_zigzag": (Outcome.CONVERGE, Pattern.ZIGZAG),
+    "decayed": (Outcome.CONVERGE, Pattern.NOISE),
+    "cycle": (Outcome.OSCILLATE, Pattern.CYCLE),
+    "bouncing": (Outcome.OSCILLATE, Pattern.ZIGZAG),
+    "noise": (Outcome.OSCILLATE, Pattern.NOISE),
+    "blown_up": (Outcome.DIVERGE, None),
+    "falling": (Outcome.DIVERGE, None),
+    "undefined": (Outcome.UNDECIDED, None),
+    "saddle": (Outcome.UNDECIDED, None),
+    "maximum": (Outcome.UNDECIDED, None),
+    "plateau": (Outcome.UNDECIDED, None),
+    "moving": (Outcome.UNDECIDED, None),
 }
 
 

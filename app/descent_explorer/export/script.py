@@ -3,21 +3,28 @@
 from functools import partial
 from textwrap import indent
 
-from descent_explorer.analysis.planning import has_closed_form
+from typing_extensions import TypedDict
+
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.api.schema.answers import Scripts
-from descent_explorer.api.schema.requests import Experiment
-from descent_explorer.engine.objectives.quadratic import Quadratic
-from descent_explorer.limits import LIMITS
-from descent_explorer.problems.source import Remark, array, lines, source_of
+from descent_explorer.errors import InputError
+from descent_explorer.problems.source import Remark, array, lines
 from descent_explorer.text.messages import say
 
 _SHOWN_PARAMETERS = 6
+_LONGEST_LOOP = 200_000
+"""Steps that a script takes in a second or two."""
 
 
-def scripts_of(experiment: Experiment, lang: str) -> Scripts:
-    trial, remark = Trial(experiment), partial(_remark, lang)
-    is_too_long = has_closed_form(trial.plan) and trial.end > LIMITS.loop_steps
+class Scripts(TypedDict):
+    numpy: str
+    """A short program that prints the run's last θ and cost."""
+    request_file: str | None
+    """A large table is not written out: save the request, with its table, under this name beside the program."""
+
+
+def scripts_of(trial: Trial, lang: str) -> Scripts:
+    remark = partial(_remark, lang)
+    is_too_long = trial.plan.has_closed_form and trial.end > _LONGEST_LOOP
     descent = _jump(trial, remark) if is_too_long else _loop(trial, remark)
     report = lines('print("step =", k)', 'print("theta =", theta.tolist())', 'print("cost =", cost(theta))')
     shown = ", ".join(f"{value:.6g}" for value in trial.theta[:_SHOWN_PARAMETERS])
@@ -28,7 +35,9 @@ def scripts_of(experiment: Experiment, lang: str) -> Scripts:
         cost=f"{trial.cost:.6g}",
     )
     main = f"theta = {array(trial.problem.start)}\n{descent}\n\n{expected}\n{report}"
-    problem = source_of(experiment, trial.problem, remark, with_hessian=_calls(main, "hessian"))
+    problem = trial.problem.source(remark, with_hessian=_calls(main, "hessian"))
+    if problem is None:
+        raise InputError("request.no_script", ("problem",))
     called = [f"def {head}:\n{_indented(body)}" for head, body in problem.functions if _calls(main, head)]
     imports = lines(problem.request_file and "import json\n", "import numpy as np")
     head = "\n\n".join(filter(None, [imports, problem.setup]))
@@ -50,10 +59,12 @@ def _calls(code: str, head: str) -> bool:
 
 def _loop(trial: Trial, remark: Remark) -> str:
     plan = trial.plan
-    state, update = plan.method.numpy()
+    if (rule := plan.method.script()) is None:
+        raise InputError("request.no_script", ("optimizer", "method"))
+    state, update = rule
     # The program can test the rules that were asked for, but it knows no minimiser, and NumPy goes on past overflow.
     is_cut = trial.stopped_by in ("reached", "overflow", "undefined")
-    share = plan.schedule.numpy(plan.steps)
+    share = plan.schedule.numpy()
     before = [f"{'first_eta' if share else 'eta'} = {trial.rate!r}", state]
     body: list[object] = [
         plan.gradient_norm and f"if np.linalg.norm(gradient(theta)) < {plan.gradient_norm!r}:\n    break",
@@ -83,9 +94,9 @@ def _loop(trial: Trial, remark: Remark) -> str:
 
 def _jump(trial: Trial, remark: Remark) -> str:
     """The geometric series of plain descent along each eigenvector, for a run that no loop would finish."""
-    objective = trial.problem.objective
-    flat = int((~objective.curved).sum()) if isinstance(objective, Quadratic) else 0
-    slides = isinstance(objective, Quadratic) and objective.slope is not None
+    objective = trial.problem.objective.quadratic
+    flat = int((~objective.curved).sum()) if objective else 0
+    slides = objective and objective.slope is not None
     return lines(
         f"eta = {trial.rate!r}",
         f"k = {trial.end:_}\n",

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from descent_explorer.analysis.experiment import Experiment, Optimizer
 from descent_explorer.api.refusals import RequestError, refuse_invalid
-from descent_explorer.api.schema.requests import Experiment, Optimizer
-from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.errors import InputError
-from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.file import ChallengeExercise, Text
+from descent_explorer.lessons.variant import Variant
 from descent_explorer.problems.table import Table
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
 
@@ -19,27 +19,27 @@ _LENGTH = ("steps", "epochs")
 
 
 def hint_for_challenge(
-    challenge: ChallengeExercise, shown: str, yours: dict[str, Any] | None, figures: Figures
+    challenge: ChallengeExercise, shown: str, yours: dict[str, Any] | None, variant: Variant
 ) -> Text | None:
     if yours is None:
         raise InputError("request.missing", ("experiment",), name="experiment")
-    given = figures.request(shown)
+    given = variant.request(shown)
     try:
-        changed = next(_changes(Experiment.model_validate(given), _validated(yours, figures.lang), challenge), None)
+        changed = next(_changes(Experiment.model_validate(given), _validated(yours, variant.lang), challenge), None)
         if not changed:
             # The run lasts as long as the lesson says, wherever the student left the slider.
             length = yours if "steps" in challenge.free else given
             request = {name: yours[name] for name in (*_COMPARED, "start") if name in yours}
-            answers = figures.try_yours(request | {name: length[name] for name in _LENGTH if name in length})
-            moved = answers["trajectory"]["theta"][0] != figures.look_up(shown)["trajectory"]["theta"][0]
+            answers = variant.try_yours(request | {name: length[name] for name in _LENGTH if name in length})
+            moved = not np.array_equal(*(run["trajectory"]["theta"][0] for run in (answers, variant.look_up(shown))))
             changed = "start" if moved and "start" not in challenge.free else None
     except RequestError as error:
         for fault in error.detail:
             fault["loc"].insert(1, "experiment")
         raise
     if changed:
-        return {DEFAULT_LANGUAGE: say(f"lessons.changed.{changed}", figures.lang)}
-    return next((goal.hint for goal in challenge.goals if not figures.value(goal.met)), None)
+        return {DEFAULT_LANGUAGE: say(f"lessons.changed.{changed}", variant.lang)}
+    return next((goal.hint for goal in challenge.goals if not variant.value(goal.met)), None)
 
 
 def _validated(request: dict[str, Any], lang: str) -> Experiment:
@@ -67,5 +67,5 @@ def _differs(given: Any, yours: Any, path: str, free: list[str]) -> bool:
 def _read_by(model: BaseModel) -> Iterable[str]:
     """The page leaves settings behind, such as the β of a method tried earlier. Those that do nothing do not count."""
     if isinstance(model, Optimizer):
-        return ("method", "learning_rate", "schedule", *METHODS[model.method].settings)
+        return ("method", "learning_rate", "schedule", *model.rule.settings)
     return type(model).model_fields

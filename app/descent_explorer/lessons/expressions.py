@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from descent_explorer.api.encoding import plain
 from descent_explorer.errors import InputError
 
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
@@ -78,4 +79,5 @@ def _field(owner: Any, key: str) -> Any:
         raise TypeError
     if key not in owner:
         raise InputError("lessons.unknown_name", (), name=key, known=list(owner))
-    return owner[key]
+    # Arithmetic is on Python's own numbers, which raise where NumPy's would give NaN.
+    return owner[key] if isinstance(owner[key], Mapping) else plain(owner[key])

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from descent_explorer.api.schema.base import Model, Number, Step
 from descent_explorer.api.schema.requests import Window
 from descent_explorer.errors import InputError
+from descent_explorer.models import Model, Number, Step
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
 

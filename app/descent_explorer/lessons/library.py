@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from descent_explorer import work
 from descent_explorer._root import ROOT
+from descent_explorer.api.allowance import Context
 from descent_explorer.api.operations import Operation
 from descent_explorer.api.refusals import RequestError, refuse, refuse_invalid
 from descent_explorer.errors import InputError
@@ -39,13 +39,12 @@ class Lesson:
         return _view(self, seed % self.file.variant_count, lang)
 
     def mark(self, request: dict[str, object] | bytes, lang: str) -> Mark:
-        return Operation(MarkRequest, partial(marking.mark, self.file))(request, lang)
+        return Operation(MarkRequest, partial(marking.mark, self.file)).answer(request, Context(lang))
 
 
 @lru_cache(maxsize=256)
 def _view(lesson: Lesson, variant: int, lang: str) -> LessonView:
-    with work.budget():
-        steps = render(lesson.file, variant, lang)
+    steps = render(lesson.file, variant, lang)
     title = translated(lesson.file.title, lang)
     return {"id": lesson.id, "title": title, "variants": lesson.file.variant_count, "steps": steps}
 

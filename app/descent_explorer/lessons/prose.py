@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from descent_explorer.errors import InputError
-from descent_explorer.lessons.figures import PLACEHOLDER, Figures
 from descent_explorer.lessons.file import Text
 from descent_explorer.lessons.schema import Paragraph, Prose, Span
+from descent_explorer.lessons.variant import PLACEHOLDER, Variant
 from descent_explorer.text.messages import number, say, superscript, translated
 
 _MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*")
@@ -19,16 +19,16 @@ _PLAIN_DIGITS = str.maketrans(superscript(-1234567890), "-1234567890")
 _TEX = str.maketrans({",": "{,}", "×": r"{\times}", "−": "-", "\u202f": r"\,", "\xa0": r"\,"})
 
 
-def prose(text: Text, figures: Figures) -> Prose:
-    blocks = _PARAGRAPH_BREAK.split(translated(text, figures.lang))
-    return [_paragraph(re.sub(r"[ \t\n]+", " ", block.strip()), figures) for block in blocks if block.strip()]
+def prose(text: Text, variant: Variant) -> Prose:
+    blocks = _PARAGRAPH_BREAK.split(translated(text, variant.lang))
+    return [_paragraph(re.sub(r"[ \t\n]+", " ", block.strip()), variant) for block in blocks if block.strip()]
 
 
-def _paragraph(block: str, figures: Figures) -> Paragraph:
-    return {"bullet": block.startswith("- "), "spans": list(_spans(block.removeprefix("- "), figures))}
+def _paragraph(block: str, variant: Variant) -> Paragraph:
+    return {"bullet": block.startswith("- "), "spans": list(_spans(block.removeprefix("- "), variant))}
 
 
-def _spans(block: str, figures: Figures) -> Iterator[Span]:
+def _spans(block: str, variant: Variant) -> Iterator[Span]:
     for index, part in enumerate(_MARKED.split(block)):
         if not part:
             continue
@@ -36,24 +36,24 @@ def _spans(block: str, figures: Figures) -> Iterator[Span]:
         is_tex = kind in ("math", "display")
         if "<<" in PLACEHOLDER.sub("", part) or (not is_tex and re.search(r"(?<!\\)\$", part)):
             raise InputError("lessons.unclosed", (), text=part)
-        filled = _filled(part, figures, is_tex)
+        filled = _filled(part, variant, is_tex)
         yield {"kind": kind, "text": filled if is_tex else _UNBREAKABLE_SPACE.sub("\xa0", filled).replace(r"\$", "$")}
 
 
-def _filled(part: str, figures: Figures, is_tex: bool) -> str:
+def _filled(part: str, variant: Variant, is_tex: bool) -> str:
     def written(value: Any, found: re.Match[str]) -> str:
         if isinstance(value, str):
             return value
         if isinstance(value, list):
-            separator = say("number.list", figures.lang)
+            separator = say("number.list", variant.lang)
             between = separator.replace("\xa0", r"\,").replace(" ", r"\ ") if is_tex else separator
             return f"({between.join(written(item, found) for item in value)})"
         if not isinstance(value, int | float):
             raise InputError("lessons.no_value", (), text=found[1])
-        text = number(value, figures.lang, max(int(found[2] or 4), 1))
+        text = number(value, variant.lang, max(int(found[2] or 4), 1))
         return _as_tex(text) if is_tex else text
 
-    return PLACEHOLDER.sub(lambda found: written(figures.value(found[1]), found), part)
+    return PLACEHOLDER.sub(lambda found: written(variant.value(found[1]), found), part)
 
 
 def _as_tex(figure: str) -> str:

@@ -1,53 +1,53 @@
 """One variant of a lesson, in one language, as the page shows it. It holds no answer."""
 
 from descent_explorer.errors import under
-from descent_explorer.lessons.figures import Figures
 from descent_explorer.lessons.file import LessonFile, LessonStep
 from descent_explorer.lessons.marking import shuffled
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.schema import Question, Scene, StepView
+from descent_explorer.lessons.variant import Variant
 from descent_explorer.text.messages import translated
 
 
 def render(file: LessonFile, seed: int, lang: str) -> list[StepView]:
-    figures, following = Figures(file, seed, lang), Figures(file, seed + 1, lang)
+    variant, following = Variant(file, seed, lang), Variant(file, seed + 1, lang)
     views = []
     for index, step in enumerate(file.steps):
         with under("steps", str(index + 1)):
-            view = _step(step, figures)
+            view = _step(step, variant)
             if question := view["question"]:
                 question["varies"] = question["kind"] == "number" and view["text"] != prose(step.text, following)
         views.append(view)
     return views
 
 
-def _step(step: LessonStep, figures: Figures) -> StepView:
+def _step(step: LessonStep, variant: Variant) -> StepView:
     with under("text"):
-        text = prose(step.text, figures)
+        text = prose(step.text, variant)
     with under("proof"):
-        proof = prose(step.proof, figures) if step.proof else []
+        proof = prose(step.proof, variant) if step.proof else []
     with under("buttons"):
-        buttons = [(prose(button.label, figures), figures.request(button.show)) for button in step.buttons]
+        buttons = [(prose(button.label, variant), variant.request(button.show)) for button in step.buttons]
     asks_unseen = step.exercise is not None and not step.challenge
     return {
         "kind": step.kind,
-        "title": translated(step.title, figures.lang),
+        "title": translated(step.title, variant.lang),
         "text": text,
         "proof": proof,
-        "scene": _scene(step, figures),
+        "scene": _scene(step, variant),
         "buttons": [{"label": label, "experiment": experiment} for label, experiment in buttons],
         "hide": asks_unseen and step.hide is not False,
-        "question": _question(step, figures),
+        "question": _question(step, variant),
     }
 
 
-def _scene(step: LessonStep, figures: Figures) -> Scene:
+def _scene(step: LessonStep, variant: Variant) -> Scene:
     with under("show"):
-        experiment = figures.request(step.show)
+        experiment = variant.request(step.show)
     with under("then"):
-        then = figures.request(step.then) if step.then else None
+        then = variant.request(step.then) if step.then else None
     with under("pins"):
-        pinned = [figures.request(name) for name in step.pins]
+        pinned = [variant.request(name) for name in step.pins]
     return {
         "experiment": experiment,
         "then": then,
@@ -60,16 +60,16 @@ def _scene(step: LessonStep, figures: Figures) -> Scene:
     }
 
 
-def _question(step: LessonStep, figures: Figures) -> Question | None:
+def _question(step: LessonStep, variant: Variant) -> Question | None:
     blank: Question = {"kind": "challenge", "label": [], "options": [], "varies": False}
     if step.number:
         with under("number", "label"):
-            return blank | {"kind": "number", "label": prose(step.number.label, figures)}
+            return blank | {"kind": "number", "label": prose(step.number.label, variant)}
     if step.choice:
         with under("choice", "options"):
-            return blank | {"kind": "choice", "options": [prose(each.text, figures) for each in step.choice.options]}
+            return blank | {"kind": "choice", "options": [prose(each.text, variant) for each in step.choice.options]}
     if step.ordering:
         with under("ordering"):
-            items = shuffled(step.ordering, figures)
-            return blank | {"kind": "ordering", "options": [prose(item.text, figures) for item in items]}
+            items = shuffled(step.ordering, variant)
+            return blank | {"kind": "ordering", "options": [prose(item.text, variant) for item in items]}
     return blank if step.challenge else None

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictInt, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from typing_extensions import TypedDict
 
-from descent_explorer.api.schema.base import Model, Number, Seed
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.file import Side, StepKind
 from descent_explorer.limits import LIMITS
+from descent_explorer.models import Model, Number, Seed
 
 
 class Span(TypedDict):

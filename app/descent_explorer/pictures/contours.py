@@ -5,17 +5,17 @@ from typing import cast
 import numpy as np
 from contourpy import ContourGenerator, contour_generator
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array
+from descent_explorer.progress import checkpoint
 
 
 def _generator(x: Array, y: Array, values: Array) -> ContourGenerator:
+    checkpoint()
     return contour_generator(x, y, np.ma.masked_invalid(values), fill_type="OuterOffset", line_type="Separate")
 
 
 def regions_below(x: Array, y: Array, values: Array, levels: list[float]) -> list[list[Array]]:
     """For each level, the closed rings round the region at or below it; holes are rings too."""
-    work.spend(len(levels) * (50 + 0.03 * values.size))
     generator = _generator(x, y, values)
     regions = []
     for level in levels:
@@ -31,5 +31,4 @@ def regions_below(x: Array, y: Array, values: Array, levels: list[float]) -> lis
 
 
 def zero_lines(x: Array, y: Array, values: Array) -> list[Array]:
-    work.spend(80 + 0.03 * values.size)
     return cast(list[Array], _generator(x, y, values).lines(0.0))

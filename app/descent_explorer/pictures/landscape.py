@@ -2,20 +2,17 @@
 
 import numpy as np
 
-from descent_explorer import work
-from descent_explorer.api.encoding import figure, listed
-from descent_explorer.api.schema.answers import Ellipses, Grid, Landscape, Level, StationaryPoint
-from descent_explorer.api.schema.descent import Line
-from descent_explorer.api.schema.requests import LandscapeRequest
+from descent_explorer.analysis.effort import SECOND, affordable_points
 from descent_explorer.engine.arrays import Array, length
-from descent_explorer.engine.objectives.base import evaluation_work
-from descent_explorer.engine.objectives.formula import Formula
-from descent_explorer.engine.stationary import KINDS, curvatures
+from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.survey import Landmarks, grid_points
 from descent_explorer.pictures.contours import regions_below
-from descent_explorer.problems.base import prepare
+from descent_explorer.pictures.shapes import Ellipses, Landscape, Level, StationaryPoint, Surface
+from descent_explorer.problems.base import Problem
 from descent_explorer.problems.plane import Box, Plane, landmarks
-from descent_explorer.text.messages import say, subscript
+from descent_explorer.progress import checkpoint
+from descent_explorer.text.messages import say
 
 # Closer together near the minimum, so that the floor of a thin valley shows too. One curve passes through the start.
 _RADII = [index**2 / 100 for index in range(2, 17)]
@@ -24,45 +21,47 @@ _CONTOUR_GRID = 150
 _CURVE_POINTS = 401
 
 
-def landscape_of(request: LandscapeRequest, lang: str) -> Landscape:
-    problem = prepare(request)
-    plane, formula, bowl = Plane(problem, request.plane), problem.formula, problem.quadratic
-    box, equal_axes = plane.window(request.window, request.aspect)
-    has_minimum = np.isfinite(plane.centre).all() and (bowl is None or bowl.has_minimum)
+def landscape_of(
+    problem: Problem, plane: Plane, lang: str, box: Box | None = None, aspect: float | None = None, surface: int = 0
+) -> Landscape:
+    """`aspect` is the plot's width over its height; `surface`, the points a side of a grid for 3D."""
+    terrain, quadratic = problem.terrain, problem.objective.quadratic
+    box, equal_axes = plane.framed(box or problem.region(plane), aspect)
+    has_minimum = np.isfinite(plane.centre).all() and (quadratic is None or quadratic.has_minimum)
     answer: Landscape = {
         "dimension": problem.objective.dimension,
-        "labels": _labels(plane, lang),
+        "labels": _labels(problem, plane, lang),
         "window": {"x": [box.low[0], box.high[0]], "y": [box.low[-1], box.high[-1]]},
         "equal_axes": equal_axes,
-        "start": listed(plane.start),
-        "minimum": listed(plane.centre) if has_minimum else None,
+        "start": plane.start,
+        "minimum": plane.centre if has_minimum else None,
         "levels": [],
         "ellipses": None,
         "axes": [],
         "curve": None,
-        "stationary_points": stationary_list(landmarks(formula, box)) if formula else [],
-        "convex": _convex_part(formula, box) if formula else None,
+        "stationary_points": stationary_list(landmarks(terrain, box)) if terrain else [],
+        "convex": _convex_part(terrain, box) if terrain else None,
         "surface": None,
-        "plane": {"origin": listed(plane.origin), "basis": listed(plane.basis)} if plane.is_slice else None,
-        "formula": {"latex": formula.latex, "gradient_latex": list(formula.gradient_latex)} if formula else None,
+        "plane": {"origin": plane.origin, "basis": plane.basis} if plane.is_slice else None,
+        "formula": problem.typeset(),
     }
     if len(plane.start) == 1:
         (x,), costs = _sample(plane, box, _CURVE_POINTS)
-        answer["curve"] = {"x": x.tolist(), "cost": listed(costs)}
+        answer["curve"] = {"x": x, "cost": costs}
         answer["window"]["y"] = _cost_range(costs, float(plane.cost(plane.start)))
         return answer
     if (axes := plane.principal_axes()) and np.isfinite(plane.centre).all():
-        answer["axes"] = [{"direction": d, "eigenvalue": v} for v, d in zip(*map(listed, axes), strict=True)]
-    if bowl and axes and has_minimum and axes[0][1] > 0:
+        answer["axes"] = [{"direction": d, "eigenvalue": v} for v, d in zip(*axes, strict=True)]
+    if quadratic and axes and has_minimum and axes[0][1] > 0:
         (answer["ellipses"],), excess = ellipses_of(plane.centre, plane.start, axes[0][None], axes[1], box)
-        answer["levels"] = [{"cost": figure(bowl.floor + excess[0] * radius**2), "rings": []} for radius in _RADII]
+        answer["levels"] = [{"cost": quadratic.floor + excess[0] * radius**2, "rings": []} for radius in _RADII]
     else:
         (x, y), costs = _sample(plane, box, _CONTOUR_GRID)
         finite = costs[np.isfinite(costs)]
         heights = np.unique(np.quantile(finite, _LEVEL_SHARES)).tolist() if len(finite) else []
         answer["levels"] = levels_of(x, y, costs, heights)
-    if request.surface:
-        answer["surface"] = _surface(plane, box, request.surface)
+    if surface:
+        answer["surface"] = _surface(plane, box, surface)
     return answer
 
 
@@ -76,50 +75,42 @@ def ellipses_of(
     filling = heights[1:].max(axis=0) / _RADII[-1]
     height = np.where(heights[0] > 0.6 * filling, heights[0], filling)
     semi_axes = (height[:, None] / np.sqrt(values))[..., None] * directions
-    middle = listed(centre)
-    return [{"center": middle, "axes": axes, "radii": _RADII} for axes in listed(semi_axes)], height**2 / 2
+    return [{"center": centre, "axes": axes, "radii": _RADII} for axes in semi_axes], height**2 / 2
 
 
 def levels_of(x: Array, y: Array, values: Array, heights: list[float]) -> list[Level]:
     # A ten-thousandth of the window is finer than any screen.
     unit = 10.0 ** np.clip(4 - np.floor(np.log10([x[-1] - x[0], y[-1] - y[0]])), 0, 300)
     regions = regions_below(x, y, values, heights)
-    work.spend(0.3 * sum(ring.size + 20 for rings in regions for ring in rings))
     return [
-        {"cost": height, "rings": [listed(np.round(ring * unit) / unit) for ring in rings]}
+        {"cost": height, "rings": [np.round(ring * unit) / unit for ring in rings]}
         for height, rings in zip(heights, regions, strict=True)
     ]
 
 
 def stationary_list(found: Landmarks) -> list[StationaryPoint]:
-    rows = zip(found.theta.tolist(), found.cost.tolist(), found.kind.tolist(), strict=True)
+    rows = zip(found.theta, found.cost.tolist(), found.kind.tolist(), strict=True)
     return [{"position": position, "cost": cost, "kind": KINDS[kind]} for position, cost, kind in rows]
 
 
-def _labels(plane: Plane, lang: str) -> list[str]:
+def _labels(problem: Problem, plane: Plane, lang: str) -> list[str]:
     if plane.is_slice and not plane.pair:
         return [say("words.steepest", lang), say("words.flattest", lang)]
-    names, regression = plane.problem.parameters(lang), plane.problem.regression
-    if regression:
-        first = int(not regression.problem.intercept)
-        names = [f"θ{subscript(first + index)} ({name})" for index, name in enumerate(names)]
+    names = problem.axis_names(lang)
     return [names[index] for index in plane.pair] if plane.is_slice and plane.pair else [*names, "J"][:2]
 
 
 def _sample(plane: Plane, box: Box, wanted: int) -> tuple[list[Array], Array]:
     """The cost on a grid; a coarser one where each point costs a pass over a large table."""
-    objective, sides = plane.problem.objective, len(box.low)
-    each = evaluation_work(objective, 10_000) / 10_000 + 0.02 * objective.dimension
-    count = max(min(wanted, int(work.fitting(0.12, each) ** (1 / sides))), 8)
-    work.spend(each * count**sides)
+    checkpoint()
+    count = max(min(wanted, int(affordable_points(plane.objective, SECOND) ** (1 / len(box.low)))), 8)
     axes = box.axes(count)
     return axes, plane.cost(grid_points(axes))
 
 
-def _surface(plane: Plane, box: Box, size: int) -> Grid:
+def _surface(plane: Plane, box: Box, size: int) -> Surface:
     (x, y), costs = _sample(plane, box, size)
-    work.spend(0.15 * costs.size)
-    return {"x": x.tolist(), "y": y.tolist(), "cost": listed(costs)}
+    return {"x": x, "y": y, "cost": costs}
 
 
 def _cost_range(costs: Array, at_start: float) -> list[float]:
@@ -131,13 +122,13 @@ def _cost_range(costs: Array, at_start: float) -> list[float]:
     return [float(max(low - 0.08 * room, -1e308)), float(min(high + 0.2 * room, 1e308))]
 
 
-def _convex_part(formula: Formula, box: Box) -> list[Line]:
-    axes = box.axes(_CURVE_POINTS if formula.dimension == 1 else 80)
+def _convex_part(terrain: Objective, box: Box) -> list[Array]:
+    axes = box.axes(_CURVE_POINTS if terrain.dimension == 1 else 80)
     points = grid_points(axes)
-    values = curvatures(formula, points)[0]
+    values = terrain.curvatures(points)[0]
     # Zero or less where the Hessian is positive semi-definite, to rounding.
-    shortfall = -values[..., -1] - 1e-12 * np.abs(values[..., 0]) + 0 * formula.cost(points)
-    if formula.dimension == 2:
+    shortfall = np.where(np.isfinite(terrain.cost(points)), -values[..., -1] - 1e-12 * np.abs(values[..., 0]), np.nan)
+    if terrain.dimension == 2:
         return levels_of(axes[0], axes[1], shortfall, [0.0])[0]["rings"]
     edges = np.flatnonzero(np.diff(np.concatenate([[False], shortfall <= 0, [False]]))).reshape(-1, 2)
-    return [[[float(axes[0][first]), float(axes[0][after - 1])]] for first, after in edges]
+    return [axes[0][[[first, after - 1]]] for first, after in edges]

@@ -1,111 +1,160 @@
-"""A request's problem as the engine's objective, with its start."""
+"""What a kind of problem must define, and what it may offer. No code outside a problem's module tests its class."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from descent_explorer import work
-from descent_explorer.api.schema.problems import FormulaProblem, MatrixProblem, QuadraticProblem
-from descent_explorer.api.schema.requests import Setting
 from descent_explorer.engine.arrays import Array, length
 from descent_explorer.engine.objectives.base import Objective
-from descent_explorer.engine.objectives.formula import Formula
-from descent_explorer.engine.objectives.quadratic import Matrix, Quadratic, Valley
-from descent_explorer.errors import InputError, under
-from descent_explorer.problems import gallery
-from descent_explorer.problems.regression import Regression
-from descent_explorer.text.messages import say, subscript
+from descent_explorer.engine.survey import grid_points
+from descent_explorer.errors import InputError
+from descent_explorer.models import Figure, Figures, Model, Number, Seed
+from descent_explorer.problems.plane import Box, Plane
+from descent_explorer.problems.source import Remark, Source
+from descent_explorer.text.messages import subscript
+
+if TYPE_CHECKING:
+    from descent_explorer.engine.objectives.least_squares import LeastSquares
+    from descent_explorer.engine.objectives.scaling import ScalingName
+    from descent_explorer.problems.data import Data
 
 _START_SCALES = (1, 0.3, -1, -0.3, 3.5, -3.5, 0.03, 11, -11, 130, 1700)
 
 
-@dataclass(frozen=True)
-class Prepared:
-    objective: Objective
-    start: Array
-    regression: Regression | None = None
-    formula: Formula | None = None
-    suggested_window: dict[str, list[float]] | None = None
+class Validation(Model):
+    """Rows held out of training and of the scaling statistics."""
+
+    fraction: Annotated[Number, Field(gt=0, lt=1)] = 0.25
+    seed: Seed = 0
+
+
+class Spec(Model):
+    """A problem as a request names it."""
+
+    @abstractmethod
+    def build(self, start: Array | None, validation: Validation | None) -> "Problem": ...
 
     @property
-    def quadratic(self) -> Quadratic | None:
-        return self.objective if isinstance(self.objective, Quadratic) else None
+    def has_large_table(self) -> bool:
+        return False
 
-    @property
-    def bowl(self) -> Quadratic | None:
-        """The quadratic whose curvature sets the pace: the cost itself, or a logistic cost's envelope."""
-        return self.regression.bowl() if self.regression else self.quadratic
+
+class Scales(NamedTuple):
+    curvature: float
+    """The most that a descent from the start is likely to meet."""
+    distance: float
+    """How far it may have to go."""
+
+
+class Typeset(TypedDict):
+    latex: str
+    gradient_latex: list[str]
+
+
+class FittedModel(TypedDict):
+    """In the data's own units."""
+
+    intercept: Figure
+    coefficients: Figures
+    r2: Figure
+    rmse: Figure
+    accuracy: Figure
+    """Of a logistic model, on the training rows."""
+    rows: int
+
+
+class Problem:
+    """A cost and a start. That alone gives a run, a verdict and a picture; a subclass adds what it knows."""
+
+    data: "Data | None" = None
+    """The table that it fits."""
+    held_out_cost: Callable[[Array], Array] | None = None
+
+    def __init__(self, objective: Objective, start: Array | None = None) -> None:
+        self.objective = objective
+        self.start = self.default_start() if start is None else start
+        self.check_start(self.start, is_given=start is not None)
+
+    def default_start(self) -> Array:
+        """The first of some simple points where the cost is defined and has a slope."""
+        objective = self.objective
+        base = np.arange(1.0, objective.dimension + 1)
+        patterns = [base, base[::-1], base * (-1) ** base]
+        points = np.array([pattern * scale for pattern in patterns for scale in _START_SCALES])
+        slopes = length(objective.gradient(points))
+        defined = np.isfinite(objective.cost(points) + slopes)
+        sloped = defined & (slopes > 1e-9 * np.median(slopes[defined]) if defined.any() else False)
+        return np.array(points[np.argmax(sloped if sloped.any() else defined)])
+
+    def check_start(self, start: Array, is_given: bool = True) -> None:
+        objective, count = self.objective, self.objective.dimension
+        if len(start) != count:
+            raise InputError("request.wrong_length", ("start",), name="start", given=len(start), count=count)
+        if not (np.isfinite(objective.cost(start)) and np.isfinite(length(objective.gradient(start)))):
+            if is_given or not objective.is_defined_everywhere:
+                raise InputError("request.start_undefined", ("start",), start=start.tolist()[:5])
+            raise InputError("request.out_of_range", ("problem",))
 
     def parameters(self, lang: str) -> list[str]:
-        if self.formula:
-            return list(self.formula.variables)
-        if self.regression:
-            return [say("words.intercept", lang)] * self.regression.problem.intercept + self.regression.terms
         count = self.objective.dimension
         return ["θ"] if count == 1 else [f"θ{subscript(index + 1)}" for index in range(count)]
 
+    def axis_names(self, lang: str) -> list[str]:
+        return self.parameters(lang)
 
-def prepare(setting: Setting) -> Prepared:
-    problem, regression, formula, entry = setting.problem, None, None, None
-    objective: Objective
-    with under("problem"):
-        match problem:
-            case QuadraticProblem():
-                objective = _valley(problem.condition, problem.lambda_max, problem.angle)
-            case MatrixProblem():
-                objective = Matrix(np.array(problem.a), np.array(problem.b or [0.0] * len(problem.a)), problem.c)
-            case FormulaProblem():
-                with under("expression"):
-                    formula, objective = _parse(problem.expression)
-                entry = gallery.entry_for(problem.expression)
-            case _:
-                regression = Regression(problem, setting.validation)
-                objective = regression.objective
-    if setting.validation and not regression:
-        raise InputError("request.needs_rows", ("validation",), name="validation")
-    if setting.plane and (setting.plane[0] == setting.plane[1] or max(setting.plane) >= objective.dimension):
-        raise InputError("request.bad_plane", ("plane",), last=objective.dimension - 1)
-    if setting.start is not None:
-        start = np.array(setting.start)
-    elif regression:
-        start = np.zeros(objective.dimension)
-    elif isinstance(objective, Valley):
-        start = np.array([1.0, 2.0])
-    else:
-        start = np.array(entry["start"], dtype=np.float64) if entry else _ordinary_point(objective)
-    check_start(objective, start, given=setting.start is not None)
-    return Prepared(objective, start, regression, formula, entry["window"] if entry else None)
+    @property
+    def terrain(self) -> Objective | None:
+        """The cost, if it can have any shape and is small enough to be searched for its stationary points."""
+        return self.objective if self.objective.envelope is None and self.objective.dimension <= 2 else None
 
+    def plane(self, pair: tuple[int, int] | None = None) -> Plane:
+        """Where it is drawn. `pair` names two of its parameters, if it has more."""
+        return Plane(self.objective, self.start, pair)
 
-_valley = lru_cache(maxsize=256)(Valley)
+    def region(self, plane: Plane) -> Box:
+        """The part of that plane where a descent from the start takes place."""
+        return plane.natural_box(self.terrain)
 
+    def scales(self) -> Scales:
+        objective, start = self.objective, self.start
+        if envelope := objective.envelope:
+            curvature = float(np.abs(envelope.eigenvalues).max()) * (1 if envelope.has_minimum else 4)
+            return Scales(curvature, float(np.nan_to_num(np.abs(objective.nearest_centre(start) - start).max())))
+        box, points = self.region(self.plane()), start[None]
+        if self.terrain:
+            grid = grid_points(box.axes(81 if len(start) == 1 else 15)).reshape(-1, len(start))
+            points = np.vstack([start, grid[objective.cost(grid) <= objective.cost(start)]])
+        bends = np.abs(objective.curvatures(points)[0]).max(axis=-1)
+        bends, distance = np.where(np.isfinite(bends), bends, 0), float(box.sides.max()) / 4
+        # A quantile, since beside a pole the maximum is unbounded. The slope keeps the first step inside the region.
+        slope = float(length(objective.gradient(start)))
+        return Scales(max(float(bends[0]), float(np.quantile(bends, 0.9)), 2 * slope / distance), distance)
 
-@lru_cache(maxsize=64)
-def _parse(expression: str) -> tuple[Formula, Objective]:
-    work.spend(300 + 30 * len(expression))
-    formula = Formula(expression)
-    if formula.quadratic is None:
-        return formula, formula
-    a, b, c = formula.quadratic
-    return formula, Matrix(a, b, c)
+    def varied(self, setting: str, values: Array) -> "Problem":
+        """The same problem with one of its own settings changed: to another value for each run."""
+        raise InputError("request.sweep_condition", ("setting",))
 
+    def envelope_under(self, scaling: "ScalingName") -> "LeastSquares | None":
+        """Its objective's envelope if its features were scaled in this way."""
+        return None
 
-def _ordinary_point(objective: Objective) -> Array:
-    """The first of some simple points where the cost is defined and has a slope."""
-    base = np.arange(1.0, objective.dimension + 1)
-    patterns = [base, base[::-1], base * (-1) ** base]
-    points = np.array([pattern * scale for pattern in patterns for scale in _START_SCALES])
-    slopes = length(objective.gradient(points))
-    defined = np.isfinite(objective.cost(points) + slopes)
-    sloped = defined & (slopes > 1e-9 * np.median(slopes[defined]) if defined.any() else False)
-    return np.array(points[np.argmax(sloped if sloped.any() else defined)])
+    def in_data_units(self, theta: Array) -> Array | None:
+        """If θ is a linear model's: the intercept, then each term's coefficient."""
+        return None
 
+    def fitted_model(self, theta: Array, cost: float) -> FittedModel | None:
+        return None
 
-def check_start(objective: Objective, start: Array, given: bool) -> None:
-    if len(start) != objective.dimension:
-        raise InputError("request.wrong_length", ("start",), name="start", given=len(start), count=objective.dimension)
-    if not np.isfinite(objective.cost(start) + 0 * length(objective.gradient(start))):
-        if given or isinstance(objective, Formula):
-            raise InputError("request.start_undefined", ("start",), start=start.tolist()[:5])
-        raise InputError("request.out_of_range", ("problem",))
+    def predict(self, features: Array, theta: Array) -> Array:
+        """For rows of raw features and each θ: the target in its own units, or the higher class's probability."""
+        raise InputError("request.needs_rows", ("predict",), name="predict")
+
+    def typeset(self) -> Typeset | None:
+        return None
+
+    def source(self, remark: Remark, with_hessian: bool) -> Source | None:
+        return None

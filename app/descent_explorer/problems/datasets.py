@@ -6,12 +6,34 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
+from typing_extensions import TypedDict
+
 from descent_explorer._root import ROOT
-from descent_explorer.api.encoding import listed
-from descent_explorer.api.schema.answers import Dataset, DatasetColumn, DatasetSummary
 from descent_explorer.errors import InputError
+from descent_explorer.models import Figures
 from descent_explorer.problems.table import Table
 from descent_explorer.text.messages import translated
+
+
+class DatasetColumn(TypedDict):
+    name: str
+    label: str
+    unit: str | None
+
+
+class DatasetSummary(TypedDict):
+    id: str
+    title: str
+    description: str
+    credit: str
+    rows: int
+    columns: list[DatasetColumn]
+    suggested: dict[str, Any]
+    """A JSON merge patch on a request that shows what the table is for."""
+
+
+class Dataset(DatasetSummary):
+    table: dict[str, Figures]
 
 
 @dataclass(frozen=True)
@@ -41,7 +63,7 @@ class BuiltIn:
         }
 
     def whole(self, lang: str) -> Dataset:
-        return {**self.summary(lang), "table": {name: listed(cells) for name, cells in self.table.columns.items()}}
+        return {**self.summary(lang), "table": self.table.columns}
 
 
 @cache

@@ -5,15 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from descent_explorer.api.schema.requests import Window
 from descent_explorer.engine.arrays import Array, length
-from descent_explorer.engine.objectives.formula import Formula
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.objectives.quadratic import Quadratic, Valley
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.spectrum import singular_pairs, upper_triangle
-from descent_explorer.engine.stationary import curvatures, nearest_stationary
 from descent_explorer.engine.survey import Landmarks, stationary_points
-from descent_explorer.problems.base import Prepared
 
 _FEW_POINTS = 12
 """A function with more stationary points than this is likely periodic, and no window holds them all."""
@@ -39,6 +34,9 @@ class Box:
     def sides(self) -> Array:
         return np.subtract(self.high, self.low)
 
+    def holds(self, point: Array) -> bool:
+        return bool(((point >= self.low) & (point <= self.high)).all())
+
     def axes(self, count: int) -> list[Array]:
         return list(np.linspace(self.low, self.high, count).T)
 
@@ -51,23 +49,23 @@ class Box:
 class Plane:
     """θ = origin + position·basis. With over two parameters it passes through the minimiser."""
 
-    def __init__(self, problem: Prepared, pair: tuple[int, int] | None) -> None:
-        self.problem, self.pair = problem, pair
-        objective, start = problem.objective, problem.start
-        centre = objective.nearest_centre(start) if isinstance(objective, Quadratic | Logistic) else start * np.nan
-        self.bowl = problem.bowl
-        if isinstance(objective, Logistic) and np.isfinite(centre).all():
-            self.bowl = _local_bowl(objective, centre)
-        self.is_slice = objective.dimension > 2
-        self.origin, self.basis = np.zeros_like(start), np.eye(objective.dimension, min(objective.dimension, 2)).T
-        if self.is_slice and self.bowl:
+    def __init__(
+        self, objective: Objective, start: Array, pair: tuple[int, int] | None, keeps_angles: bool = False
+    ) -> None:
+        self.objective, self._keeps_angles = objective, keeps_angles
+        centre, dimension = objective.nearest_centre(start), objective.dimension
+        self.shape = objective.shape_at(centre)
+        self.is_slice = dimension > 2
+        self.pair = pair or (None if self.shape else (0, 1))
+        self.origin, self.basis = np.zeros_like(start), np.eye(dimension, min(dimension, 2)).T
+        if self.is_slice:
             self.origin = np.where(np.isfinite(centre), centre, start)
-            if pair:
-                self.basis = np.eye(objective.dimension)[list(pair)]
-                self.origin[list(pair)] = 0
-            else:
-                flattest = max(int(np.flatnonzero(self.bowl.curved).max(initial=0)), 1)
-                self.basis = self.bowl.vectors[:, [0, flattest]].T
+            if self.pair:
+                self.basis = np.eye(dimension)[list(self.pair)]
+                self.origin[list(self.pair)] = 0
+            elif self.shape:
+                flattest = max(int(np.flatnonzero(self.shape.curved).max(initial=0)), 1)
+                self.basis = self.shape.vectors[:, [0, flattest]].T
         self.centre = self.position(centre)
         self.start = self.position(start)
 
@@ -78,65 +76,57 @@ class Plane:
         return vector @ self.basis.T
 
     def cost(self, positions: Array) -> Array:
-        return self.problem.objective.cost(self.origin + positions @ self.basis)
+        return self.objective.cost(self.origin + positions @ self.basis)
 
     def principal_axes(self) -> tuple[Array, Array] | None:
         """The curvatures within the plane, largest first, and their directions as rows."""
-        bowl = self.bowl
-        if bowl is None:
+        shape = self.shape
+        if shape is None:
             return None
         if not self.is_slice:
-            return bowl.eigenvalues, bowl.vectors.T
-        within = self.basis @ bowl.vectors
+            return shape.eigenvalues, shape.vectors.T
+        within = self.basis @ shape.vectors
         if not self.pair:
-            return bowl.eigenvalues[np.abs(within).argmax(axis=1)], np.eye(2)
-        if not bowl.has_minimum:
-            values, vectors = np.linalg.eigh(within * bowl.eigenvalues @ within.T)
+            return shape.eigenvalues[np.abs(within).argmax(axis=1)], np.eye(2)
+        if not shape.has_minimum:
+            values, vectors = np.linalg.eigh(within * shape.eigenvalues @ within.T)
             return values[::-1], vectors.T[::-1]
-        values, vectors = singular_pairs(upper_triangle(np.sqrt(bowl.eigenvalues)[:, None] * within.T))
+        values, vectors = singular_pairs(upper_triangle(np.sqrt(shape.eigenvalues)[:, None] * within.T))
         return values**2, vectors.T
 
-    def window(self, asked: Window | None = None, aspect: float | None = None) -> tuple[Box, bool]:
-        """The box to draw, and whether its axes should have equal scales."""
-        count = len(self.start)
-        if asked and (asked.y or count == 1):
-            box = Box(*zip(*[asked.x, asked.y or asked.x][:count], strict=True))
-        else:
-            box = self._default_box()
-        if count == 1:
+    def framed(self, box: Box, aspect: float | None) -> tuple[Box, bool]:
+        """The box to draw in a plot of this shape, and whether its axes should have equal scales."""
+        if len(self.start) == 1:
             return box, False
         axes = self.principal_axes()
         round_enough = axes is not None and 0 < axes[0][0] <= 100 * axes[0][1]
         # A window that already has the plot's shape was widened by an earlier answer.
         shaped = aspect is not None and np.isclose(box.sides[0], aspect * box.sides[1], atol=0)
-        equal = bool(round_enough or shaped or isinstance(self.bowl, Valley) or box.sides.max() <= 4 * box.sides.min())
+        equal = bool(round_enough or shaped or self._keeps_angles or box.sides.max() <= 4 * box.sides.min())
         return (box.widened(aspect) if equal and aspect else box), equal
 
-    def _default_box(self) -> Box:
-        if suggested := self.problem.suggested_window:
-            box = Box(*zip(*suggested.values(), strict=True))
-            inside = ((self.start >= box.low) & (self.start <= box.high)).all()
-            return box if inside else Box.around(np.array([box.low, box.high, self.start]), 0.05)
+    def natural_box(self, terrain: Objective | None) -> Box:
+        """Holds the start and the stationary points that matter to it."""
         axes = self.principal_axes()
         if axes is not None and np.isfinite(self.centre).all():
-            return self._box_round_bowl(*axes)
+            return self._box_round_centre(*axes)
         reach = max(3.0, 1.5 * float(np.abs(self.start).max()))
-        if axes is not None and self.problem.regression and axes[0].min() > 0:
+        if axes is not None and not self.objective.quadratic and axes[0].min() > 0:
             # Separable classes: far enough for the cost to have fallen a long way.
             corners = 5 * axes[1] / np.sqrt(axes[0])[:, None]
             return Box.around(np.vstack([self.start + corners, self.start - corners]), 0)
         corners = np.array([[-reach], [reach]]) * np.ones(len(self.start))
-        if formula := self.problem.formula:
+        if terrain:
             # In powers of two, so that the search is still cached when the start moves a little.
             wide = Box.around(np.sign(corners) * 2.0 ** np.ceil(np.log2(8 * reach)), 0)
-            found = landmarks(formula, wide).theta
+            found = landmarks(terrain, wide).theta
             if not 0 < len(found) <= _FEW_POINTS:
-                found = nearest_stationary(formula, self.start[None], np.array([reach])).theta
+                found = terrain.nearest_stationary(self.start[None], np.array([reach])).theta
             if reach < np.abs(found).max() < 1e3 * reach:
                 return Box.around(np.vstack([self.start + corners / 3, found]), 0.25)
         return Box.around(corners, 0)
 
-    def _box_round_bowl(self, values: Array, directions: Array) -> Box:
+    def _box_round_centre(self, values: Array, directions: Array) -> Box:
         """Holds every converging run from this start, whatever its η, so that the axes can hold still."""
         errors = directions @ (self.start - self.centre)
         steepest = np.abs(values).max() or 1.0
@@ -151,12 +141,6 @@ class Plane:
         return Box.around(self.centre + corners.reshape(-1, len(values)) @ directions, 0.12 if len(values) > 1 else 0.3)
 
 
-def _local_bowl(objective: Logistic, centre: Array) -> Quadratic:
-    """The curvature at the minimum, unless raw columns have made it too thin to compute this way."""
-    values, vectors = curvatures(objective, centre)
-    return Quadratic(values, vectors, centre, 0.0) if values[-1] > 1e-12 * values[0] else objective.envelope
-
-
 @lru_cache(maxsize=64)
-def landmarks(formula: Formula, box: Box) -> Landmarks:
-    return stationary_points(formula, np.array(box.low), np.array(box.high))
+def landmarks(terrain: Objective, box: Box) -> Landmarks:
+    return stationary_points(terrain, np.array(box.low), np.array(box.high))

@@ -1,173 +1,142 @@
-"""From a table and a model's settings to a cost. Each stage is cached, so moving η costs nothing per row."""
+"""A linear or logistic model of a table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
-from threading import Lock
+from dataclasses import replace
+from typing import Annotated, Literal
 
 import numpy as np
-from cachetools import LRUCache, cached
+from pydantic import Field
 
-from descent_explorer import work
-from descent_explorer.api.schema.problems import RegressionProblem
-from descent_explorer.api.schema.requests import Validation
-from descent_explorer.engine.arrays import Array, Ints, Mask
+from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objectives.design import Design
-from descent_explorer.engine.objectives.factorisation import Factorisation
 from descent_explorer.engine.objectives.least_squares import LeastSquares
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.objectives.scaling import Scaling, ScalingName
-from descent_explorer.errors import InputError
+from descent_explorer.engine.objectives.logistic import Logistic, sigmoid
+from descent_explorer.engine.objectives.scaling import ScalingName
+from descent_explorer.errors import InputError, under
 from descent_explorer.limits import LIMITS
-from descent_explorer.problems.datasets import BuiltIn, built_in
-from descent_explorer.problems.table import Table, recall
-from descent_explorer.text.messages import superscript
+from descent_explorer.models import Number
+from descent_explorer.problems.base import FittedModel, Problem, Validation
+from descent_explorer.problems.data import Data, TableSpec
+from descent_explorer.problems.data_source import data_source
+from descent_explorer.problems.source import Functions, Remark, Source, lines
+from descent_explorer.text.messages import say, subscript
 
-SHOWN_ROWS = 400
-_ENTRY_CELLS = 40_000
-"""What any cached selection counts for at least, which bounds their number."""
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The complete rows of the chosen columns, split into training and held-out rows."""
-
-    features: tuple[str, ...]
-    target: str
-    kept: Ints
-    """The table's rows that have every chosen cell."""
-    missing: dict[str, int]
-    held_out: Mask
-    """For each kept row."""
-    training: Factorisation
-    held_out_rows: tuple[Array, Array] | None
-    objectives: LRUCache[tuple[object, ...], LeastSquares | Logistic] = field(compare=False)
-
-    @cached_property
-    def shown(self) -> Ints:
-        """An even sample of the kept rows, few enough to draw."""
-        return np.linspace(0, len(self.kept) - 1, min(len(self.kept), SHOWN_ROWS)).round().astype(np.int64)
+Loss = Literal["mse", "half_mse", "sse", "half_sse"]
 
 
-class Regression:
-    def __init__(self, problem: RegressionProblem, validation: Validation | None) -> None:
-        self.problem = problem
-        self.dataset: BuiltIn | None = built_in(problem.dataset) if problem.dataset else None
-        self.table = self.dataset.table if self.dataset else problem.table or recall(problem.table_digest or "")
-        self.digest = self.table.remember()
-        self.model = problem.model or (self.dataset.model if self.dataset else "linear")
-        if self.model == "logistic" and problem.target_scaling != "none":
-            raise InputError("request.logistic_target_scaling", ("target_scaling",))
-        target, features = _chosen_columns(problem, self.table)
-        self.rows = _select(self.table, features, target, problem.degree, self.model == "logistic", validation)
-        self.objective = self.scaled_by(problem.scaling)
-        self.design = self.objective.design
+class RegressionSpec(TableSpec):
+    """Fit a target from features. θ is the intercept, then each feature's powers."""
 
-    def scaled_by(self, scaling: ScalingName) -> LeastSquares | Logistic:
-        """The same model on the same rows under another scaling."""
-        problem, table = self.problem, self.rows.training
-        key = (scaling, problem.target_scaling, problem.divisor, problem.intercept, problem.loss, problem.ridge)
-        with _lock:
-            objective = self.rows.objectives.get(key)
-        if objective is None:
-            design = Design(
-                table,
-                Scaling.fit(scaling, table.columns, problem.divisor, problem.intercept),
-                Scaling.fit(problem.target_scaling, table.target_column, problem.divisor, problem.intercept),
-                problem.intercept,
-            )
-            weight = (design.rows if problem.loss.endswith("sse") else 1) / (
-                2 if problem.loss.startswith("half") else 1
-            )
-            logistic = self.model == "logistic"
-            objective = Logistic(design, problem.ridge) if logistic else LeastSquares(design, weight, problem.ridge)
-            with _lock:
-                self.rows.objectives[key] = objective
-        return objective
+    kind: Literal["regression"]
+    model: Literal["linear", "logistic"] | None = None
+    """`linear`, unless the built-in table is one of classes."""
+    loss: Loss = "mse"
+    """A logistic model always uses the mean log-loss."""
+    intercept: bool = True
+    degree: Annotated[int, Field(ge=1, le=LIMITS.degree)] = 1
+    """Powers are taken first, then scaled."""
+    ridge: Annotated[Number, Field(ge=0, le=1e100)] = 0
+    """λ‖w‖² joins the sum before the loss's factor, and spares the intercept."""
 
-    def bowl(self, scaling: ScalingName | None = None) -> LeastSquares | None:
-        """The quadratic whose curvature sets the pace; None if under this scaling its numbers overflow."""
+    def build(self, start: Array | None, validation: Validation | None) -> Problem:
+        return Regression(self, start, validation)
+
+
+class Regression(Problem):
+    data: Data
+    objective: LeastSquares | Logistic
+
+    def __init__(self, spec: RegressionSpec, start: Array | None, validation: Validation | None) -> None:
+        self._spec = spec
+        with under("problem"):
+            model = spec.model or (dataset.model if (dataset := spec.built_in) else "linear")
+            self.data = Data(spec, validation, model == "logistic", spec.degree, spec.intercept)
+            objective = self._objective_under(spec.scaling)
+        super().__init__(objective, start)
+        if held_out := self.data.rows.held_out_rows:
+            self.held_out_cost = objective.held_out_cost(*held_out)
+
+    def _objective_under(self, scaling: ScalingName) -> LeastSquares | Logistic:
+        loss, ridge = self._spec.loss, self._spec.ridge
+
+        def make(design: Design) -> LeastSquares | Logistic:
+            weight = (design.rows if loss.endswith("sse") else 1) / (2 if loss.startswith("half") else 1)
+            return Logistic(design, ridge) if self.data.has_classes else LeastSquares(design, weight, ridge)
+
+        return self.data.derived(scaling, make, loss, ridge)
+
+    def envelope_under(self, scaling: ScalingName) -> LeastSquares | None:
         try:
-            objective = self.scaled_by(scaling) if scaling else self.objective
-        except InputError as error:
-            if error.key != "request.out_of_range":
-                raise
+            return self._objective_under(scaling).envelope
+        except InputError:  # its numbers would overflow
             return None
-        return objective.envelope if isinstance(objective, Logistic) else objective
 
-    @property
-    def terms(self) -> list[str]:
-        exponents = ["", *map(superscript, range(2, self.problem.degree + 1))]
-        return [name + exponent for name in self.rows.features for exponent in exponents]
+    def default_start(self) -> Array:
+        return np.zeros(self.objective.dimension)
 
-    @cached_property
-    def held_out_cost(self) -> Callable[[Array], Array] | None:
-        return self.objective.held_out_cost(*self.rows.held_out_rows) if self.rows.held_out_rows else None
+    def parameters(self, lang: str) -> list[str]:
+        return [say("words.intercept", lang)] * self.data.intercept + self.data.terms
 
+    def axis_names(self, lang: str) -> list[str]:
+        names = enumerate(self.parameters(lang), int(not self.data.intercept))
+        return [f"θ{subscript(index)} ({name})" for index, name in names]
 
-def _chosen_columns(problem: RegressionProblem, table: Table) -> tuple[str, tuple[str, ...]]:
-    known = list(table.columns)
-    target = problem.target or known[-1]
-    features = problem.features or [name for name in known if name != target]
-    for place, names in (("target", [target]), ("features", features)):
-        for name in names:
-            if name not in table.columns:
-                raise InputError("request.unknown_column", (place,), name=name, known=known)
-    for name in features:
-        if name == target or features.count(name) > 1:
-            raise InputError("request.column_twice", ("features",), name=name)
-    if not 1 <= len(features) <= LIMITS.features:
-        raise InputError("request.feature_count", ("features",), given=len(features), limit=LIMITS.features)
-    terms = len(features) * problem.degree
-    if terms >= LIMITS.parameters:
-        raise InputError("request.too_many_parameters", ("degree",), needed=terms + 1, limit=LIMITS.parameters)
-    if terms * table.rows > LIMITS.cells:
-        raise InputError("request.too_many_cells", ("degree",), needed=terms * table.rows, limit=LIMITS.cells)
-    return target, tuple(features)
+    def in_data_units(self, theta: Array) -> Array:
+        return self.data.design.in_data_units(theta)
 
+    def fitted_model(self, theta: Array, cost: float) -> FittedModel:
+        design, coefficients = self.data.design, self.in_data_units(theta)
+        error, accuracy = self.objective.scores(theta, cost)
+        return {
+            "intercept": coefficients[0],
+            "coefficients": coefficients[1:],
+            "r2": 1 - (error / design.table.target_column.deviation[0]) ** 2,
+            "rmse": error,
+            "accuracy": accuracy,
+            "rows": design.rows,
+        }
 
-_lock = Lock()
+    def predict(self, features: Array, theta: Array) -> Array:
+        scores = theta @ self.data.design.expand(features).T
+        return sigmoid(scores) if self.data.has_classes else self.data.design.unscale_target(scores)
 
-
-@cached(
-    LRUCache(LIMITS.cells, getsizeof=lambda rows: max(len(rows.kept) * len(rows.training.basis), _ENTRY_CELLS)),
-    key=lambda table, *choices: (table.digest, *choices),
-    lock=_lock,
-)
-def _select(
-    table: Table, features: tuple[str, ...], target: str, degree: int, classes: bool, validation: Validation | None
-) -> Selection:
-    work.spend(100 + 0.02 * table.rows * (len(features) + 1))
-    gaps = {name: np.isnan(table.columns[name]) for name in (*features, target)}
-    missing = {name: count for name, gap in gaps.items() if (count := int(gap.sum()))}
-    kept = np.flatnonzero(~np.any(list(gaps.values()), axis=0))
-    if not len(kept):
-        key = "request.no_complete_row" if missing else "request.no_row"
-        raise InputError(key, ("table",), names=sorted(missing, key=lambda name: -missing[name])[:5])
-    targets = table.columns[target]
-    if classes:
-        values = np.unique(targets[kept])
-        if len(values) != 2:
-            raise InputError("request.two_classes", ("target",), name=target, given=len(values))
-        targets = (targets == values[1]).astype(np.float64)
-    held_out = _split(len(kept), validation)
-
-    def take(rows: Ints) -> tuple[Array, Array]:
-        return np.array([table.columns[name][rows] for name in features]).T, targets[rows]
-
-    training = Factorisation.of(*take(kept[~held_out]), degree)
-    # A large table's objectives may each hold a scaled copy of it.
-    objectives = LRUCache[tuple[object, ...], LeastSquares | Logistic](3 if table.is_large else 8)
-    return Selection(
-        features, target, kept, missing, held_out, training, take(kept[held_out]) if validation else None, objectives
-    )
+    def source(self, remark: Remark, with_hessian: bool) -> Source:
+        spec, rows = self._spec, data_source(self.data, remark)
+        setup = lines(
+            rows.setup,
+            spec.ridge and f"ridge = np.full(X.shape[1], {float(spec.ridge)!r})",
+            spec.ridge and spec.intercept and f"ridge[0] = 0  {remark('spared')}",
+        )
+        return replace(rows, setup=setup, functions=_losses(spec, self.data.has_classes))
 
 
-def _split(rows: int, validation: Validation | None) -> Mask:
-    held_out = np.zeros(rows, dtype=bool)
-    if validation:
-        if rows < 2:
-            raise InputError("request.too_few_to_split", ("table",))
-        count = min(max(round(validation.fraction * rows), 1), rows - 1)
-        held_out[np.random.default_rng(validation.seed).permutation(rows)[:count]] = True
-    return held_out
+def _losses(spec: RegressionSpec, is_logistic: bool) -> Functions:
+    """Each is a sum over the rows, plus the penalty, times the factor of the loss's convention."""
+    if is_logistic:
+        each = "z = {X} @ theta\nlosses = np.logaddexp(0, z) - {y} * z"
+        errors = "p = 1 / (1 + np.exp(-{X} @ theta))\nerrors = p - {y}"
+        weights, curvature = "p = 1 / (1 + np.exp(-X @ theta))\n", "X.T * (p * (1 - p)) @ X"
+        cost_factor, slope_factor, ridge = "{} / n", "{} / n", "2 * ridge"
+    else:
+        each, errors = "losses = ({X} @ theta - {y}) ** 2", "errors = {X} @ theta - {y}"
+        weights, curvature, ridge = "", "X.T @ X", "ridge"
+        cost_factor, slope_factor = {
+            "mse": ("{} / n", "2 * {} / n"),
+            "half_mse": ("{} / (2 * n)", "{} / n"),
+            "sse": ("{}", "2 * {}"),
+            "half_sse": ("{} / 2", "{}"),
+        }[spec.loss]
+
+    def total(factor: str, over_rows: str, penalty: str) -> str:
+        is_grouped = spec.ridge and factor != "{}"
+        terms = f"{over_rows} + {penalty}" if spec.ridge else over_rows
+        return "return " + factor.format(f"({terms})" if is_grouped else terms)
+
+    whole, batch, pull = {"X": "X", "y": "y"}, {"X": "X[rows]", "y": "y[rows]"}, f"{ridge} * theta"
+    estimate = lines(errors.format(**batch), "total = X[rows].T @ errors * n / len(rows)")
+    return [
+        ("cost(theta)", lines(each.format(**whole), total(cost_factor, "losses.sum()", "ridge @ theta**2"))),
+        ("gradient(theta)", lines(errors.format(**whole), total(slope_factor, "X.T @ errors", pull))),
+        ("batch_gradient(theta, rows)", lines(estimate, total(slope_factor, "total", pull))),
+        ("hessian(theta)", weights + total(slope_factor, curvature, f"np.diag({ridge})")),
+        ("validation_cost(theta)", lines(each.format(X="X_val", y="y_val"), "return losses.mean()")),
+    ]

@@ -3,14 +3,17 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from threading import Lock
+from typing import Annotated, Any
 
 import numpy as np
 from cachetools import LRUCache
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, GetPydanticSchema
+from pydantic_core import CoreSchema, core_schema
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array
 from descent_explorer.errors import InputError, UnknownDigestError
 from descent_explorer.limits import LIMITS
+from descent_explorer.models import Name, Number
 
 LARGE_CELLS = 4000
 """A smaller table costs less to send again than to remember."""
@@ -45,7 +48,6 @@ class Table:
         """The digest by which a large table can be named from now on."""
         if not self.is_large:
             return None
-        work.needs_large_table()
         with _lock:
             _recent[self.digest] = self
         return self.digest
@@ -56,9 +58,28 @@ _recent: LRUCache[str, Table] = LRUCache(LIMITS.cells, getsizeof=lambda table: t
 
 
 def recall(digest: str) -> Table:
-    work.needs_large_table()
     with _lock:
         table = _recent.get(digest)
     if table is None:
         raise UnknownDigestError("request.unknown_digest", ("table_digest",))
     return table
+
+
+def _listed(column: Any) -> Any:
+    """Lets a notebook pass arrays and series."""
+    return column.tolist() if hasattr(column, "tolist") else column
+
+
+_Cell = Annotated[Number, Field(allow_inf_nan=True)] | None
+_Column = Annotated[list[_Cell], Field(max_length=LIMITS.rows, fail_fast=True), BeforeValidator(_listed)]
+_Columns = Annotated[dict[Name, _Column], Field(min_length=2, max_length=LIMITS.columns)]
+
+
+def _table_schema(_: Any, schema_of: GetCoreSchemaHandler) -> CoreSchema:
+    """A table that has been read passes as it is, so that patching a request costs nothing per cell."""
+    return core_schema.no_info_wrap_validator_function(
+        lambda given, validate: given if isinstance(given, Table) else Table(validate(given)), schema_of(_Columns)
+    )
+
+
+TableField = Annotated[Table, GetPydanticSchema(_table_schema)]

@@ -3,20 +3,20 @@
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Path, Query, Request, Response
 
 from descent_explorer.api import catalog, operations
+from descent_explorer.api.encoding import plain
 from descent_explorer.api.refusals import refuse
-from descent_explorer.api.schema.answers import Dataset, DatasetSummary, GalleryEntry, OptimizerSummary
+from descent_explorer.api.schema.answers import GalleryEntry, OptimizerSummary
 from descent_explorer.api.upload import Upload
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS, Limits
-from descent_explorer.problems.datasets import built_in, built_ins
+from descent_explorer.problems.datasets import Dataset, DatasetSummary, built_in, built_ins
 from descent_explorer.tables import ReadOptions
-from descent_explorer.web.lanes import Job, Lanes
+from descent_explorer.web.lanes import Job, Lanes, job_of
 from descent_explorer.web.language import language_of
 from descent_explorer.web.routing import NOT_FOUND, Intake, Language, add_operation, add_post, refusal
 
@@ -112,7 +112,7 @@ def _tables_signature(options: Annotated[ReadOptions, Query()]) -> None:
 
 def _tables_job(request: Request, body: bytes, lang: str) -> Job:
     options = {name: value for name, value in request.query_params.items() if name != "lang"}
-    return partial(operations.read_table, body, lang, options)
+    return job_of(operations.table_from, body, options, lang=lang)
 
 
 _FILE = {
@@ -142,7 +142,7 @@ async def datasets(request: Request, lang: Language = None) -> list[DatasetSumma
 async def dataset(request: Request, id: Annotated[str, Path(examples=["rent"])], lang: Language = None) -> Any:
     """One built-in table, with its rows."""
     try:
-        return built_in(id).whole(language_of(request))
+        return plain(built_in(id).whole(language_of(request)))
     except InputError as error:
         return not_found(request, error)
 

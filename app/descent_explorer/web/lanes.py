@@ -10,31 +10,59 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from dataclasses import astuple
 from functools import partial
 from importlib import import_module
+from multiprocessing.synchronize import Event
 from typing import NamedTuple
 
-from pydantic_core import to_json
-
-from descent_explorer import work
+from descent_explorer.analysis.effort import SECOND
+from descent_explorer.api.allowance import HOSTED, Allowance, Context
+from descent_explorer.api.encoding import as_json
 from descent_explorer.limits import LIMITS
+from descent_explorer.progress import watched_by
 
-QUICK_UNITS = 30_000
+QUICK_SECONDS = 0.03
+"""Of the processor, what a request may take on the event loop before it starts again in the background."""
+CANCEL_POLL_SECONDS = 0.1
 IDLE_SECONDS = 900
 """An idle table lane ends, and with it the memory of any table."""
 WARM_UP_SECONDS = 3
 COMPRESSED_FROM = 32_000
 """Bytes. Compressing a shorter answer costs the server more than it saves the network."""
 
-Job = Callable[[], object]
+Job = Callable[[Allowance], object]
+Abandoned = Callable[[], Awaitable[bool]]
 
 
 class BusyError(Exception):
-    """The lane's queue is full, or the wait in it too long."""
+    """The lane's queue is full, the wait in it too long, or the client has left."""
+
+
+class NotQuickError(Exception):
+    """A request that was tried on the event loop must start again in the lane of this name."""
+
+
+class _QuickAllowance(Allowance):
+    """Admits what any request is allowed, and sends to the background what is known to be long."""
+
+    def admit(self, effort: float) -> None:
+        super().admit(effort)
+        if effort > QUICK_SECONDS * SECOND:
+            raise NotQuickError("compute")
+
+    def admit_large_table(self) -> None:
+        raise NotQuickError("tables")
+
+
+_QUICK = _QuickAllowance(*astuple(HOSTED))
+_cancelled: Event
+"""In a lane's process: set while nobody waits for the job in hand."""
 
 
 class Encoded(NamedTuple):
@@ -42,14 +70,37 @@ class Encoded(NamedTuple):
     is_gzipped: bool
 
 
-def encoded(job: Job, may_gzip: bool) -> Encoded:
-    content = to_json(job(), inf_nan_mode="null")
+def encoded(job: Job, allowance: Allowance, may_gzip: bool) -> Encoded:
+    content = as_json(job(allowance))
     if may_gzip and len(content) >= COMPRESSED_FROM:
         return Encoded(gzip.compress(content, 1, mtime=0), True)
     return Encoded(content, False)
 
 
-def _enter_background() -> None:
+def _on_the_loop(job: Job, may_gzip: bool) -> Encoded:
+    """The clock decides only where a request runs, never what it is answered."""
+    deadline = time.thread_time() + QUICK_SECONDS
+
+    def check_time(done: int, total: int) -> None:
+        if time.thread_time() > deadline:
+            raise NotQuickError("compute")
+
+    with watched_by(check_time):
+        return encoded(job, _QUICK, may_gzip)
+
+
+def _in_the_background(job: Job, may_gzip: bool) -> Encoded:
+    def check_wanted(done: int, total: int) -> None:
+        if _cancelled.is_set():
+            raise BusyError
+
+    with watched_by(check_wanted):
+        return encoded(job, HOSTED, may_gzip)
+
+
+def _enter_background(cancelled: Event) -> None:
+    global _cancelled
+    _cancelled = cancelled
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends its lanes itself
     if hasattr(os, "nice"):
         os.nice(15)
@@ -73,7 +124,7 @@ class Lane:
         self._waiting = 0
         self._idle: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Callable[[], Encoded], abandoned: Callable[[], Awaitable[bool]]) -> Encoded:
+    async def run(self, job: Callable[[], Encoded], abandoned: Abandoned) -> Encoded:
         if self._waiting >= LIMITS.queued_requests:
             raise BusyError
         self._waiting += 1
@@ -86,24 +137,32 @@ class Lane:
         try:
             if await abandoned():
                 raise BusyError
-            return await self._execute(job)
+            return await self._execute(job, abandoned)
         finally:
             self._turn.release()
 
     def start(self) -> ProcessPoolExecutor:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter_background)
+            context = multiprocessing.get_context("spawn")
+            self._cancelled = context.Event()
+            self._pool = ProcessPoolExecutor(1, context, _enter_background, (self._cancelled,))
             self._pool.submit(os.getpid)  # a pool starts its process at its first job
         return self._pool
 
-    async def _execute(self, job: Callable[[], Encoded]) -> Encoded:
+    async def _execute(self, job: Callable[[], Encoded], abandoned: Abandoned) -> Encoded:
         loop = asyncio.get_running_loop()
         if self._idle:
             self._idle.cancel()
         if self._ends_when_idle:
             self._idle = loop.call_later(IDLE_SECONDS, self.close)
         try:
-            return await loop.run_in_executor(self.start(), job)
+            pool = self.start()
+            self._cancelled.clear()
+            running = loop.run_in_executor(pool, job)
+            while not (await asyncio.wait([running], timeout=CANCEL_POLL_SECONDS))[0]:
+                if await abandoned():
+                    self._cancelled.set()
+            return running.result()
         except BrokenProcessPool:
             self.close()
             raise BusyError from None
@@ -112,6 +171,7 @@ class Lane:
         if self._idle:
             self._idle.cancel()
         if self._pool:
+            self._cancelled.set()
             self._pool.shutdown(cancel_futures=True)
         self._pool = None
 
@@ -120,16 +180,15 @@ class Lanes:
     def __init__(self) -> None:
         self._lanes = {"compute": Lane(ends_when_idle=False), "tables": Lane(ends_when_idle=True)}
 
-    async def run(self, job: Job, large: bool, may_gzip: bool, abandoned: Callable[[], Awaitable[bool]]) -> Encoded:
+    async def run(self, job: Job, large: bool, may_gzip: bool, abandoned: Abandoned) -> Encoded:
         """A job's answer as JSON. It is tried here first, and gives up before it spends more than a quick one may."""
-        lane: work.Lane = "tables"
+        lane = "tables"
         if not large:
             try:
-                with work.quick(QUICK_UNITS):
-                    return encoded(job, may_gzip)
-            except work.NotQuickError as error:
-                lane = error.lane
-        return await self._lanes[lane].run(partial(encoded, job, may_gzip), abandoned)
+                return _on_the_loop(job, may_gzip)
+            except NotQuickError as error:
+                lane = error.args[0]
+        return await self._lanes[lane].run(partial(_in_the_background, job, may_gzip), abandoned)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -141,3 +200,12 @@ class Lanes:
             warm_up.cancel()
             for lane in self._lanes.values():
                 lane.close()
+
+
+def job_of(function: Callable[..., object], *arguments: object, lang: str) -> Job:
+    """`function(*arguments, context)`, in a form that can be sent to a lane's process."""
+    return partial(_with_context, partial(function, *arguments), lang)
+
+
+def _with_context(function: Callable[[Context], object], lang: str, allowance: Allowance) -> object:
+    return function(Context(lang, allowance))

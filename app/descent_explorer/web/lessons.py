@@ -1,12 +1,14 @@
 """The lessons' routes. Nothing is stored: progress stays in the browser."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body, FastAPI, Path, Query, Request, Response
 from pydantic import ValidationError
 
+from descent_explorer.api.allowance import Allowance
 from descent_explorer.api.refusals import RequestError, refuse, refuse_invalid
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.library import Lesson, load
@@ -57,7 +59,7 @@ async def lesson(
             query = LessonQuery.model_validate({"seed": seed})
         except ValidationError as error:
             raise refuse_invalid(error, LessonQuery, lang, "query") from None
-        return partial(_named(request, lang).view, query.seed, lang)
+        return partial(_within_own_allowance, _named(request, lang).view, query.seed, lang)
 
     return await answer(request, job)
 
@@ -78,12 +80,16 @@ add_post(
     router,
     "/{id}/mark",
     _mark_signature,
-    lambda request, body, lang: partial(_named(request, lang).mark, body, lang),
+    lambda request, body, lang: partial(_within_own_allowance, _named(request, lang).mark, body, lang),
     LIMITS.body_bytes,
     summary="Mark an answer",
     operation_id="mark",
     response_model=Mark,
 )
+
+
+def _within_own_allowance(method: Callable[[Any, str], object], asked: object, lang: str, _: Allowance) -> object:
+    return method(asked, lang)
 
 
 def _named(request: Request, lang: str) -> Lesson:

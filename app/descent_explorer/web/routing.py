@@ -7,16 +7,16 @@ from typing import Annotated, Any, get_type_hints
 
 from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
+from descent_explorer.api.encoding import as_json
 from descent_explorer.api.operations import Operation
 from descent_explorer.api.refusals import Refusal, RequestError, refuse
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.text.messages import LANGUAGES
 from descent_explorer.web.content import accepts
-from descent_explorer.web.lanes import BusyError, Job
+from descent_explorer.web.lanes import BusyError, Job, job_of
 from descent_explorer.web.language import language_of
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -43,9 +43,7 @@ def json_response(content: bytes, lang: str, status: int = 200, **headers: str) 
 
 
 def refusal(error: RequestError, lang: str, status: int | None = None, **headers: str) -> Response:
-    return json_response(
-        to_json({"detail": error.detail}, inf_nan_mode="null"), lang, status or error.status, **headers
-    )
+    return json_response(as_json({"detail": error.detail}), lang, status or error.status, **headers)
 
 
 class Intake:
@@ -125,7 +123,7 @@ def add_operation(
         router,
         path,
         signature,
-        lambda _, body, lang: partial(operation, body, lang),
+        lambda _, body, lang: job_of(operation.answer, body, lang=lang),
         LIMITS.body_bytes,
         summary=summary,
         operation_id=path.strip("/").replace("/", "_"),

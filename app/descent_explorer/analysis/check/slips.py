@@ -4,25 +4,37 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
-from descent_explorer import work
-from descent_explorer.analysis.planning import execute, has_closed_form, plan_for
-from descent_explorer.analysis.trial import Patch, patched
-from descent_explorer.api.schema.answers import Cause
-from descent_explorer.api.schema.requests import Experiment
+from descent_explorer.analysis.effort import SECOND, kept_step_effort
+from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.engine.arrays import Array, Ints
-from descent_explorer.engine.loop import kept_step_work
 from descent_explorer.engine.objectives.design import Design
-from descent_explorer.engine.optimizers import Hyperparameters, Method, Momentum, State
+from descent_explorer.engine.optimizers.base import Hyperparameters, Stateless
+from descent_explorer.engine.optimizers.linear import Momentum
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import Scalars
 from descent_explorer.errors import InputError
-from descent_explorer.problems.base import Prepared, prepare
+from descent_explorer.models import Patch, merge_patch
+from descent_explorer.problems.base import Problem
 
-_SHARE_EACH = 0.025
-"""Of the work limit, what one slip's run may take; a longer one is left untried."""
+_EFFORT_EACH = SECOND / 5
+"""What one slip's run may take; a longer one is left untried."""
+
+Cause = Literal[
+    "correct",
+    "other_loss",
+    "sequential_update",
+    "flipped_sign",
+    "accumulator_not_reset",
+    "other_scaling",
+    "off_by_one",
+    "swapped_parameters",
+    "unknown",
+]
 
 
 @dataclass(frozen=True)
@@ -35,16 +47,14 @@ class Candidate:
     """Catalogue keys that fill the message."""
 
 
-class Sequential(Method):
+class Sequential(Stateless):
     """Each coordinate's gradient is taken after the earlier coordinates have already moved."""
 
-    theory = None
+    @property
+    def extra_evaluations(self) -> int:
+        return self.objective.dimension
 
-    def extra_work(self) -> float:
-        return self.objective.dimension * (4 + 0.003 * self.objective.size)
-
-    def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]:
-        work.spend(self.extra_work())
+    def update(self, state: None, theta: Array, gradient: Array, rate: Scalars) -> tuple[None, Array]:
         theta = theta.copy()
         for index in range(len(theta)):
             theta[index] -= rate * (self.objective.gradient(theta) if index else gradient)[index]
@@ -59,11 +69,12 @@ def thetas_at(plan: Plan, steps: Ints) -> Array:
 
 
 def _tried(plan: Plan, steps: Ints) -> Array | None:
-    each = kept_step_work(plan) + plan.method.extra_work()
-    return thetas_at(plan, steps) if has_closed_form(plan) or plan.steps <= work.fitting(_SHARE_EACH, each) else None
+    return (
+        thetas_at(plan, steps) if plan.has_closed_form or plan.steps * kept_step_effort(plan) <= _EFFORT_EACH else None
+    )
 
 
-def candidates(experiment: Experiment, problem: Prepared, plan: Plan, steps: Ints) -> Iterator[Candidate]:
+def candidates(experiment: Experiment, problem: Problem, plan: Plan, steps: Ints) -> Iterator[Candidate]:
     """The right run first."""
     early, right, late = np.split(thetas_at(plan, np.concatenate([steps - 1, steps, steps + 1])), 3)
     yield Candidate("correct", "correct", right)
@@ -73,17 +84,17 @@ def candidates(experiment: Experiment, problem: Prepared, plan: Plan, steps: Int
         yield Candidate("swapped_parameters", "swapped", right[:, ::-1])
         yield Candidate("swapped_parameters", "swapped", np.roll(right, -1, axis=1))
     yield Candidate("flipped_sign", "flipped_sign", _tried(replace(plan, rates=-plan.rates), steps))
-    objective, regression = problem.objective, problem.regression
-    if type(plan.method) is Method:
+    objective, data = problem.objective, problem.data
+    if plan.method.is_plain:
         if right.shape[1] > 1 and plan.batches is None:
             sequential = replace(plan, method=Sequential(objective, Hyperparameters()))
             yield Candidate("sequential_update", "sequential_update", _tried(sequential, steps))
         # The old sum is kept whole, or is divided by n again along with the new terms.
-        for kept in (1.0, 1 / regression.design.rows) if regression else (1.0,):
+        for kept in (1.0, 1 / data.design.rows) if data else (1.0,):
             summing = replace(plan, method=Momentum(objective, Hyperparameters(kept)))
             yield Candidate("accumulator_not_reset", "accumulator_not_reset", _tried(summing, steps))
-    if regression:
-        yield from _conversions(regression.design, right)
+    if data:
+        yield from _conversions(data.design, right)
         yield from _other_conventions(experiment, problem, plan, steps)
 
 
@@ -108,20 +119,20 @@ def _conversions(design: Design, right: Array) -> Iterator[Candidate]:
             yield Candidate("other_scaling", message, thetas)
 
 
-def _other_conventions(experiment: Experiment, problem: Prepared, plan: Plan, steps: Ints) -> Iterator[Candidate]:
-    regression = problem.regression
-    if regression is None:
+def _other_conventions(experiment: Experiment, problem: Problem, plan: Plan, steps: Ints) -> Iterator[Candidate]:
+    data = problem.data
+    if data is None:
         return
-    given, linear = regression.problem, regression.model == "linear"
+    given, linear = data.spec, not data.has_classes
     changes: list[tuple[Cause, str, Patch, dict[str, str]]] = []
     if linear:
-        losses = [loss for loss in ("mse", "half_mse", "sse", "half_sse") if loss != given.loss]
+        losses = [loss for loss in ("mse", "half_mse", "sse", "half_sse") if loss != getattr(given, "loss", None)]
         changes += [("other_loss", "other_loss", {"loss": loss}, {"loss": f"loss.{loss}"}) for loss in losses]
     elif plan.method.theory:
-        summed = replace(plan, rates=plan.rates * regression.design.rows)
+        summed = replace(plan, rates=plan.rates * data.design.rows)
         yield Candidate("other_loss", "other_loss", _tried(summed, steps), {"loss": "loss.summed"})
     scalings: dict[str, Patch] = {name: {} for name in ("none", "center", "standard", "standard_sample", "minmax")}
-    if len(regression.terms) == 1 and (highest := float(regression.design.table.columns.high[0])) > 0:
+    if len(data.terms) == 1 and (highest := float(data.design.table.columns.high[0])) > 0:
         scalings["divide"] = {"divisor": highest}
     for (scaling, extra), both in product(scalings.items(), (False, True) if linear else (False,)):
         target = scaling if both else "none"
@@ -132,10 +143,10 @@ def _other_conventions(experiment: Experiment, problem: Prepared, plan: Plan, st
     for cause, message, patch, values in changes:
         # Under another scaling the numbers may overflow: then it is not what she ran.
         with suppress(InputError):
-            changed = patched(experiment, {"problem": patch})
-            other = prepare(changed)
+            changed = merge_patch(experiment, {"problem": patch})
+            other = changed.build()
             thetas = _tried(plan_for(changed, other), steps)
             yield Candidate(cause, message, thetas, values)
-            if thetas is not None and other.regression:
-                converted = other.regression.design.in_data_units(thetas)[:, 1 - given.intercept :]
+            if thetas is not None and other.data:
+                converted = other.data.design.in_data_units(thetas)[:, 1 - data.intercept :]
                 yield Candidate(cause, message, converted, values)

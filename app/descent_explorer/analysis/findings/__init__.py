@@ -1,9 +1,11 @@
 """Why a run goes as it does, and the change to the request that cures it."""
 
+from typing_extensions import TypedDict
+
 from descent_explorer.analysis.findings import data, shape, step
 from descent_explorer.analysis.findings.issue import Check, first_cure
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.api.schema.descent import Finding
+from descent_explorer.models import Patch
 from descent_explorer.text.messages import say
 
 # Root causes first: to lower η on unscaled data only trades NaN for a crawl.
@@ -26,6 +28,14 @@ CHECKS: tuple[tuple[str, Check], ...] = (
 )
 # To get closer to the minimum is bad advice for a model that over-fits.
 _HASTENING = (step.too_small, shape.narrow_valley, step.not_reached)
+
+
+class Finding(TypedDict):
+    code: str
+    message: str
+    fix: Patch | None
+    """A JSON merge patch on the request that cures it."""
+    fix_label: str | None
 
 
 def findings_of(trial: Trial, lang: str) -> list[Finding]:

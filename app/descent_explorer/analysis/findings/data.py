@@ -4,13 +4,11 @@ import numpy as np
 
 from descent_explorer.analysis.findings.issue import Fix, Issue, cleared
 from descent_explorer.analysis.findings.shape import ILL_CONDITIONED, constant_features, faster_method, without
-from descent_explorer.analysis.theory import condition_of
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import quoted, steps_text
-from descent_explorer.engine.objectives.logistic import Logistic
-from descent_explorer.engine.optimizers import Newton
+from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.engine.theory import steps_needed
-from descent_explorer.problems.regression import Regression
+from descent_explorer.problems.data import Data
 from descent_explorer.text.messages import say
 
 _OVER_FITTED = 2
@@ -19,10 +17,10 @@ _OVER_FITTED = 2
 
 def standardising_gain(trial: Trial) -> float | None:
     """κ once standardised, if that is the cure for this problem's κ."""
-    regression, condition = trial.problem.regression, condition_of(trial.problem.bowl)
-    if regression is None or not condition >= ILL_CONDITIONED or isinstance(trial.plan.method, Newton):
+    data, condition = trial.problem.data, condition_of(trial.problem.objective.envelope)
+    if data is None or not condition >= ILL_CONDITIONED or trial.plan.method.is_scale_free:
         return None
-    after = condition_of(regression.bowl("standard"))
+    after = condition_of(trial.problem.envelope_under("standard"))
     return after if after <= condition / 10 else None
 
 
@@ -31,23 +29,23 @@ def best_steps(condition: float, lang: str) -> str:
     return steps_text(float(steps_needed(np.array(2 / (condition + 1)))), lang)
 
 
-def off_scale(regression: Regression, lang: str) -> str:
+def off_scale(data: Data, lang: str) -> str:
     """The features to blame: far from unit size, or far from zero for their spread."""
-    design = regression.design
+    design = data.design
     columns, degree = design.table.columns, design.table.degree
     mean, spread = np.abs(design.scaling.apply(columns.mean)), columns.deviation / design.scaling.scale
     blamed = ((spread > 0) & ((mean > 2 * spread) | (spread > 3) | (spread < 0.3))).reshape(-1, degree)
-    names = regression.rows.features
+    names = data.rows.features
     return quoted([name for name, out in zip(names, blamed, strict=True) if out.any()] or names, lang)
 
 
 def unscaled(trial: Trial, lang: str) -> Issue | None:
-    regression, after = trial.problem.regression, standardising_gain(trial)
-    if regression is None or after is None:
+    data, after = trial.problem.data, standardising_gain(trial)
+    if data is None or after is None:
         return None
-    condition = condition_of(trial.problem.bowl)
-    values = {"names": off_scale(regression, lang), "condition": condition, "after": after}
-    if regression.model == "linear" and trial.experiment.optimizer.method == "gd":
+    condition = condition_of(trial.problem.objective.envelope)
+    values = {"names": off_scale(data, lang), "condition": condition, "after": after}
+    if not data.has_classes and trial.experiment.optimizer.method == "gd":
         message = say(
             "findings.unscaled", lang, slow=best_steps(condition, lang), fast=best_steps(after, lang), **values
         )
@@ -55,18 +53,18 @@ def unscaled(trial: Trial, lang: str) -> Issue | None:
         message = say("findings.unscaled_any_method", lang, **values)
     patch = {"problem": {"scaling": "standard"}, "optimizer": {"learning_rate": None}} | cleared(trial, "start")
     # Correlated columns stay narrow once scaled, and then need another method too.
-    if faster := faster_method(trial, regression.bowl("standard")):
+    if faster := faster_method(trial, trial.problem.envelope_under("standard")):
         return Issue(message, Fix(f"standardise_with_{faster.label}", patch | faster.patch))
     return Issue(message, Fix("standardise", patch))
 
 
 def separable(trial: Trial, lang: str) -> Issue | None:
-    objective, regression = trial.problem.objective, trial.problem.regression
-    if regression is None or not isinstance(objective, Logistic) or objective.minimizer is not None:
+    objective, data = trial.problem.objective, trial.problem.data
+    if data is None or not objective.envelope or np.isfinite(objective.nearest_centre(trial.theta)).all():
         return None
-    message = say("findings.separable", lang, target=quoted([regression.rows.target], lang))
+    message = say("findings.separable", lang, target=quoted([data.rows.target], lang))
     # Ridge spares the intercept, so it cannot help when the training rows hold one class only.
-    two_classes = regression.design.table.target_column.deviation[0] > 0
+    two_classes = data.design.table.target_column.deviation[0] > 0
     return Issue(message, Fix("ridge", {"problem": {"ridge": 1.0}}, {"ridge": 1}) if two_classes else None)
 
 
@@ -84,17 +82,17 @@ def over_fitting(trial: Trial, lang: str) -> Issue | None:
 
 
 def constant_column(trial: Trial, lang: str) -> Issue | None:
-    regression = trial.problem.regression
-    if regression is None or not (constant := constant_features(regression)):
+    data = trial.problem.data
+    if data is None or not (constant := constant_features(data)):
         return None
     message = say("findings.constant_column", lang, count=len(constant), names=quoted(constant, lang))
-    return Issue(message, without(trial, regression, constant, lang))
+    return Issue(message, without(trial, data, constant, lang))
 
 
 def rows_dropped(trial: Trial, lang: str) -> Issue | None:
-    regression = trial.problem.regression
-    if regression is None or not regression.rows.missing:
+    data = trial.problem.data
+    if data is None or not data.rows.missing:
         return None
-    total, kept = regression.table.rows, len(regression.rows.kept)
-    names = quoted(list(regression.rows.missing), lang)
+    total, kept = data.table.rows, len(data.rows.kept)
+    names = quoted(list(data.rows.missing), lang)
     return Issue(say("findings.rows_dropped", lang, count=total - kept, total=total, names=names))

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from descent_explorer import work
-from descent_explorer.analysis.planning import has_closed_form
-from descent_explorer.analysis.trial import Patch, Trial, patched
-from descent_explorer.engine.loop import kept_step_work
+from pydantic import ValidationError
+
+from descent_explorer.analysis.effort import SECOND, kept_step_effort
+from descent_explorer.analysis.trial import Trial
 from descent_explorer.errors import InputError
+from descent_explorer.models import Patch
 from descent_explorer.text.messages import DEFAULT_LANGUAGE
 
 UNSETTLED = ("blown_up", "cycle", "bouncing", "undefined")
 """The observed reasons that too large a step gives."""
-_TRIAL_SHARE = 0.06
-"""Of a request's work limit, what trying out one finding's fixes may take."""
+_TRYING_EFFORT = SECOND / 2
+"""For the fixes of one finding."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,14 @@ def cleared(trial: Trial, *names: str) -> Patch:
 def first_cure(trial: Trial, issue: Issue, check: Check) -> Fix | None:
     if not issue.guesses:
         return issue.fix
-    steps = 0 if has_closed_form(trial.plan) else trial.plan.steps
-    each = (steps + 1) * (kept_step_work(trial.plan) + trial.plan.method.extra_work())
+    steps = 0 if trial.plan.has_closed_form else trial.plan.steps
+    each = (steps + 1) * kept_step_effort(trial.plan)
     # An open-ended run is sized to leave room for one more.
-    count = max(work.fitting(_TRIAL_SHARE, each), int(trial.experiment.is_open_ended))
+    count = max(int(_TRYING_EFFORT / each), int(trial.experiment.is_open_ended))
     for guess in issue.guesses[:count]:
         try:
-            attempt = Trial(patched(trial.experiment, guess.patch))
-        except InputError:
+            attempt = trial.changed(guess.patch)
+        except (InputError, ValidationError):
             continue
         if (
             attempt.outcome != "diverge"

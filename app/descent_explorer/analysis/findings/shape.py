@@ -3,19 +3,15 @@
 import numpy as np
 
 from descent_explorer.analysis.findings.issue import Fix, Issue, cleared
-from descent_explorer.analysis.theory import condition_of
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import quoted
-from descent_explorer.api.encoding import rounded
-from descent_explorer.engine.arrays import Array, length
-from descent_explorer.engine.objectives.formula import Formula
-from descent_explorer.engine.objectives.quadratic import Quadratic
-from descent_explorer.engine.optimizers import Newton
-from descent_explorer.engine.stationary import MINIMUM, curvatures
+from descent_explorer.engine.arrays import Array, length, rounded
+from descent_explorer.engine.objectives.quadratic import Quadratic, condition_of
+from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.survey import grid_points
 from descent_explorer.limits import LIMITS
-from descent_explorer.problems.plane import Box, Plane, landmarks
-from descent_explorer.problems.regression import Regression
+from descent_explorer.problems.data import Data
+from descent_explorer.problems.plane import Box, landmarks
 from descent_explorer.text.messages import say
 
 ILL_CONDITIONED = 100
@@ -23,31 +19,31 @@ ILL_CONDITIONED = 100
 _TOO_NARROW_FOR_MOMENTUM = 1e6
 
 
-def _is_narrow(trial: Trial, bowl: Quadratic | None) -> bool:
+def _is_narrow(trial: Trial, envelope: Quadratic | None) -> bool:
     plain = trial.experiment.optimizer.method in ("gd", "line_search") and trial.plan.batches is None
-    return plain and bowl is not None and bowl.has_minimum and condition_of(bowl) >= ILL_CONDITIONED
+    return plain and envelope is not None and envelope.has_minimum and condition_of(envelope) >= ILL_CONDITIONED
 
 
-def faster_method(trial: Trial, bowl: Quadratic | None) -> Fix | None:
-    """Where plain descent would crawl along this bowl, a method that does not."""
-    if bowl is None or not _is_narrow(trial, bowl):
+def faster_method(trial: Trial, envelope: Quadratic | None) -> Fix | None:
+    """Where plain descent would crawl along this envelope, a method that does not."""
+    if envelope is None or not _is_narrow(trial, envelope):
         return None
     # Neither has a closed form, so a run that only the closed form could afford becomes open-ended.
     too_long = max(trial.plan.steps, *trial.experiment.at or [0]) > LIMITS.open_loop_steps
     shorter = cleared(trial, "steps", "epochs", "at") if too_long else {}
-    condition = condition_of(bowl)
+    condition = condition_of(envelope)
     if condition > _TOO_NARROW_FOR_MOMENTUM:
         return Fix("newton", {"optimizer": {"method": "newton", "learning_rate": None}} | shorter)
     # Nesterov's classic pair. The pairs with the best ρ first swing far uphill, the more so the larger κ is.
-    tuned = {"learning_rate": float(1 / bowl.extremes[0]), "momentum": 1 - 2 / (condition**0.5 + 1)}
+    tuned = {"learning_rate": float(1 / envelope.extremes[0]), "momentum": 1 - 2 / (condition**0.5 + 1)}
     return Fix("momentum", {"optimizer": {"method": "nesterov", **tuned}} | shorter)
 
 
 def narrow_valley(trial: Trial, lang: str) -> Issue | None:
-    bowl, regression = trial.problem.bowl, trial.problem.regression
-    if not (fix := faster_method(trial, bowl)):
+    envelope, data = trial.problem.objective.envelope, trial.problem.data
+    if not (fix := faster_method(trial, envelope)):
         return None
-    cause = say("findings.correlated" if regression else "findings.narrow_valley", lang, condition=condition_of(bowl))
+    cause = say("findings.correlated" if data else "findings.narrow_valley", lang, condition=condition_of(envelope))
     return Issue(f"{cause} {say(f'findings.why_{fix.label}', lang)}", fix)
 
 
@@ -57,16 +53,16 @@ def _start_fix(label: str, start: Array) -> Fix:
 
 
 def saddle(trial: Trial, lang: str) -> Issue | None:
-    bowl = trial.problem.quadratic
-    if bowl and bowl.eigenvalues[-1] < 0:
-        return Issue(say("findings.indefinite", lang, eigenvalue=float(bowl.eigenvalues[-1])))
+    envelope = trial.problem.objective.quadratic
+    if envelope and envelope.eigenvalues[-1] < 0:
+        return Issue(say("findings.indefinite", lang, eigenvalue=float(envelope.eigenvalues[-1])))
     if trial.reason not in ("saddle", "maximum"):
         return None
     start = trial.problem.start
-    downhill = curvatures(trial.problem.objective, trial.theta)[1][:, -1]
+    downhill = trial.problem.objective.curvatures(trial.theta)[1][:, -1]
     nudge = 0.1 * (float(length(start - trial.theta)) or 1.0) * downhill
     guesses = [_start_fix("nudge", start + nudge), _start_fix("nudge", start - nudge)]
-    if isinstance(trial.plan.method, Newton):
+    if trial.plan.method.is_scale_free:
         guesses.insert(0, Fix("line_search", {"optimizer": {"method": "line_search", "learning_rate": None}}))
     return Issue(say(f"findings.{trial.reason}", lang, point=_tidy(trial.theta)), guesses=guesses)
 
@@ -77,10 +73,10 @@ def _tidy(point: Array) -> list[float]:
 
 
 def local_minimum(trial: Trial, lang: str) -> Issue | None:
-    formula = trial.problem.objective
-    if not isinstance(formula, Formula) or trial.outcome != "converge" or trial.minimizer is None:
+    formula = trial.problem.terrain
+    if not formula or trial.problem.objective.envelope or trial.outcome != "converge" or trial.minimizer is None:
         return None
-    box = Plane(trial.problem, None).window()[0]
+    box = trial.problem.region(trial.problem.plane())
     here = float(formula.cost(trial.minimizer))
     if not ((trial.minimizer > box.low) & (trial.minimizer < box.high)).all():
         reach = 2.0 ** np.ceil(np.log2(3 * np.abs([*trial.minimizer, *box.low, *box.high]).max()))
@@ -97,38 +93,38 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
     return Issue(message, guesses=[_start_fix("start", best + share * box.sides) for share in (-0.06, 0.02, 0.002)])
 
 
-def constant_features(regression: Regression) -> list[str]:
+def constant_features(data: Data) -> list[str]:
     """Without an intercept, a constant column other than zero plays its part and is no fault."""
-    columns, degree = regression.design.table.columns, regression.problem.degree
-    idle = ((columns.low == columns.high) & (regression.problem.intercept | (columns.low == 0)))[::degree]
-    return [name for name, constant in zip(regression.rows.features, idle, strict=True) if constant]
+    columns, degree = data.design.table.columns, data.degree
+    idle = ((columns.low == columns.high) & (data.intercept | (columns.low == 0)))[::degree]
+    return [name for name, constant in zip(data.rows.features, idle, strict=True) if constant]
 
 
-def without(trial: Trial, regression: Regression, names: list[str], lang: str) -> Fix | None:
-    others = [name for name in regression.rows.features if name not in names]
+def without(trial: Trial, data: Data, names: list[str], lang: str) -> Fix | None:
+    others = [name for name in data.rows.features if name not in names]
     patch = {"problem": {"features": others}} | cleared(trial, "start", "plane", "predict")
     return Fix("drop", patch, {"names": quoted(names, lang)}) if others else None
 
 
 def flat_direction(trial: Trial, lang: str) -> Issue | None:
-    bowl, regression = trial.problem.bowl, trial.problem.regression
-    if bowl is None or not bowl.has_minimum or bowl.curved.all():
+    envelope, data = trial.problem.objective.envelope, trial.problem.data
+    if envelope is None or not envelope.has_minimum or envelope.curved.all():
         return None
-    if regression is None or (fitted := regression.bowl()) is None:
-        return Issue(say("findings.flat_direction", lang, count=int((~bowl.curved).sum())))
-    degree, constant = regression.problem.degree, constant_features(regression)
-    redundant = [index for index in fitted.redundant if regression.rows.features[index // degree] not in constant]
+    if data is None or (fitted := trial.problem.envelope_under(data.spec.scaling)) is None:
+        return Issue(say("findings.flat_direction", lang, count=int((~envelope.curved).sum())))
+    degree, constant = data.degree, constant_features(data)
+    redundant = [index for index in fitted.redundant if data.rows.features[index // degree] not in constant]
     if not redundant:
         return None
-    names = [regression.terms[index] for index in redundant]
-    too_few = regression.design.rows < bowl.dimension
+    names = [data.terms[index] for index in redundant]
+    too_few = data.design.rows < envelope.dimension
     key = "findings.too_few_rows" if too_few else "findings.collinear"
     message = say(
-        key, lang, count=len(names), names=quoted(names, lang), rows=regression.design.rows, size=bowl.dimension
+        key, lang, count=len(names), names=quoted(names, lang), rows=data.design.rows, size=envelope.dimension
     )
     # Large enough to register beside the steepest curvature, even on raw columns.
-    ridge = float(f"{max(1.0, 1e-20 * float(bowl.extremes[0]) * regression.design.rows):.1g}")
+    ridge = float(f"{max(1.0, 1e-20 * float(envelope.extremes[0]) * data.design.rows):.1g}")
     ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge}) if ridge < 1e100 else None
     # Dropping a column can bring back rows that lacked it, and with them another rank.
-    simple = degree == 1 and not too_few and not regression.rows.missing
-    return Issue(message, (without(trial, regression, names, lang) if simple else None) or ridge_fix)
+    simple = degree == 1 and not too_few and not data.rows.missing
+    return Issue(message, (without(trial, data, names, lang) if simple else None) or ridge_fix)

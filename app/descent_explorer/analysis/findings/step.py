@@ -7,14 +7,12 @@ from descent_explorer.analysis.findings.issue import UNSETTLED, Fix, Issue, clea
 from descent_explorer.analysis.planning import open_steps
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import percent, rate_and_limit, steps_text
-from descent_explorer.api.encoding import rounded
-from descent_explorer.engine.arrays import length
-from descent_explorer.engine.closed_form import ClosedForm
+from descent_explorer.engine.arrays import length, rounded
 from descent_explorer.engine.observation import FROZEN, NEAR
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.theory import ARRIVAL, steps_needed
 from descent_explorer.limits import LIMITS
-from descent_explorer.problems.plane import Plane, landmarks
+from descent_explorer.problems.plane import landmarks
 from descent_explorer.text.messages import number, say
 
 _TRIED_STEPS = 1000
@@ -30,21 +28,21 @@ def _advised(trial: Trial) -> tuple[float, float]:
 
 def _minimum_in_view(trial: Trial) -> bool:
     """If there is none, the slope itself leads out of the domain, and a smaller step only takes longer."""
-    formula = trial.problem.formula
-    return formula is not None and MINIMUM in landmarks(formula, Plane(trial.problem, None).window()[0]).kind
+    formula = trial.problem.terrain
+    return formula is not None and MINIMUM in landmarks(formula, trial.problem.region(trial.problem.plane())).kind
 
 
 def too_large(trial: Trial, lang: str) -> Issue | None:
     if trial.reason in UNSETTLED:
-        bowl = trial.problem.quadratic
-        if (bowl and not bowl.has_minimum) or (trial.reason == "undefined" and not _minimum_in_view(trial)):
+        envelope = trial.problem.objective.quadratic
+        if (envelope and not envelope.has_minimum) or (trial.reason == "undefined" and not _minimum_in_view(trial)):
             return None
         rates = [min(trial.default_rate, trial.rate / 2) / shrink for shrink in (1, 5, 30, 1000)]
         message = say(f"findings.too_large.{trial.reason}", lang, rate=trial.rate)
         return Issue(message, guesses=[rate_fix(float(f"{rate:.2g}")) for rate in rates if rate > 1e-300])
     if trial.reason not in ("past_limit", "at_limit"):
         return None
-    limit, regression = float(trial.theory.limit[0]), trial.problem.regression
+    limit, data = float(trial.theory.limit[0]), trial.problem.data
     ratio = trial.rate / limit
     key = "at" if trial.reason == "at_limit" else "above" if ratio < 2 else "times"
     figures = {"share": percent(ratio - 1, lang), "times": number(ratio, lang, 2)} | rate_and_limit(
@@ -52,9 +50,9 @@ def too_large(trial: Trial, lang: str) -> Issue | None:
     )
     rate, needed = _advised(trial)
     message, slow = say(f"findings.too_large.{key}", lang, **figures), steps_text(needed, lang)
-    if regression and (after := standardising_gain(trial)):
+    if data and (after := standardising_gain(trial)):
         advice = say(
-            "findings.rather_scale", lang, slow=slow, names=off_scale(regression, lang), fast=best_steps(after, lang)
+            "findings.rather_scale", lang, slow=slow, names=off_scale(data, lang), fast=best_steps(after, lang)
         )
     else:
         advice = say("findings.best_step", lang, rate=rate, steps=slow)
@@ -80,17 +78,17 @@ def too_small(trial: Trial, lang: str) -> Issue | None:
 
 def lucky_start(trial: Trial, lang: str) -> Issue | None:
     """The verdict is of a general start; this one has no error along any direction that misbehaves."""
-    bowl, theory = trial.problem.quadratic, trial.plan.method.theory
-    if trial.reason not in ("past_limit", "at_limit", "concave") or bowl is None or theory is None:
+    envelope, theory = trial.problem.objective.quadratic, trial.plan.method.theory
+    if trial.reason not in ("past_limit", "at_limit", "concave") or envelope is None or theory is None:
         return None
-    s = trial.rate * bowl.eigenvalues
-    unstable = (s < 0) | (s >= theory.limit(trial.plan.method.beta) * (1 - bowl.tolerance))
+    s = trial.rate * envelope.eigenvalues
+    unstable = (s < 0) | (s >= theory.limit(trial.plan.method.beta) * (1 - envelope.tolerance))
     start = trial.problem.start
-    modes = bowl.modes(start)
-    rounding = 1e-13 * (np.abs(start) + np.abs(bowl.centre)) @ np.abs(bowl.vectors)
-    if bowl.slope is not None or (np.abs(modes) > rounding)[unstable].any():
+    modes = envelope.modes(start)
+    rounding = 1e-13 * (np.abs(start) + np.abs(envelope.centre)) @ np.abs(envelope.vectors)
+    if envelope.slope is not None or (np.abs(modes) > rounding)[unstable].any():
         return None
-    nudge = 0.1 * (float(length(modes)) or 1 + float(length(start))) * bowl.vectors[:, unstable.argmax()]
+    nudge = 0.1 * (float(length(modes)) or 1 + float(length(start))) * envelope.vectors[:, unstable.argmax()]
     moved = (start + rounded(nudge, 2)).tolist()
     return Issue(say("findings.lucky_start", lang), Fix("nudge", {"start": moved}))
 
@@ -113,7 +111,7 @@ def stalled(trial: Trial, lang: str) -> Issue | None:
     if trial.reason == "plateau":
         return Issue(say("findings.stalled.plateau", lang))
     plan = trial.plan
-    share = float(plan.schedule.shares(np.array(trial.end), plan.steps))
+    share = float(plan.schedule.shares(np.array(trial.end)))
     if trial.reason == "moving" and trial.end and share < FROZEN and left > NEAR:
         message = say("findings.stalled.schedule", lang, share=percent(left, lang))
         return Issue(message, guesses=[Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}})])
@@ -127,7 +125,9 @@ def noise_floor(trial: Trial, lang: str) -> Issue | None:
     message = say("findings.noise_floor", lang, size=trial.plan.batches.size, radius=number(radius, lang, 3))
     # The step must not shrink faster than the flattest direction converges.
     pace = (
-        trial.rate * float(trial.problem.bowl.extremes[1]) if trial.problem.bowl and trial.plan.method.theory else 0.1
+        trial.rate * float(trial.problem.objective.envelope.extremes[1])
+        if trial.problem.objective.envelope and trial.plan.method.theory
+        else 0.1
     )
     schedules = [{"kind": "inverse", "decay": float(f"{min(pace, 1) / 5:.1g}")}, {"kind": "cosine"}]
     return Issue(
@@ -161,7 +161,7 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
     if any(trial.experiment.stop.model_dump().values()):
         patch["stop"] = None
     needed = float(trial.theory.steps_needed[0])
-    if isinstance(trial.runs, ClosedForm):
+    if trial.plan.has_closed_form:
         if not needed <= LIMITS.closed_form_steps:  # NaN too, when ηλ underflows
             return Issue(message)
         return Issue(message, Fix("steps", patch | {"steps": int(needed)}, {"steps": steps_text(needed, lang)}))

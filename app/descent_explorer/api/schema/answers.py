@@ -1,109 +1,21 @@
-"""The answers of the endpoints other than descent."""
+"""The answers of the endpoints other than descent and the pictures."""
 
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from descent_explorer.api.schema.descent import BestPair, Figures, Line, RhoCurve
-from descent_explorer.engine.stationary import PointKind
-from descent_explorer.engine.verdict import Outcome, Pattern
+from descent_explorer.analysis.check.slips import Cause
+from descent_explorer.analysis.theory import RhoCurve
+from descent_explorer.api.schema.descent import Run
+from descent_explorer.engine.verdict import Basis, Outcome, Pattern
+from descent_explorer.models import Figure, FigureRows, Figures, Flags, Integers, Numbers
+from descent_explorer.pictures.shapes import Ellipses
 
 
-class Bounds(TypedDict):
-    x: list[float]
-    y: list[float]
-    """For one parameter, the range of the cost."""
-
-
-class Ellipses(TypedDict):
-    """Exact level curves: the i-th is center + radii[i]·(axes[0]·cos t + axes[1]·sin t)."""
-
-    center: list[float]
-    axes: list[Figures]
-    """The steep semi-axis, then the flat one, of the curve through the start, unless that is tiny in the window."""
-    radii: list[float]
-
-
-class Level(TypedDict):
-    cost: float | None
-    rings: list[Line]
-    """Closed outlines of the region at or below this cost, to be filled with the even-odd rule."""
-
-
-class PrincipalAxis(TypedDict):
-    direction: list[float]
-    eigenvalue: float
-
-
-class StationaryPoint(TypedDict):
-    position: list[float]
-    cost: float
-    kind: PointKind
-
-
-class Grid(TypedDict):
-    x: list[float]
-    y: list[float]
-    cost: list[Figures]
-    """A row for each y."""
-
-
-class Curve(TypedDict):
-    x: list[float]
-    cost: Figures
-
-
-class Plane(TypedDict):
-    """θ = origin + x·basis[0] + y·basis[1]."""
-
-    origin: list[float]
-    basis: list[list[float]]
-
-
-class Typeset(TypedDict):
-    latex: str
-    gradient_latex: list[str]
-
-
-class Landscape(TypedDict):
-    dimension: int
-    labels: list[str]
-    """Of the two axes."""
-    window: Bounds
-    equal_axes: bool
-    """False where equal scales would hide the valley."""
-    start: list[float]
-    minimum: list[float] | None
-    """Of a convex cost. Like every position here, it is in the drawing plane."""
-    levels: list[Level]
-    """From the lowest cost up; empty for one parameter. Where `ellipses` is given, `rings` are empty."""
-    ellipses: Ellipses | None
-    axes: list[PrincipalAxis]
-    """Through the minimum, steepest first."""
-    curve: Curve | None
-    """For one parameter."""
-    stationary_points: list[StationaryPoint]
-    convex: list[Line] | None
-    """For a formula: where the Hessian is positive semi-definite, as rings, or [[from, to]] for one variable."""
-    surface: Grid | None
-    plane: Plane | None
-    """With over two parameters."""
-    formula: Typeset | None
-
-
-class SweptPath(TypedDict):
-    title: str
-    message: str
-    slow: bool
-    step: list[int]
-    theta: list[Figures]
-    """With over two parameters, the position in the drawing plane."""
-    cost: Figures
-    """The excess cost where `excess` is true."""
-    excess: bool
-    predicted_end: float | None
-    """Where the line of theory stands at the last step; it starts at the first cost."""
-    ellipses: NotRequired[Ellipses | None]
+class SweptRun(Run):
+    predicted_end: Figure
+    """Where the line of theory stands at the last step; it starts at the first excess cost."""
+    ellipses: NotRequired[Ellipses]
     rho_curve: NotRequired[RhoCurve]
     """These two come when the condition number is swept."""
 
@@ -115,49 +27,19 @@ class Sweep(TypedDict):
     learning_rate: Figures
     outcome: list[Outcome]
     pattern: list[Pattern | None]
-    basis: Literal["theorem", "observed"]
+    basis: Basis
     rho: Figures
     steps_needed: list[int | None]
     lambda_min: Figures
     best_learning_rate: Figures
     best_rho: Figures
-    final_step: list[int]
-    final_theta: list[Figures]
+    final_step: Integers
+    final_theta: FigureRows
     final_cost: Figures
     cost_ratio: Figures
-    reached: list[bool]
-    paths: list[SweptPath] | None
-
-
-class Tuning(TypedDict):
-    """The settings with which this method arrives soonest."""
-
-    fix: dict[str, Any]
-    """A JSON merge patch on the request."""
-    basis: Literal["theorem", "observed"]
-
-
-class Basins(TypedDict):
-    x: list[float]
-    y: list[float]
-    """Empty for one variable."""
-    minima: list[StationaryPoint]
-    basin: list[list[int]]
-    """A row for each y: the index in `minima` that the start reaches; −1 if it has not settled, −2 if it escapes."""
-
-
-class Stability(TypedDict):
-    """The (η, β) plane of momentum or Nesterov."""
-
-    learning_rate: list[float]
-    momentum: list[float]
-    rho: list[Figures]
-    """A row for each β."""
-    levels: list[Level]
-    """The regions where ρ is at most `cost`, the last being ρ = 1."""
-    max_learning_rate: Figures
-    """For each β."""
-    best: BestPair
+    reached: Flags
+    runs: list[SweptRun] | None
+    """For `paths`: each run, as the main fields of a descent."""
 
 
 class Column(TypedDict):
@@ -180,54 +62,33 @@ class Term(TypedDict):
 
 
 class FitCurve(TypedDict):
-    x: list[float]
-    design: list[Figures]
+    x: Numbers
+    design: FigureRows
 
 
-class Data(TypedDict):
+class DataView(TypedDict):
     """A regression's rows, ready to draw. The fit of a row is target_term.shift + target_term.scale·(design·θ)."""
 
     rows: int
     rows_dropped: int
-    shown: list[int]
+    shown: Integers
     """Which of the table's rows are shown: all that are complete, or an even sample."""
-    held_out: list[bool]
+    held_out: Flags
     model: Literal["linear", "logistic"]
     features: list[Column]
     target: Column
     terms: list[Term]
     target_term: Term
-    design: list[Figures]
+    design: FigureRows
     """The scaled table, in the order of θ, with a leading 1 for the intercept."""
     scaled_target: Figures
     """0 or 1 for a logistic model."""
     curve: FitCurve | None
     """For one feature: design rows along it, to draw the fitted curve."""
-    raw_condition: float | None
-    condition: float | None
-    standard_condition: float | None
+    raw_condition: Figure
+    condition: Figure
+    standard_condition: Figure
     table_digest: str | None
-
-
-class DatasetColumn(TypedDict):
-    name: str
-    label: str
-    unit: str | None
-
-
-class DatasetSummary(TypedDict):
-    id: str
-    title: str
-    description: str
-    credit: str
-    rows: int
-    columns: list[DatasetColumn]
-    suggested: dict[str, Any]
-    """A JSON merge patch on a request that shows what the table is for."""
-
-
-class Dataset(DatasetSummary):
-    table: dict[str, Figures]
 
 
 class GalleryEntry(TypedDict):
@@ -249,26 +110,13 @@ class OptimizerSummary(TypedDict):
     """Its update rule."""
 
 
-Cause = Literal[
-    "correct",
-    "other_loss",
-    "sequential_update",
-    "flipped_sign",
-    "accumulator_not_reset",
-    "other_scaling",
-    "off_by_one",
-    "swapped_parameters",
-    "unknown",
-]
-
-
 class CheckedPoint(TypedDict):
     step: int
     observed: list[float]
     expected: Figures
     position: Figures
     """The observed point in the drawing plane."""
-    cost: float | None
+    cost: Figure
     """At that point."""
     agrees: bool
 
@@ -280,10 +128,3 @@ class Check(TypedDict):
     """All that fit."""
     message: str
     points: list[CheckedPoint]
-
-
-class Scripts(TypedDict):
-    numpy: str
-    """A short program that prints the run's last θ and cost."""
-    request_file: str | None
-    """A large table is not written out: save the request, with its table, under this name beside the program."""

@@ -1,30 +1,22 @@
-"""What descent needs of a cost."""
+"""What descent needs of a cost, and what a cost may offer beyond that."""
 
-from typing import Protocol, runtime_checkable
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Protocol
 
-from descent_explorer.engine.arrays import Array, Ints
+import numpy as np
+
+from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
+from descent_explorer.engine.stationary import Stationary, search_stationary
+
+if TYPE_CHECKING:
+    from descent_explorer.engine.objectives.quadratic import Quadratic
 
 
-class Objective(Protocol):
-    """Every method takes points of shape (..., dimension), so one loop serves a run, a sweep and a basin map."""
+class Rows(Protocol):
+    """The rows over which a cost adds up."""
 
     @property
-    def dimension(self) -> int: ...
-
-    @property
-    def size(self) -> int:
-        """About how many operations one gradient takes."""
-
-    def cost(self, theta: Array) -> Array: ...
-
-    def gradient(self, theta: Array) -> Array: ...
-
-    def hessian(self, theta: Array) -> Array: ...
-
-
-@runtime_checkable
-class RowObjective(Objective, Protocol):
-    """A cost that adds up over the rows of a table."""
+    def row_count(self) -> int: ...
 
     def batch_gradient(self, theta: Array, rows: Ints) -> Array:
         """An unbiased estimate of the gradient, from these rows alone."""
@@ -33,6 +25,62 @@ class RowObjective(Objective, Protocol):
         """The largest curvature that a batch of one row can have."""
 
 
-def evaluation_work(objective: Objective, points: int) -> float:
-    """Work units for the cost or the gradient at this many points, in one call."""
-    return 0.3 * min(objective.size, 400) + points * (0.03 + 0.003 * objective.size)
+class Objective(ABC):
+    """Every method takes points of shape (..., dimension), so one loop serves a run, a sweep and a basin map.
+
+    Only `cost` and `gradient` must be written. Whatever else a cost declares or overrides makes the answers sharper.
+    """
+
+    dimension: int
+    size: int = 100
+    """About how many arithmetic operations one gradient takes."""
+    calls: int = 12
+    """In about how many calls to NumPy."""
+    quadratic: "Quadratic | None" = None
+    """The cost itself, if it is quadratic: its spectrum is then exact, and the same everywhere."""
+    envelope: "Quadratic | None" = None
+    """A quadratic that is nowhere less curved than the cost. If it has a minimum, the cost is convex and smooth."""
+    rows: Rows | None = None
+    """Offered by a cost that can be descended in mini-batches."""
+    is_defined_everywhere = False
+
+    @abstractmethod
+    def cost(self, theta: Array) -> Array: ...
+
+    @abstractmethod
+    def gradient(self, theta: Array) -> Array: ...
+
+    def hessian(self, theta: Array) -> Array:
+        """By central differences of the gradient, at the width that balances their two errors."""
+        widths = EPS ** (1 / 3) * (1 + np.abs(theta))[..., None]
+        here, moves = theta[..., None, :], widths * np.eye(self.dimension)
+        slopes = (self.gradient(here + moves) - self.gradient(here - moves)) / (2 * widths)
+        symmetric: Array = (slopes + slopes.swapaxes(-1, -2)) / 2
+        return symmetric
+
+    def curvatures(self, theta: Array) -> tuple[Array, Array]:
+        """The Hessian's eigenvalues, largest first (NaN where it is not finite), and eigenvectors."""
+        hessian = self.hessian(theta)
+        finite = np.expand_dims(np.isfinite(hessian).all(axis=(-2, -1)), -1)
+        values, vectors = np.linalg.eigh(np.where(finite[..., None], hessian, 0))
+        return np.where(finite, values[..., ::-1], np.nan), vectors[..., ::-1]
+
+    def newton_step(self, theta: Array, gradient: Array) -> tuple[Array, Mask]:
+        """H⁺∇J, and whether that accounts for the whole gradient: none of it lies along a flat direction."""
+        values, vectors = self.curvatures(theta)
+        along = np.einsum("...ij,...i->...j", vectors, gradient)
+        flat = np.abs(values) <= 4 * EPS * np.abs(values).max(axis=-1, keepdims=True)
+        explained = (~flat | (np.abs(along) <= 32 * EPS * length(gradient)[..., None])).all(axis=-1)
+        return np.einsum("...ij,...j->...i", vectors, np.where(flat | (along == 0), 0, along / values)), explained
+
+    def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:
+        """For points of shape (count, dimension). `scale` is a length typical of each, such as the way travelled."""
+        return search_stationary(self, theta, scale)
+
+    def nearest_centre(self, theta: Array) -> Array:
+        """The nearest stationary point, if the cost knows it without a search; else NaN."""
+        return np.full_like(theta, np.nan)
+
+    def shape_at(self, centre: Array) -> "Quadratic | None":
+        """The quadratic that the cost resembles round this centre, if it resembles one."""
+        return self.envelope

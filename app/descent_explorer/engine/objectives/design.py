@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objectives.factorisation import Factorisation, powers
 from descent_explorer.engine.objectives.scaling import Scaling
@@ -29,7 +28,6 @@ class Design:
 
     def expand(self, features: Array) -> Array:
         """Rows of raw features to rows of the design matrix."""
-        work.spend(0.01 * len(features) * len(self.penalised))
         scaled = self.scaling.apply(powers(features, self.table.degree))
         return np.column_stack([np.ones(len(scaled)), scaled]) if self.intercept else scaled
 

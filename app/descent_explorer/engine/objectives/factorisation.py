@@ -10,11 +10,11 @@ from math import comb
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import EPS, Array, length
 from descent_explorer.engine.objectives.quadratic import check_representable
 from descent_explorer.engine.objectives.scaling import Statistics
 from descent_explorer.engine.spectrum import upper_triangle
+from descent_explorer.progress import checkpoint
 
 _BLOCK_ROWS = 2048
 
@@ -31,7 +31,7 @@ def triangle_of(blocks: Iterable[Array], width: int) -> Array:
     """R of the QR factorisation of the blocks stacked, in the memory of one block."""
     triangle: Array = np.zeros((width, width))
     for block in blocks:
-        work.spend(30 + len(block) * width * (0.02 + 0.0004 * width))
+        checkpoint()
         triangle = upper_triangle(np.vstack([block, triangle]))
     return triangle
 
@@ -60,7 +60,6 @@ class Factorisation:
     def of(cls, features: Array, targets: Array, degree: int) -> "Factorisation":
         rows, count = features.shape
         width = count * degree
-        work.spend(0.03 * rows * (width + 1))
         low, high, mean, above_low = _summary(powers(features, degree))
         target_low, target_high, target_mean, target_above_low = _summary(targets[:, None])
         check_representable(mean, high - low, target_mean, target_high - target_low)

@@ -14,8 +14,10 @@ from descent_explorer.engine.spectrum import singular_pairs, solve
 class LeastSquares(Quadratic):
     """J = weight·(mean squared error + ridge·‖w‖²/n). The weight is 1, ½, n or n/2, by convention."""
 
+    envelope: "LeastSquares"
+
     def __init__(self, design: Design, weight: float, ridge: float) -> None:
-        self.design = design
+        self.design, self.rows, self.row_count = design, self, design.rows
         self._weight = weight
         self._penalty = design.penalised * ridge / design.rows
         factor, target, centre, leftover, self.redundant = _reduce(design, ridge)
@@ -39,10 +41,10 @@ class LeastSquares(Quadratic):
     def row_curvature(self) -> float:
         return 2 * self._weight * (self.design.largest_row + float(self._penalty.max()))
 
-    def root_mean_square_error(self, theta: Array, cost: float) -> float:
-        """In the target's own units, from the cost at θ."""
+    def scores(self, theta: Array, cost: float) -> tuple[float, float]:
+        """The root-mean-square error in the target's own units, from the cost at θ; and no accuracy."""
         squared = max(cost / self._weight - float(self._penalty * theta @ theta), 0)
-        return float(np.sqrt(squared) * self.design.target_scaling.scale[0])
+        return float(np.sqrt(squared) * self.design.target_scaling.scale[0]), np.nan
 
     def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
         """The cost on other rows, without the penalty, on the same scale as the training cost."""

@@ -5,10 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer import work
-from descent_explorer.engine.arrays import Array, Ints, length
+from descent_explorer.engine.arrays import Array, Ints, Mask, length
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.design import Design
 from descent_explorer.engine.objectives.least_squares import LeastSquares
+from descent_explorer.engine.objectives.quadratic import Quadratic
+from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary
+from descent_explorer.progress import checkpoint
 
 _BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
 
@@ -34,11 +37,14 @@ def _in_blocks(function: Callable[[Array], Array], theta: Array, rows: int) -> A
     return values.reshape(theta.shape[:-1] + values.shape[1:])
 
 
-class Logistic:
+class Logistic(Objective):
     """J = mean log-loss + ridge·‖w‖²/n, for targets of 0 and 1."""
 
+    is_defined_everywhere = True
+    envelope: LeastSquares
+
     def __init__(self, design: Design, ridge: float) -> None:
-        self.design = design
+        self.design, self.rows, self.row_count = design, self, design.rows
         self.dimension = len(design.penalised)
         self.size = design.rows * (4 + self.dimension // 3) + 20
         self._penalty = design.penalised * ridge / design.rows
@@ -73,14 +79,14 @@ class Logistic:
 
     @staticmethod
     def _curvature(signed: Array, margins: Array) -> Array:
-        work.spend(20 + signed.size * (0.004 + 0.0001 * signed.shape[1]) + 0.02 * len(signed))
         return signed.T * (sigmoid(margins) * sigmoid(-margins)) @ signed / len(signed)
 
     def row_curvature(self) -> float:
         return self.design.largest_row / 4 + 2 * float(self._penalty.max())
 
-    def accuracy(self, theta: Array) -> float:
-        return float(((self.design.matrix @ theta > 0) == (self.design.targets == 1)).mean())
+    def scores(self, theta: Array, cost: float) -> tuple[float, float]:
+        """No root-mean-square error; and the accuracy."""
+        return np.nan, float(((self.design.matrix @ theta > 0) == (self.design.targets == 1)).mean())
 
     def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
         signed = self._sign(self.design.expand(features), targets)
@@ -93,9 +99,21 @@ class Logistic:
         flat = self.envelope.vectors[:, ~self.envelope.curved]
         return self.minimizer + (theta - self.minimizer) @ flat @ flat.T
 
+    def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:
+        return Stationary(self.nearest_centre(theta), np.full(len(theta), NONE if self.minimizer is None else MINIMUM))
+
+    def curvatures(self, theta: Array) -> tuple[Array, Array]:
+        values, vectors = super().curvatures(theta)
+        return np.maximum(values, 0) * self.envelope.curved, vectors
+
+    def shape_at(self, centre: Array) -> Quadratic:
+        """The curvature at the minimum, unless there is none or raw columns make it too thin to compute this way."""
+        values, vectors = self.curvatures(centre)
+        return Quadratic(values, vectors, centre, 0.0) if values[-1] > 1e-12 * values[0] else self.envelope
+
     @cached_property
     def _whiten(self) -> Array:
-        """From coordinates in which the cost at θ = 0 is a round bowl, so that raw columns lose no digits."""
+        """From coordinates in which the cost at θ = 0 is round, so that raw columns lose no digits."""
         curved = self.envelope.curved
         basis: Array = self.envelope.vectors[:, curved] / np.sqrt(self.envelope.eigenvalues[curved])
         return basis
@@ -107,16 +125,16 @@ class Logistic:
 
     def _solve(self, margins: Array, gradient: Array) -> Array:
         signed, penalty = self._round
-        work.spend(60 + len(gradient) ** 2 / 3)
         hessian = self._curvature(signed, margins) + penalty
         if not np.isfinite(hessian).all() or not np.isfinite(gradient).all():
             return np.full_like(gradient, np.nan)
         return np.linalg.lstsq(hessian, gradient, rcond=1e-15)[0].astype(np.float64)
 
-    def newton_step(self, theta: Array, gradient: Array) -> Array:
+    def newton_step(self, theta: Array, gradient: Array) -> tuple[Array, Mask]:
         pairs = zip(theta.reshape(-1, self.dimension), gradient.reshape(-1, self.dimension), strict=True)
         steps = [self._whiten @ self._solve(self._signed @ point, slope @ self._whiten) for point, slope in pairs]
-        return np.reshape(steps, theta.shape)
+        step = np.reshape(steps, theta.shape)
+        return step, np.isfinite(length(step))
 
     @cached_property
     def minimizer(self) -> Array | None:
@@ -125,10 +143,10 @@ class Logistic:
         point = np.zeros(len(penalty))
 
         def cost(candidate: Array) -> float:
-            work.spend(15 + 0.003 * self.size)
             return float(_mean_loss(signed @ candidate) + 0.5 * candidate @ penalty @ candidate)
 
         for _ in range(100 if len(point) else 0):
+            checkpoint()
             margins = signed @ point
             step = -self._solve(margins, penalty @ point - sigmoid(-margins) @ signed / len(signed))
             if length(step) <= 1e-9 * (1 + length(point)):

@@ -5,23 +5,26 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer import work
 from descent_explorer.engine.arrays import EPS, Array, Mask, length
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.spectrum import singular_pairs
+from descent_explorer.engine.stationary import MAXIMUM, MINIMUM, NONE, SADDLE, Stationary
 from descent_explorer.errors import InputError
 
 
-class Quadratic:
+class Quadratic(Objective):
     """J = floor + ½·Σ λᵢuᵢ² + slope·(θ − centre), where u is θ − centre along the eigenvectors.
 
     Eigenvalues come largest first and are exactly zero along flat directions, the only ones that `slope` can have. They
     may carry a leading axis, one row for each run of a sweep.
     """
 
+    is_defined_everywhere = True
     tolerance = 8 * EPS
     """The relative error of λmax: a step this close to a threshold is on it."""
 
     def __init__(self, eigenvalues: Array, vectors: Array, centre: Array, floor: float) -> None:
+        self.quadratic = self.envelope = self
         self.eigenvalues = eigenvalues
         self.dimension = len(centre)
         self.size = 2 * self.dimension + self.dimension**2 // 8
@@ -57,12 +60,28 @@ class Quadratic:
         nearest: Array = self.centre + (theta - self.centre) @ flat @ flat.T
         return nearest
 
+    def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:
+        if self.slope is not None:
+            return Stationary(np.full_like(theta, np.nan), np.full(len(theta), NONE))
+        kind = MINIMUM if self.has_minimum else SADDLE if (self.eigenvalues > 0).any() else MAXIMUM
+        return Stationary(self.nearest_centre(theta), np.full(len(theta), kind))
+
+    def newton_step(self, theta: Array, gradient: Array) -> tuple[Array, Mask]:
+        return self.modes(theta) @ self.vectors.T, np.full(theta.shape[:-1], self.slope is None)
+
+    def curvatures(self, theta: Array) -> tuple[Array, Array]:
+        return self.eigenvalues * np.ones_like(theta), np.broadcast_to(self.vectors, (*theta.shape, self.dimension))
+
     def excess(self, modes: Array) -> Array:
         total: Array = np.einsum("...i,...i", 0.5 * self.eigenvalues * modes, modes)
         return total
 
     def cost_from(self, theta: Array, excess: Array) -> Array:
         return self.floor + excess
+
+    def gradient_of(self, modes: Array) -> Array:
+        """More accurate near the centre than `gradient`, whose θ has lost the error's last digits."""
+        return (self.eigenvalues * modes) @ self.vectors.T + (0.0 if self.slope is None else self.slope)
 
     def gradient_norm(self, modes: Array) -> Array:
         norms = length(self.eigenvalues * modes)
@@ -84,7 +103,7 @@ class Quadratic:
 
 
 class Valley(Quadratic):
-    """The two-parameter bowl of the course, for one condition number or an array of them."""
+    """The two-parameter valley of the course, for one condition number or an array of them."""
 
     tolerance = 2 * EPS
 
@@ -133,7 +152,6 @@ class Matrix(Quadratic):
 def _eigenpairs(a: Array) -> tuple[Array, Array]:
     """Signs and rank come from A scaled to a unit diagonal, so diag(1, 1e-20) is not taken for singular."""
     size = len(a)
-    work.spend(0.01 * size**3)
     scale = np.sqrt(np.abs(np.diag(a)))
     scale = np.where(scale > 0, scale, np.sqrt(np.abs(a).max(axis=0)))
     scale[scale == 0] = 1
@@ -154,6 +172,12 @@ def _eigenpairs(a: Array) -> tuple[Array, Array]:
     check_spectrum(eigenvalues[signs != 0])
     order = np.argsort(-eigenvalues, kind="stable")
     return eigenvalues[order] + 0.0, vectors[:, order]
+
+
+def condition_of(quadratic: Quadratic | None) -> float:
+    """κ, flat directions left out; NaN unless the cost is convex."""
+    is_convex = quadratic is not None and (quadratic.eigenvalues >= 0).all()
+    return float(np.divide(*quadratic.extremes)) if quadratic and is_convex else np.nan
 
 
 def check_spectrum(curved: Array) -> None:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.formula.algebra import Algebra
 from descent_explorer.engine.objectives.formula.derivatives import derivatives
 from descent_explorer.engine.objectives.formula.graph import VARIABLES, Node
@@ -14,7 +15,7 @@ from descent_explorer.engine.objectives.formula.tokens import tokenize
 from descent_explorer.engine.objectives.formula.variables import name_variables
 
 
-class Formula:
+class Formula(Objective):
     """A cost J(θ) read from text. A refusal is an InputError whose `position` indexes the character at fault.
 
     `cost`, `gradient` and `hessian` take points of shape (..., dimension). Outside the domain they give NaN or an
@@ -30,7 +31,7 @@ class Formula:
         self._cost = stabilised(self._typed, self._algebra)
         self._partials = [derivatives([self._cost], name, self._algebra)[0] for name in VARIABLES[: self.dimension]]
         self._gradient_tape = Tape(self._partials, self.dimension, (self.dimension,))
-        self.size = self._gradient_tape.size
+        self.size = self.calls = self._gradient_tape.size
 
     def cost(self, theta: Array) -> Array:
         return self._cost_tape.evaluate(theta)
@@ -42,7 +43,7 @@ class Formula:
         return self._hessian_tape.evaluate(theta)
 
     @cached_property
-    def quadratic(self) -> tuple[Array, Array, float] | None:
+    def polynomial(self) -> tuple[Array, Array, float] | None:
         """(A, b, c) with J = ½θᵀAθ − bᵀθ + c, if the formula is a polynomial of degree at most 2."""
         return quadratic_form(self._typed, self.dimension)
 

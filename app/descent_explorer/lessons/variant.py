@@ -8,27 +8,25 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from descent_explorer.analysis.experiment import Setting
 from descent_explorer.api import operations
-from descent_explorer.api.schema.requests import Setting
+from descent_explorer.api.allowance import HOSTED, Context
+from descent_explorer.api.operations import Operation
 from descent_explorer.errors import InputError, under
 from descent_explorer.lessons.expressions import evaluate
 from descent_explorer.lessons.file import LessonFile
+from descent_explorer.models import merge_patch
 
 PLACEHOLDER = re.compile(r"<<(.+?)(?:\|\s*(\d{1,2})\s*)?>>", re.DOTALL)
 """<<expression>>, or <<expression|significant digits>>."""
 
-_OTHER_ANSWERS = ("data", "landscape")
+_OTHER_ANSWERS: dict[str, Operation[Any, Any]] = {"data": operations.data, "landscape": operations.landscape}
 
 
 @lru_cache(maxsize=256)
-def _answer(operation: str, request: str, lang: str) -> Any:
-    return getattr(operations, operation)(request.encode(), lang)
-
-
-def _merged(base: Any, changes: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(changes, dict)):
-        return changes
-    return base | {name: _merged(base.get(name), inner) for name, inner in changes.items()}
+def _answer(operation: Operation[Any, Any], request: str, lang: str) -> Any:
+    """Under a server's allowance, so that a lesson quotes the figures that the page shows."""
+    return operation.answer(json.loads(request), Context(lang, HOSTED))
 
 
 class Answers(Mapping[str, Any]):
@@ -41,7 +39,7 @@ class Answers(Mapping[str, Any]):
         if key not in _OTHER_ANSWERS:
             return self._descent[key]
         setting = {name: value for name, value in self._request.items() if name in Setting.model_fields}
-        return _answer(key, json.dumps(setting), self._lang)
+        return _answer(_OTHER_ANSWERS[key], json.dumps(setting), self._lang)
 
     def __iter__(self) -> Iterator[str]:
         return iter((*self._descent, *_OTHER_ANSWERS))
@@ -50,12 +48,12 @@ class Answers(Mapping[str, Any]):
         return len(self._descent) + len(_OTHER_ANSWERS)
 
 
-class Figures:
+class Variant:
     def __init__(self, file: LessonFile, seed: int, lang: str) -> None:
         self.lang = lang
-        self.variant = seed % file.variant_count
+        self.index = seed % file.variant_count
         self._file = file
-        self._known: dict[str, Any] = {name: each[self.variant % len(each)] for name, each in file.variants.items()}
+        self._known: dict[str, Any] = {name: each[self.index % len(each)] for name, each in file.variants.items()}
         self._open: set[tuple[str, str]] = set()
 
     def value(self, expression: str) -> Any:
@@ -73,12 +71,14 @@ class Figures:
             raise InputError("lessons.unknown_name", (), name=name, known=list(self._file.experiments))
         with self._defining("experiments", name):
             own = self._filled(self._file.experiments[name])
-            request: dict[str, Any] = _merged(self.request(own.pop("like")), own) if "like" in own else own
+            request: dict[str, Any] = merge_patch(self.request(own.pop("like")), own) if "like" in own else own
         return request
 
     def try_yours(self, request: dict[str, Any]) -> Answers:
         """Run a student's experiment, which texts then know as `yours`. It is never cached."""
-        self._known["yours"] = yours = Answers(request, operations.run(request, self.lang), self.lang)
+        self._known["yours"] = yours = Answers(
+            request, operations.run.answer(request, Context(self.lang, HOSTED)), self.lang
+        )
         return yours
 
     def look_up(self, name: str) -> Any:
@@ -92,7 +92,7 @@ class Figures:
             raise InputError("lessons.unknown_name", (), name=name, known=known)
         request = self.request(name)
         try:
-            descent = _answer("run", json.dumps(request | {"details": True}, default=str), self.lang)
+            descent = _answer(operations.run, json.dumps(request | {"details": True}, default=str), self.lang)
         except operations.RequestError as error:
             fault = error.detail[0]
             raise InputError("lessons.refused", ("experiments", name, *fault["loc"][1:]), why=fault["msg"]) from None

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from descent_explorer.analysis.check.slips import Candidate, candidates
+from descent_explorer.analysis.check.slips import Candidate, Cause, candidates
 from descent_explorer.analysis.planning import plan_for
-from descent_explorer.analysis.trial import patched
-from descent_explorer.api.encoding import listed
-from descent_explorer.api.schema.answers import Cause, Check, CheckedPoint
+from descent_explorer.api.allowance import Context
+from descent_explorer.api.schema.answers import Check, CheckedPoint
 from descent_explorer.api.schema.requests import CheckRequest
 from descent_explorer.engine.arrays import Array, Mask
 from descent_explorer.errors import InputError, under
-from descent_explorer.problems.base import prepare
-from descent_explorer.problems.plane import Plane
+from descent_explorer.models import merge_patch
 from descent_explorer.text.messages import say
 from descent_explorer.text.numbers import readings
 
@@ -19,17 +17,19 @@ from descent_explorer.text.numbers import readings
 _DOUBLE, _SINGLE = 1e-9, 2e-5
 
 
-def check_run(request: CheckRequest, lang: str) -> Check:
+def check_run(request: CheckRequest, context: Context) -> Check:
+    lang = context.lang
     steps = np.array([point.step for point in request.observed])
     with under("experiment"):
-        problem = prepare(request.experiment)
-        experiment = patched(request.experiment, {"stop": None, "at": None})
+        problem = request.experiment.build()
+        experiment = merge_patch(request.experiment, {"stop": None, "at": None})
         given = plan_for(experiment, problem)
         # A cosine schedule depends on the run's length, so that stays; other runs need only reach the last point.
         last = given.steps if given.schedule.kind == "cosine" else int(steps.max()) + 1
         rate = {"learning_rate": float(given.rates[0])}
-        experiment = patched(experiment, {"steps": last, "epochs": None, "optimizer": rate})
+        experiment = merge_patch(experiment, {"steps": last, "epochs": None, "optimizer": rate})
         plan = plan_for(experiment, problem)
+        context.allowance.admit_steps(plan, plan.steps)
     observed, precision = _read(request, problem.objective.dimension)
     tried = list(candidates(experiment, problem, plan, steps))
 
@@ -48,10 +48,10 @@ def check_run(request: CheckRequest, lang: str) -> Check:
     message = _explain(fitting, cause, any(candidate.thetas is None for candidate in tried), lang)
     if fitting and rounding == _SINGLE:
         message += " " + say("check.single_precision", lang)
-    expected = listed(observed * np.nan if reference.thetas is None else reference.thetas)
+    expected = observed * np.nan if reference.thetas is None else reference.thetas
     # Values that she converted back to the data's units lie on the right path, not where they read.
     drawn = tried[0].thetas if reference is not tried[0] and tried[0].thetas is not None else observed
-    positions, costs = listed(Plane(problem, experiment.plane).position(drawn)), listed(problem.objective.cost(drawn))
+    positions, costs = problem.plane(experiment.plane).position(drawn), problem.objective.cost(drawn)
     rows = zip(steps.tolist(), observed.tolist(), expected, positions, costs, agrees(reference, rounding), strict=True)
     return {
         "cause": cause,

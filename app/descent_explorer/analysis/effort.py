@@ -1,0 +1,43 @@
+"""How long work takes, estimated from its sizes alone, in units of about a microsecond. No clock is involved.
+
+Optional work, such as trying out a cure, is scaled by it, so a request gets the same answer on every machine.
+"""
+
+from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.runs import Plan
+
+SECOND = 1_000_000
+_CALL = 0.5
+_OPERATION = 0.003
+_LOOP_OVERHEAD = 4
+_KEPT_NUMBER = 1
+"""Far more than copying a number takes, so that a limit on effort bounds a history's memory too."""
+
+
+def evaluation_effort(objective: Objective, points: int) -> float:
+    """The cost or the gradient at this many points, in one go."""
+    return _CALL * objective.calls + points * _OPERATION * (objective.size + 10 * objective.dimension)
+
+
+def affordable_points(objective: Objective, effort: float) -> int:
+    """At how many points this much effort evaluates the cost."""
+    return int(effort / (evaluation_effort(objective, 1) - evaluation_effort(objective, 0)))
+
+
+def step_effort(plan: Plan) -> float:
+    """One step of all the plan's runs."""
+    objective, runs = plan.method.objective, len(plan.rates)
+    whole, fixed = evaluation_effort(objective, runs), evaluation_effort(objective, 0)
+    # Picking a batch's rows takes about as long again as using them.
+    gradient = fixed + (whole - fixed) * 2 * plan.batches.size / plan.batches.rows if plan.batches else whole
+    return _LOOP_OVERHEAD + gradient + plan.method.extra_evaluations * (_LOOP_OVERHEAD + whole)
+
+
+def kept_step_effort(plan: Plan) -> float:
+    """The same, when each point is kept and tested against the stopping rules."""
+    objective, tests = (
+        plan.method.objective,
+        sum(map(bool, (plan.gradient_norm, plan.relative_decrease, plan.patience))),
+    )
+    testing = evaluation_effort(objective, tests * len(plan.rates)) - evaluation_effort(objective, 0)
+    return step_effort(plan) + testing + _KEPT_NUMBER * plan.start.size

@@ -1,0 +1,138 @@
+"""What a user asks for: a problem, and how to descend it."""
+
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from descent_explorer.engine.optimizers import METHODS
+from descent_explorer.engine.optimizers.base import Method
+from descent_explorer.engine.schedules import ScheduleName
+from descent_explorer.errors import InputError
+from descent_explorer.limits import LIMITS
+from descent_explorer.models import Fraction, Model, Name, Number, Positive, Seed, Step, Vector
+from descent_explorer.problems.base import Problem, Validation
+from descent_explorer.problems.kinds import AnySpec
+
+_Index = Annotated[int, Field(ge=0, lt=LIMITS.parameters)]
+
+
+class Schedule(Model):
+    """How η changes from step to step. The name alone, such as "cosine", also does."""
+
+    kind: ScheduleName = "constant"
+    decay: Positive = 0.05
+    """`inverse`: η / (1 + decay·k)."""
+    factor: Annotated[Number, Field(gt=0, le=1)] | None = None
+    """`step`: η is multiplied by it (0.5) every `every` steps. `exponential`: by it (0.99) at each step."""
+    every: Annotated[int, Field(ge=1, le=LIMITS.loop_steps)] = 50
+
+
+class Optimizer(Model):
+    """The update rule. Rules and defaults are those of `torch.optim`."""
+
+    method: Annotated[str, Field(json_schema_extra={"enum": list(METHODS)})] = "gd"
+    learning_rate: Positive | None = None
+    """η. By default the best fixed step where theory gives one, else a safe one."""
+    headroom: Fraction = 0
+    """That default stays this share under the limit. In a narrow valley, the best step itself swings for ages."""
+    momentum: Fraction = 0.9
+    """β of `momentum` and `nesterov`."""
+    betas: tuple[Fraction, Fraction] = (0.9, 0.999)
+    """Of `adam`."""
+    alpha: Fraction = 0.99
+    """Of `rmsprop`."""
+    eps: Positive | None = None
+    """1e-10 for `adagrad`, 1e-8 for `rmsprop` and `adam`."""
+    schedule: Schedule = Schedule()
+
+    @property
+    def rule(self) -> type[Method]:
+        return METHODS[self.method]
+
+    @field_validator("method")
+    @classmethod
+    def _check_method(cls, method: str) -> str:
+        if method not in METHODS:
+            raise InputError("request.choice", (), expected=list(METHODS))
+        return method
+
+    @field_validator("schedule", mode="before", json_schema_input_type=Schedule | ScheduleName | None)
+    @classmethod
+    def _expand_name(cls, schedule: Any) -> Any:
+        return {"kind": schedule or "constant"} if isinstance(schedule, str | None) else schedule
+
+
+class Batch(Model):
+    """Mini-batches of rows. The last of an epoch may be shorter."""
+
+    size: Annotated[int, Field(ge=1, le=LIMITS.rows)]
+    shuffle: bool = True
+    seed: Seed = 0
+
+
+class Stop(Model):
+    """Rules that end a run early."""
+
+    gradient_norm: Positive | None = None
+    """Stop where ‖∇J‖ is below this; tested before each step."""
+    relative_decrease: Positive | None = None
+    """Stop when a step changes the cost by less than this share of it."""
+    patience: Annotated[int, Field(ge=1, le=LIMITS.loop_steps)] | None = None
+    """Stop after this many steps without a lower validation cost."""
+
+
+class Setting(Model):
+    """A problem, a start on it, and the plane in which to draw it."""
+
+    problem: AnySpec
+    start: Vector | None = None
+    """θ⁰. Zeros for a regression, elsewhere a point that is not stationary."""
+    validation: Validation | None = None
+    plane: tuple[_Index, _Index] | None = None
+    """With over two parameters, the two to draw; by default the steepest and the flattest direction."""
+
+    def build(self) -> Problem:
+        problem = self.problem.build(None if self.start is None else np.array(self.start), self.validation)
+        dimension = problem.objective.dimension
+        if self.validation and not problem.data:
+            raise InputError("request.needs_rows", ("validation",), name="validation")
+        if self.plane and (self.plane[0] == self.plane[1] or max(self.plane) >= dimension):
+            raise InputError("request.bad_plane", ("plane",), last=dimension - 1)
+        return problem
+
+
+class Experiment(Setting):
+    """One run of descent. Only `problem` is required."""
+
+    optimizer: Optimizer = Optimizer()
+    steps: Step | None = None
+    """Left out, with `epochs`: run until the minimum is reached or a tolerance of `stop` is met, within the limit."""
+    epochs: Step | None = None
+    batch: Batch | None = None
+    stop: Stop = Stop()
+    at: Annotated[list[Step], Field(min_length=1, max_length=LIMITS.points, fail_fast=True)] | None = None
+    """The steps to return."""
+    max_points: Annotated[int, Field(ge=2, le=LIMITS.points)] = 1000
+    """Without `at`, the run is thinned to this many steps."""
+    predict: Annotated[dict[Name, Number], Field(max_length=LIMITS.features)] | None = None
+    """A value for each feature, in the data's own units, at which to predict the target."""
+    details: bool = False
+    """Also answer with what the page's side views draw."""
+
+    @property
+    def is_open_ended(self) -> bool:
+        return self.steps is None and self.epochs is None
+
+    @field_validator("optimizer", "stop", mode="before")
+    @classmethod
+    def _null_is_default(cls, value: Any) -> Any:
+        return {} if value is None else value
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.steps is not None and self.epochs is not None:
+            raise InputError("request.steps_or_epochs", ("epochs",))
+        if self.stop.patience and not self.validation:
+            raise InputError("request.patience_needs_validation", ("stop", "patience"))
+        return self

@@ -1,0 +1,53 @@
+"""The fields that a descent and each run of a sweep share."""
+
+import math
+
+import numpy as np
+
+from descent_explorer.analysis.trial import Ensemble
+from descent_explorer.analysis.wording import describe
+from descent_explorer.api.schema.descent import RunAnalysis, RunFinal, Verdict
+from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.verdict import REASONS, Basis
+
+
+def whole(counts: Array) -> list[int | None]:
+    return [int(count) if math.isfinite(count) else None for count in counts.tolist()]
+
+
+def basis_of(ensemble: Ensemble) -> Basis:
+    return Basis.THEOREM if ensemble.plan.has_theorem else Basis.OBSERVED
+
+
+def finals_of(ensemble: Ensemble) -> list[RunFinal]:
+    runs, ends = ensemble.runs, ensemble.runs.ends_points
+    columns = (column.tolist() for column in (runs.ends, ends.cost[1], runs.reached, ends.cost[1] / ends.cost[0]))
+    return [
+        RunFinal(step=step, theta=theta, cost=cost, stopped_by=rule, reached=reached, cost_ratio=ratio)
+        for theta, rule, step, cost, reached, ratio in zip(ends.theta[1], runs.stopped_by, *columns, strict=True)
+    ]
+
+
+def analyses_of(ensemble: Ensemble) -> list[RunAnalysis]:
+    theory = ensemble.theory
+    rows = np.array([ensemble.plan.rates, theory.gap, theory.limit, theory.best_rate, theory.best_gap]).T.tolist()
+    return [
+        {
+            "learning_rate": rate,
+            "rho": 1 - gap,
+            "one_minus_rho": gap,
+            "max_learning_rate": limit,
+            "best_learning_rate": best_rate,
+            "best_rho": 1 - best_gap,
+            "steps_needed": needed,
+        }
+        for (rate, gap, limit, best_rate, best_gap), needed in zip(rows, whole(theory.steps_needed), strict=True)
+    ]
+
+
+def verdicts_of(ensemble: Ensemble, lang: str) -> list[Verdict]:
+    reasons, basis = ensemble.reasons, basis_of(ensemble)
+    return [
+        {"outcome": REASONS[reason][0], "pattern": REASONS[reason][1], "basis": basis, **words}
+        for reason, words in zip(reasons, describe(ensemble.runs, ensemble.theory, reasons, lang), strict=True)
+    ]

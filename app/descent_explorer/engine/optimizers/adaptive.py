@@ -1,0 +1,110 @@
+"""The rules that give each coordinate its own step."""
+
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.optimizers.base import Rule, Script
+from descent_explorer.engine.theory import Scalars
+
+
+class Squares(NamedTuple):
+    total: Scalars = 0.0
+
+
+class Adagrad(Rule[Squares]):
+    """Duchi, Hazan and Singer (2011)."""
+
+    settings: ClassVar[tuple[str, ...]] = ("eps",)
+    latex: ClassVar[tuple[str, ...]] = (
+        r"s \leftarrow s + (\nabla J)^2",
+        r"\theta \leftarrow \theta - \eta\,\frac{\nabla J}{\sqrt{s} + \varepsilon}",
+    )
+
+    def safe_rate(self, curvature: float, distance: float) -> float:
+        return distance / 2
+
+    def init(self) -> Squares:
+        return Squares()
+
+    def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
+        squares = state.total + gradient * gradient
+        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-10))
+
+    def script(self) -> Script:
+        return Script(
+            f"eps, s = {self.hyper.eps or 1e-10}, 0", "s = s + g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)"
+        )
+
+
+class RMSprop(Adagrad):
+    """Tieleman and Hinton (2012)."""
+
+    settings = ("alpha", "eps")
+    latex = (r"s \leftarrow \alpha s + (1 - \alpha)(\nabla J)^2", Adagrad.latex[1])
+
+    def safe_rate(self, curvature: float, distance: float) -> float:
+        return distance / 100
+
+    def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
+        squares = self.hyper.alpha * state.total + (1 - self.hyper.alpha) * gradient * gradient
+        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-8))
+
+    def script(self) -> Script:
+        return Script(
+            f"alpha, eps, s = {self.hyper.alpha}, {self.hyper.eps or 1e-8}, 0",
+            "s = alpha * s + (1 - alpha) * g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)",
+        )
+
+
+class Moments(NamedTuple):
+    """A weighted sum over the sum of its weights is Adam's bias-corrected mean, in fewer array operations."""
+
+    total: Scalars = 0.0
+    size: Scalars = 0.0
+    """The root of the weighted sum of squares."""
+    weight: float = 0.0
+    square_weight: float = 0.0
+
+
+class Adam(Rule[Moments]):
+    """Kingma and Ba (2015)."""
+
+    settings = ("betas", "eps")
+    latex = (
+        r"m \leftarrow \beta_1 m + (1 - \beta_1)\nabla J",
+        r"s \leftarrow \beta_2 s + (1 - \beta_2)(\nabla J)^2",
+        r"\theta \leftarrow \theta - \eta\,\frac{m / (1 - \beta_1^k)}{\sqrt{s / (1 - \beta_2^k)} + \varepsilon}",
+    )
+
+    def safe_rate(self, curvature: float, distance: float) -> float:
+        return distance / 20
+
+    def init(self) -> Moments:
+        return Moments()
+
+    @cached_property
+    def _decays(self) -> tuple[Array, Array]:
+        """As arrays, by which NumPy multiplies in two thirds of the time that it takes with a float."""
+        return np.array(self.hyper.betas[0]), np.array(self.hyper.betas[1] ** 0.5)
+
+    def update(self, state: Moments, theta: Array, gradient: Array, rate: Scalars) -> tuple[Moments, Array]:
+        (first, second), decays = self.hyper.betas, self._decays
+        total, size = decays[0] * state.total + gradient, np.hypot(decays[1] * state.size, gradient)
+        weight, square_weight = first * state.weight + 1, second * state.square_weight + 1
+        root = square_weight**0.5
+        step = total / (size + (self.hyper.eps or 1e-8) * root) * (rate * root / weight)
+        return Moments(total, size, weight, square_weight), theta - step
+
+    def script(self) -> Script:
+        return Script(
+            f"beta1, beta2 = {self.hyper.betas}\neps, m, s = {self.hyper.eps or 1e-8}, 0, 0",
+            (
+                "m = beta1 * m + (1 - beta1) * g\n"
+                "s = beta2 * s + (1 - beta2) * g**2\n"
+                "m_hat, s_hat = m / (1 - beta1 ** (k + 1)), s / (1 - beta2 ** (k + 1))\n"
+                "theta = theta - eta * m_hat / (np.sqrt(s_hat) + eps)"
+            ),
+        )

@@ -1,0 +1,78 @@
+"""What an update rule must define, and what it may declare."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.theory import PlainTheory, Scalars
+
+State = TypeVar("State")
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    momentum: Scalars = 0.9
+    betas: tuple[float, float] = (0.9, 0.999)
+    alpha: float = 0.99
+    eps: float | None = None
+
+
+class Script(NamedTuple):
+    """A rule as NumPy source."""
+
+    before_loop: str
+    step: str
+    """The lines of step `k`, which know its gradient `g` and `eta`."""
+
+
+class Rule(ABC, Generic[State]):
+    """A pure `init` and `update` over points of shape (..., dimension). The state is a named tuple, or None."""
+
+    settings: ClassVar[tuple[str, ...]] = ()
+    """The hyperparameters that it reads."""
+    theory: ClassVar[PlainTheory | None] = None
+    """For a rule that is linear in the gradient: its exact fate on a quadratic cost."""
+    is_plain: ClassVar[bool] = False
+    """The step is −η∇J and nothing else, which has a closed form on a quadratic cost."""
+    is_scale_free: ClassVar[bool] = False
+    """It divides by the curvature, so a narrow valley does not slow it, and any stationary point draws it."""
+    chooses_rate: ClassVar[bool] = False
+    """It follows the gradient as far as it sees fit, and η is at most where its search begins."""
+    takes_batches: ClassVar[bool] = True
+    latex: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, objective: Objective, hyper: Hyperparameters) -> None:
+        self.objective = objective
+        self.hyper = hyper
+
+    @property
+    def beta(self) -> Scalars:
+        return self.hyper.momentum if "momentum" in self.settings else 0.0
+
+    @property
+    def extra_evaluations(self) -> int:
+        """About how many more times than once a step evaluates the cost or its gradient."""
+        return 0
+
+    def safe_rate(self, curvature: float, distance: float) -> float:
+        """A step for a cost of at most this curvature, whose minimum is about this far."""
+        return 1 / curvature
+
+    @abstractmethod
+    def init(self) -> State: ...
+
+    @abstractmethod
+    def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]: ...
+
+    def script(self) -> Script | None:
+        return None
+
+
+class Stateless(Rule[None]):
+    def init(self) -> None:
+        return None
+
+
+Method = Rule[Any]

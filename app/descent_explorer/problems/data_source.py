@@ -1,0 +1,81 @@
+"""A problem's table as NumPy source: read, split and scaled as the run has it."""
+
+from descent_explorer.engine.objectives.scaling import ScalingName
+from descent_explorer.problems.data import Data
+from descent_explorer.problems.source import Remark, Source, lines, listing, literal
+
+REQUEST_FILE = "request.json"
+
+
+def data_source(data: Data, remark: Remark) -> Source:
+    """Defines the design matrix `X`, the targets `y` and `n`; with held-out rows, `X_val` and `y_val` too."""
+    spec, rows, validation, is_large = data.spec, data.rows, data.validation, data.table.is_large
+    training = "[training]" if validation else ""
+    setup = [
+        _request_table(remark) if is_large else _written_table(data),
+        f"X = np.array([table[name] for name in {list(rows.features)!r}], dtype=float).T",
+        f"y = np.array(table[{rows.target!r}], dtype=float)",
+    ]
+    if rows.missing:
+        setup += [f"complete = ~np.isnan(X).any(axis=1) & ~np.isnan(y)  {remark('complete')}"]
+        setup += ["X, y = X[complete], y[complete]"]
+    if data.has_classes:
+        setup += [f"y = (y == y.max()).astype(float)  {remark('classes')}"]
+    if data.degree > 1:
+        setup += [f"X = np.column_stack([x**power for x in X.T for power in range(1, {data.degree + 1})])"]
+    if validation:
+        setup += [
+            f"\n{remark('split')}",
+            f"shuffled = np.random.default_rng({validation.seed}).permutation(len(y))",
+            f"held_out, training = shuffled[:{rows.held_out.sum()}], np.sort(shuffled[{rows.held_out.sum()}:])",
+        ]
+    statistics = rows.training.columns, rows.training.target_column
+    for name, scaling, columns in zip("Xy", (spec.scaling, spec.target_scaling), statistics, strict=True):
+        has_constant = bool((columns.low == columns.high).any())
+        setup.append(_scaled(name, name + training, scaling, data, has_constant))
+    setup += [
+        f"X = np.column_stack([np.ones(len(y)), X])  {remark('intercept')}" if data.intercept else "",
+        "X_val, y_val = X[held_out], y[held_out]\nX, y = X[training], y[training]" if validation else "",
+        "n = len(y)",
+    ]
+    return Source(lines(*setup), [], REQUEST_FILE if is_large else None)
+
+
+def _request_table(remark: Remark) -> str:
+    return lines(
+        remark("large_table", file=REQUEST_FILE),
+        f'with open("{REQUEST_FILE}", encoding="utf-8") as file:',
+        '    table = json.load(file)["problem"]["table"]',
+    )
+
+
+def _written_table(data: Data) -> str:
+    columns = {name: data.table.columns[name] for name in (*data.rows.features, data.rows.target)}
+    entries = [
+        f"    {name!r}: {listing(list(map(literal, cells.tolist())), '    ')}," for name, cells in columns.items()
+    ]
+    return lines("table = {", *entries, "}")
+
+
+def _scaled(name: str, sample: str, scaling: ScalingName, data: Data, has_constant: bool) -> str:
+    """Scales the array `name` by the statistics of `sample`."""
+    axis = "axis=0" if name == "X" else ""
+    mean, spread = f"{sample}.mean({axis})", f"np.ptp({sample}{axis and ', '}{axis})"
+    shift, scale = {
+        "none": ("", ""),
+        "center": (mean, ""),
+        "standard": (mean, f"{sample}.std({axis})"),
+        "standard_sample": (mean, f"{sample}.std({axis}{axis and ', '}ddof=1)"),
+        "minmax": (f"{sample}.min({axis})", spread),
+        "divide": ("", repr(data.spec.divisor)),
+    }[scaling]
+    if has_constant and shift and scale:
+        scale = f"np.where({spread} > 0, {scale}, 1)"
+    value = f"{name} - {shift}" if shift and data.intercept else name
+    if scale:
+        value = f"{_grouped(value)} / {scale}"
+    return "" if value == name else f"{name} = {value}"
+
+
+def _grouped(terms: str) -> str:
+    return f"({terms})" if " + " in terms or " - " in terms else terms
