@@ -93,7 +93,7 @@ def test_the_import_graph_follows_static_imports_only(tmp_path):
 
 @pytest.mark.parametrize("file", [*VENDOR.rglob("*.js"), *VENDOR.rglob("*.css")], ids=lambda file: file.name)
 def test_a_vendored_file_has_its_licence_and_true_compressed_copies(file):
-    assert any(file.parent.glob("LICENSE*"))
+    assert any((VENDOR / file.relative_to(VENDOR).parts[0]).glob("LICENSE*"))
     assert brotli.decompress(file.with_name(f"{file.name}.br").read_bytes()) == file.read_bytes()
     assert gzip.decompress(file.with_name(f"{file.name}.gz").read_bytes()) == file.read_bytes()
 
