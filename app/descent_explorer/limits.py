@@ -15,6 +15,7 @@ class Limits:
     cells: int = 10_200_000  # every row of fifty features and a target
     name_length: int = 200
     features: int = 50
+    categories: int = 50  # distinct values of a text column
     degree: int = 15
     parameters: int = 101
     formula_length: int = 500

@@ -13,7 +13,7 @@ from descent_explorer.tables import ReadOptions, read_table
 NAMES = ["durée", "coût", "écart"]
 ROWS = [[35.5, 1250, -0.125], [48, 1610.5, 0.5], [102.25, 1212400, 1.25], [61, 980, 2]]
 EXPECTED = dict(zip(NAMES, map(list, zip(*ROWS, strict=True)), strict=True))
-DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|"}
 MARKS = [(".", group) for group in ("", ",", "'", "’", " ")] + [(",", group) for group in ("", *". \u00a0\u202f")]
 
 
@@ -47,7 +47,7 @@ def test_delimiters_and_number_marks(delimiter, decimal, group, header):
     assert (table.options.delimiter, table.options.header, table.rows) == (delimiter, header, 4)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, line_end):
     table = read_table(CLEAN.replace("\n", line_end).encode(encoding))
@@ -85,6 +85,14 @@ LAYOUTS = {
     "total without a label": CLEAN + ",1216240.5,3.625\n",
     "subtotal": CLEAN.replace("102.25", "Subtotal,2860.5,0.375\n102.25"),
     "footnote": CLEAN + "\nSource: a survey, by post, in May, of tenants\n",
+    "markdown": f"| {' | '.join(NAMES)} |\n|--:|:---|---|\n" + "".join(f"| {a} | {b} | {c} |\n" for a, b, c in ROWS),
+    "psql": f" {HEADER}\n-----+-----+-----\n{BODY}(4 rows)\n".replace(",", " | "),
+    "drawn box": "┌───┬──┬──┐\n" + "".join(f"│ {a} ┆ {b} ┆ {c} │\n" for a, b, c in [NAMES, *ROWS]) + "└───┴──┴──┘\n",
+    "octave comments": ("% 4 3\n" + CLEAN.replace("102.25", "% from 2024 on\n102.25")).replace(",", " "),
+    "comments in C": "// rents\n" + CLEAN.replace("102.25", "// 2024\n102.25"),
+    "records over two lines": "".join(f"{a} {b}\n  {c}\n" for a, b, c in [NAMES, *ROWS]),
+    "total in German": CLEAN + "Gesamt,1216240.5,3.625\n",
+    "statistics in Spanish": CLEAN + "\nMedia,304060.125,0.90625\nMáximo,1212400,2\nMínimo,980,-0.125\n",
     "two files joined": CLEAN.replace("102.25", f"{HEADER}\n102.25"),
 }
 

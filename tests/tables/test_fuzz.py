@@ -19,10 +19,25 @@ CELLS = [
     *("1", "0", "2", "-7", "2.5", "3,5", "1,234", "1.234", "1 234,5", "1e308", "-1e308", "1e999", "5%", "$4", "(3)"),
     *("−2", "2020", "2021", "TRUE", "NA", "?", "#N/A", "-", "", "", "x", "y", "id", "Total", "Mean", "# a", "#", "m²"),
     *("é", "2024-01-31", "01/02/2024", "13/13/2024", "0001-01-01T00:00+23:59", "Unnamed: 0", "sep=;", '"', '""'),
-    *('"a\nb"', "{x}", "\x00", "\x01", "\ufeff", "\u2028", "٣", "31/12/9999 23:59:59.9999999", "9" * 500),
+    *(
+        '"a\nb"',
+        "{x}",
+        "\x00",
+        "\x01",
+        "\ufeff",
+        "\u2028",
+        "٣",
+        "31/12/9999 23:59:59.9999999",
+        "9" * 500,
+        "%",
+        "---",
+        "0012",
+        "\x02",
+    ),
 ]
 OPTIONS = {
-    "delimiter": ["comma", "semicolon", "tab", "space"],
+    "delimiter": ["comma", "semicolon", "tab", "space", "pipe"],
+    "data_line": [1, 3, 10**30],
     "decimal": ["point", "comma"],
     "header": [True, False],
     "index": [True, False],
@@ -68,7 +83,7 @@ def random_content(rng):
         return random_workbook(rng)
     if draw < 0.06:
         return rng.choice([b"", b"PK\x03\x04", b"\xff\xfe"]) + rng.randbytes(rng.randint(0, 200))
-    delimiter, line_end = rng.choice(",;\t "), rng.choice(["\n", "\r\n", "\r"])
+    delimiter, line_end = rng.choice(",;\t |"), rng.choice(["\n", "\r\n", "\r"])
     text = line_end.join(delimiter.join(row) for row in random_rows(rng))
     return damaged(rng, text.encode(rng.choice(["utf-8", "utf-8", "utf-16", "cp1252"]), "replace"))
 

@@ -36,6 +36,7 @@ def note(table, key):
         ("0,123", 0.123),
         (",5", 0.5),
         ("+3", 3),
+        ("１２．５", 12.5),
         ("5.", 5),
         ("1,5E−3", 0.0015),
         ("1.234.567", 1234567),
@@ -50,6 +51,7 @@ def note(table, key):
         ("1e-300", 1e-300),
         ("VRAI", 1),
         *[(cell, nan) for cell in ("", "NA", "n/a", "NaN", "?", "#N/A", "#DIV/0!", "-", "..", "null", "inf", "1e999")],
+        *[(cell, nan) for cell in ("#N/D", "#NV", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#N.A.", "Err:502", "#####")],
     ],
 )
 def test_a_cell(cell, value):
@@ -57,7 +59,7 @@ def test_a_cell(cell, value):
 
 
 @pytest.mark.parametrize(
-    "cell", ["1 2", "1,2,3", "10²", "½", "12k", "1_000", "0x1F", "3-4", "<5", "--5", "12:30", "7,-1e3"]
+    "cell", ["1 2", "1,2,3", "10²", "½", "12k", "1_000", "0x1F", "3-4", "<5", "--5", "12:30", "7,-1e3", "#ff0"]
 )
 def test_text_never_becomes_a_number(cell):
     text = f"x;y\n1;1\n\n{cell};2\n3;4\n"
@@ -102,6 +104,8 @@ def test_timestamps_are_unix_time(cell):
         ("place,y\nNord,5\nOise,1\nSomme,3\n", "last_line", 4, {3: [5, 1], 4: [5, 1, 3]}),
         ("size,mass\ncubits,stones\n1,2\n3,4\n", "first_line", 1, {1: [1, 3], 2: [1, 3]}),
         ("1,5 200,25\n2,5 300,75\n", "delimiter", 2, {"comma": [1, 2], "space": [1.5, 2.5]}),
+        ("town;y\ncode;00412\nPau;5\nDax;1\nAgen;9\n", "data_line", 2, {2: [412, 5, 1, 9], 3: [5, 1, 9]}),
+        ("town;y\nAll;915\nPau;500\nDax;15\nAgen;400\n", "data_line", 2, {2: [915, 500, 15, 400], 3: [500, 15, 400]}),
         ("My own data\n1 2\n3 4\n", "header", 2, {False: [1, 3]}),
     ],
 )
@@ -154,9 +158,30 @@ def test_what_the_page_shows():
     assert (list(table.columns), table.text_columns, table.index_columns) == (["id", "rent"], ["town"], ["col1", "id"])
     assert table.preview.header == ["col1", "id", "town", "rent"]
     assert (len(table.preview.rows), table.preview.rows[0]) == (8, ["0", "1", "Pau", "7,5"])
+    assert table.preview.last_rows == [["8", "9", "Pau", "7,5"]]
     assert table.options == ReadOptions(delimiter="semicolon", header=True, index=True)
     assert note(table, "title_skipped") == {"count": 1, "line": 1, "value": "Flats"}
     assert note(table, "missing_cells") == {"column": "rent", "count": 1, "line": 5, "value": "?"}
+
+
+def test_a_text_column_with_few_values_is_a_category():
+    table = read("name,garage,y\nAl,None,1\nBo,Large,5\nCy,NA,2\nDi,large,9\n")
+    assert (table.categories, table.text_columns) == ({"garage": ["None", "Large", None, "Large"]}, ["name", "garage"])
+    assert note(table, "respelt") == {"column": "garage", "value": "large", "usual": "Large"}
+    assert read("gene,y\nAA,1\nAa,5\naa,2\nAa,9\n").categories == {"gene": ["AA", "Aa", "aa", "Aa"]}
+
+
+@pytest.mark.parametrize("rows", ["Code;000712345;\nMonth;;\n", "Code;712345;\nBase;2015;\nUpdated;12/01/2024;\n"])
+def test_a_description_of_the_columns_is_not_data(rows):
+    table = read(f"Title;Sales;Status\n{rows}2021-06;512;A\n2021-05;498;A\n2021-04;505;B\n2021-03;470;A\n")
+    assert table.columns["Sales"].tolist() == [512, 498, 505, 470]
+    assert note(table, "title_skipped")["line"] == 2
+
+
+def test_the_header_of_an_octave_matrix_is_not_data():
+    table = read("# name: A\n# type: matrix\n# rows: 3\n# columns: 2\n 1 2\n 2 4\n 3 7\n")
+    assert {name: values.tolist() for name, values in table.columns.items()} == {"col1": [1, 2, 3], "col2": [2, 4, 7]}
+    assert note(table, "comments_skipped") == {"count": 4, "line": 1}
 
 
 def test_a_short_row_lacks_its_last_cells():

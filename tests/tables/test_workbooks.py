@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 import numpy as np
 import openpyxl
@@ -71,6 +71,19 @@ def test_each_type_of_cell():
         list(read_table(workbook(data=rows)).columns.values()),
         [[2, 365], [1e9, 86400], [1, 0], [1.5, 2.125], [np.nan, 4], [-1e-300, 1e300]],
     )
+
+
+def test_dates_before_1900():
+    days = [date(1950, 1, 1), date(1850, 3, 4), date(1789, 7, 14)]
+    table = read_table(workbook(data=[[], ["day", "time", "y"], *([day, time(5), 1] for day in days)]))
+    assert table.columns["day"].tolist() == [(day - date(1970, 1, 1)).days for day in days]
+    assert table.preview.rows[0][1] == "05:00:00"
+
+
+def test_a_workbook_is_read_where_there_are_no_processes(monkeypatch):
+    monkeypatch.setattr("descent_explorer.tables.workbook._HAS_PROCESSES", False)
+    monkeypatch.delattr("subprocess.Popen")
+    assert columns_of(read_table(workbook(data=ROWS))) == EXPECTED
 
 
 def test_stored_numbers_say_nothing_of_the_decimal_mark_in_text_cells():

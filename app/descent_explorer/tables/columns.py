@@ -1,43 +1,67 @@
 """Turning columns of text into columns of numbers, with the conventions that the whole file shows."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_explorer.limits import LIMITS
+from descent_explorer.progress import checkpoint
 from descent_explorer.tables import dates
+from descent_explorer.tables.categories import as_categories
 from descent_explorer.tables.cells import Kind, kind_of
 from descent_explorer.tables.forms import Form, form_of, shapes_of, to_values
 from descent_explorer.tables.model import DateOrder, Note, ReadOptions, Values, ask
-from descent_explorer.tables.text_rows import EDGE_ROWS, shown
+from descent_explorer.tables.text_rows import EDGE_ROWS, PARSED, TextRows, shown
 from descent_explorer.text.numbers import DecimalMark
 
 _DAY = 86_400
+_SAMPLED_ABOVE = 100_000  # characters: a longer column is not cut into cells only to look at a hundred
+_FILLED_CELL = re.compile(r"\n(.+)")
 Forms = dict[bytes, Form | None]
 
 
 @dataclass
 class Converter:
-    """Converts one table's columns, and keeps the conventions that it had to settle."""
+    """Converts one table's columns, and keeps the conventions that it had to settle and the categories that it met."""
 
-    lines: NDArray[np.int64]
+    rows: TextRows
     options: ReadOptions
     notes: list[Note]
     settled: dict[str, object] = field(default_factory=dict)
+    categories: dict[str, list[str | None]] = field(default_factory=dict)
+    _lines: dict[str, NDArray[np.int64]] = field(default_factory=dict)  # of each column's cells that are still text
 
-    def convert(self, texts: dict[str, str]) -> dict[str, Values]:
-        """The columns that hold numbers or dates, by name."""
-        kinds = {name: _main_kind(text) for name, text in texts.items()}
+    def convert(self, places: dict[str, int]) -> dict[str, Values]:
+        """Of the columns in these places, those that hold numbers or dates, by name."""
+        texts = {name: self.rows.columns[place] for name, place in places.items()}
+        parsed = {name: self.rows.parsed[place] for name, place in places.items() if place in self.rows.parsed}
+        for name, values in parsed.items():
+            self._lines[name] = self.rows.lines[np.isnan(values)]
+            texts[name] = texts[name].replace(f"{PARSED}\n", "")
+        columns = self._convert(texts)
+        for name in columns.keys() & parsed.keys():
+            from_text, columns[name] = columns[name], parsed[name].copy()
+            columns[name][np.isnan(parsed[name])] = from_text
+        return columns
+
+    def _convert(self, texts: dict[str, str]) -> dict[str, Values]:
+        kinds = {name: "number" if name in self._lines else _main_kind(text) for name, text in texts.items()}
         forms = {name: self._forms(name, texts[name]) for name, kind in kinds.items() if kind == "number"}
         proven = set().union(*(_proven_marks(found) for found in forms.values() if found))
         columns = {}
         for name, text in texts.items():
+            checkpoint()
             values = None
             if found := forms.get(name):
                 values = self._numbers(name, text, found, proven)
             elif kinds[name] == "date":
                 values = self._dates(name, text)
+            elif kinds[name] == "text" and (labels := as_categories(name, text.split("\n"), self.notes)):
+                self.categories[name] = labels
             elif kinds[name] != "number":
                 self.notes.append(Note(f"tables.{kinds[name]}_column", {"column": name}))
             if values is None:
@@ -49,13 +73,21 @@ class Converter:
         return columns
 
     def _where(self, name: str, text: str, row: int) -> dict[str, object]:
-        return {"column": name, "line": int(self.lines[row]), "value": shown(text.split("\n", row + 1)[row])}
+        return {
+            "column": name,
+            "line": int(self._lines.get(name, self.rows.lines)[row]),
+            "value": shown(text.split("\n", row + 1)[row]),
+        }
+
+    def _first_of(self, shape: bytes, name: str, text: str) -> dict[str, object]:
+        return self._where(name, text, shapes_of(text).index(shape))
 
     def _set_aside(self, key: str, name: str, text: str, row: int) -> None:
         self.notes.append(Note(key, self._where(name, text, row)))
 
     def _forms(self, name: str, text: str) -> Forms | None:
         """The form of each shape in a column, or None if the column has to be set aside."""
+        checkpoint()
         shapes = shapes_of(text)
         forms: Forms = {}
         known: dict[Form | None, Form | None] = {}  # one object a form, however many shapes
@@ -83,8 +115,6 @@ class Converter:
         doubtful = {form.mark: shape for shape, form in reversed(forms.items()) if form and form.doubtful}
         if not doubtful:
             return to_values(text, forms, None)
-        shapes = shapes_of(text)
-        where = {mark: self._where(name, text, shapes.index(shape)) for mark, shape in doubtful.items()}
         proven = _proven_marks(forms)
         decimal = self.options.decimal
         if len(proven) == 1:
@@ -93,10 +123,19 @@ class Converter:
             by_programs = self.options.delimiter in ("comma", "space") and "comma" not in proven_in_file | {*doubtful}
             marks: set[DecimalMark] = {"point"} if by_programs else proven_in_file
             if len(marks) != 1:
-                raise ask("tables.ask_decimal", "decimal", get_args(DecimalMark), **next(iter(where.values())))
+                raise ask(
+                    "tables.ask_decimal",
+                    "decimal",
+                    get_args(DecimalMark),
+                    **self._first_of(next(iter(doubtful.values())), name, text),
+                )
             (decimal,) = marks
         self.settled.setdefault("decimal", decimal)
-        self.notes += [Note("tables.thousands", place) for mark, place in where.items() if mark != decimal]
+        self.notes += [
+            Note("tables.thousands", self._first_of(shape, name, text))
+            for mark, shape in doubtful.items()
+            if mark != decimal
+        ]
         return to_values(text, forms, decimal)
 
     def _dates(self, name: str, text: str) -> Values | None:
@@ -123,10 +162,14 @@ class Converter:
 
 def _main_kind(text: str) -> str:
     """What most of a column's cells hold, judged on an even spread of them."""
-    cells = [cell for cell in text.split("\n") if cell]
+    if len(text) > _SAMPLED_ABOVE:
+        spread = (_FILLED_CELL.search(text, start) for start in range(0, len(text), len(text) // EDGE_ROWS))
+        cells = [match[1] for match in spread if match]
+    else:
+        cells = list(filter(None, text.split("\n")))
     kinds = [kind_of(cell) for cell in cells[:: len(cells) // EDGE_ROWS + 1]]
     if kinds.count("missing") == len(kinds):
-        kinds = [kind_of(cell) for cell in list(dict.fromkeys(cells))[:EDGE_ROWS]]
+        kinds = [kind_of(cell) for cell in list(dict.fromkeys(text.split("\n")))[:EDGE_ROWS]]
     filled: tuple[Kind, ...] = ("number", "date", "text")
     kind = max(filled, key=kinds.count)
     return kind if kind in kinds else "empty"

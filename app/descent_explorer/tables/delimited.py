@@ -1,67 +1,81 @@
-"""Text files and pasted text: decoding, the delimiter, and the records."""
+"""Text files and pasted text: the delimiter, and the cells of each row."""
 
 import csv
-import io
 import math
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
 from typing import get_args
 
-from descent_explorer.errors import InputError, TooLargeError
-from descent_explorer.limits import LIMITS
+from descent_explorer.errors import InputError
 from descent_explorer.tables.cells import is_value, kind_of
-from descent_explorer.tables.model import Delimiter, ReadOptions, ask
-from descent_explorer.tables.text_rows import EDGE_ROWS, Record, shown
+from descent_explorer.tables.lines import blank_comments, blank_rules, is_comment, join_wrapped
+from descent_explorer.tables.model import Delimiter, Note, ReadOptions, ask
+from descent_explorer.tables.plain import Layout, find_layout
+from descent_explorer.tables.text_rows import BLOCK_ROWS, EDGE_ROWS, Block, ParsedBlock, shown
 from descent_explorer.text.numbers import DecimalMark
 
 # From the least to the most likely to turn up inside a cell.
-_CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\u200e\u200f\ufeff]")
-_OTHER_FORMAT = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<\?xml|<!doctype|<html|<svg|<table)', re.IGNORECASE)
-_EXCEL_HINT = re.compile(r'"?sep=([\t;, ])"?[\t;,]*$', re.IGNORECASE)
+_CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+_EXCEL_HINT = re.compile(r'"?sep=([\t;|, ])"?[\t;,]*$', re.IGNORECASE)
 _FILLED = re.compile(r'[^\s,;"]')
-_CLOSE_SCORES = 0.1
-_SAMPLE_CHARACTERS = 100_000
-_LINES_PER_ROW = 6  # leaves room for the million empty rows that a spreadsheet may export
+_CLOSE_SCORES = 0.1  # a header or a text column shifts a delimiter's score by about this share
+_BULK_LINES = 4000  # parsed at a time: enough to hide the cost of a call, and little to redo for one odd cell
+_TEXT_EDGE = 3 * EDGE_ROWS  # rows at either end that stay text, for the rules on headers and footers
+_LAST_RESORT = 0.5  # a score below that of a single digit
+_SAMPLE_CHARACTERS = 100_000  # within the csv module's limit on a cell
 
 
-def read_lines(content: bytes) -> list[str]:
-    import chardet  # here, so that a server that reads no file never loads it
-
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
-    if encoding is None:
-        raise InputError("tables.not_a_table")
-    text = _INVISIBLE.sub("", content.decode(encoding, errors="replace"))
-    if _OTHER_FORMAT.match(text):
-        raise InputError("tables.not_a_table")
-    most = _LINES_PER_ROW * LIMITS.rows
-    lines = list(islice(io.StringIO(text, newline=None), most + 1))
-    if len(lines) > most:
-        raise TooLargeError("tables.too_many_rows", limit=LIMITS.rows)
-    return lines
-
-
-def records(lines: list[str], delimiter: Delimiter | None) -> Iterator[Record]:
-    """Each record that is not blank, with the line on which it starts. No delimiter means a single column."""
-    if delimiter == "space":
+def blocks(lines: list[str], options: ReadOptions, notes: list[Note]) -> Iterator[Block | ParsedBlock]:
+    """The rows of the table's lines, a block at a time. No delimiter means a single column."""
+    separator = _CHARACTERS[options.delimiter] if options.delimiter else "\x00"
+    lines = lines[: options.last_line]
+    if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    character = _CHARACTERS[delimiter] if delimiter else "\x00"
-    reader = csv.reader(lines, delimiter=character, skipinitialspace=True, strict=True)
-    line = 1
-    while line <= len(lines):
+    blank_comments(lines, separator if options.delimiter else " ", notes)
+    if separator == "|":
+        blank_rules(lines)
+    elif separator == " ":
+        join_wrapped(lines, notes)
+    done = min((options.first_line or 1) - 1, len(lines))
+    layout: Layout | None = None
+    rows_as_text = 0
+    while done < len(lines):
+        end = min(done + _BULK_LINES, len(lines) - _TEXT_EDGE)
+        is_inside = end > done and all(map(_FILLED.search, lines[end : end + _TEXT_EDGE]))
+        if layout and is_inside and (parsed := layout.parse(lines[done:end], done + 1)):
+            yield parsed
+            done = end
+            continue
+        starts, rows = _split_block(lines, done, separator)
+        done = starts[-1] - 1
+        rows_as_text += sum(map(any, rows)) if starts[0] >= (options.data_line or 0) else 0
+        layout = find_layout(rows, separator, options) if rows_as_text > _TEXT_EDGE and is_inside else None
+        yield starts[:-1], rows
+
+
+def _split_block(lines: list[str], above: int, separator: str) -> tuple[Sequence[int], list[list[str]]]:
+    """The next rows after `above` lines, with the line on which each starts and then that of the row to come."""
+    rest = map(lines.__getitem__, range(above, len(lines)))
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    while True:
         try:
-            for cells in reader:
-                if any(cells):
-                    yield line, cells
-                line = reader.line_num + 1
+            rows.extend(islice(reader, BLOCK_ROWS - len(rows)))
+            break
         except csv.Error:
             # Text after a closing quote is harmless. A quote left open would swallow the rows below it.
-            if reader.line_num > line or len(lines[line - 1]) > csv.field_size_limit():
+            is_regular = reader.line_num == len(rows) + 1
+            line = above + reader.line_num if is_regular else _starts(rows, above)[-1]
+            if above + reader.line_num > line or len(lines[line - 1]) > csv.field_size_limit():
                 raise InputError("tables.open_quote", line=line) from None
-            yield line, next(csv.reader([lines[line - 1]], delimiter=character, skipinitialspace=True))
-            line += 1
+            rows.append(next(csv.reader([lines[line - 1]], delimiter=separator, skipinitialspace=True)))
+    return range(above + 1, above + len(rows) + 2) if reader.line_num == len(rows) else _starts(rows, above), rows
+
+
+def _starts(rows: list[list[str]], lines_above: int) -> list[int]:
+    """A quoted cell may hold line breaks."""
+    return list(accumulate((1 + "".join(cells).count("\n") for cells in rows), initial=lines_above + 1))
 
 
 def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
@@ -77,12 +91,13 @@ def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
     sample = list(numbered.values())
     if not sample:
         raise InputError("tables.empty")
-    splits = {name: _split(sample, name) for name in _CHARACTERS}
+    present = "".join(sample) + " "
+    splits = {name: _split(sample, name) for name, character in _CHARACTERS.items() if character in present}
     scores = {name: _digits_in_values(rows) for name, rows in splits.items() if _most([len(row) > 1 for row in rows])}
-    if scores.get("tab") or scores.get("semicolon"):
+    if scores.get("tab") or scores.get("semicolon") or scores.get("pipe"):
         scores.pop("space", None)
     elif "space" in scores and _most([_has_loose_separator(line) for line in sample if re.search(r"\d", line)]):
-        scores["space"] = min(scores["space"], 0.5)  # only if nothing else finds a number
+        scores["space"] = min(scores["space"], _LAST_RESORT)  # only if nothing else finds a number
     elif scores.get("space") and math.isclose(scores["space"], scores.get("comma", 0), rel_tol=_CLOSE_SCORES):
         line, text = list(numbered.items())[len(numbered) // 2]
         raise ask("tables.ask_delimiter", "delimiter", ("comma", "space"), line=line, value=shown(text.strip()))
@@ -93,11 +108,11 @@ def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
 
 
 def _sample(lines: list[str], options: ReadOptions) -> dict[int, str]:
-    """The table's first lines that are not blank, by number."""
+    """The table's first lines that are neither blank nor comments, by number."""
     sample = {}
     room, first = _SAMPLE_CHARACTERS, options.first_line or 1
     for number, line in enumerate(lines[first - 1 : options.last_line], first):
-        if _FILLED.search(line):
+        if _FILLED.search(line) and not is_comment(line):
             sample[number] = line[:room]
             room -= len(line)
         if room <= 0 or len(sample) == 2 * EDGE_ROWS:

@@ -1,58 +1,140 @@
-"""Rows under the header that are not data: totals, footnotes, comments, and the header again."""
+"""Rows under the header that are not data: descriptions of the columns, totals, footnotes, and the header again."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from descent_explorer.errors import InputError
+from descent_explorer.tables.cells import kind_of
+from descent_explorer.tables.forms import last_digit
 from descent_explorer.tables.header import Pattern, Row, quote_row
-from descent_explorer.tables.model import Note, Values, ask
+from descent_explorer.tables.model import Note, ReadOptions, Values, ask
+from descent_explorer.tables.summaries import MOST_SUMMARY_ROWS, Look, find_subtotals, find_summary
 from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows
 
+# These labels also catch what the numbers cannot: the total of a table that was filtered, or a weighted mean.
 _TOTAL = r"(?:grand |overall |sub-?|sous-)?(?:totals?|totaux)(?: général| \(.*\))? ?:?"
 _SUMMARY = re.compile(r"(?:sum|somme|mean|average|avg|moyenne|median|médiane|std|écart.type) ?:?", re.IGNORECASE)
-_EXTRA_LABEL = re.compile(rf"\n(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
-_FEWEST_SUMMED = 3
+_EXTRA_LABEL = re.compile(rf"\n(?=[gost#])(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
 
 
-def data_rows(body: TextRows, pattern: Pattern, header: Row | None, footer: bool, notes: list[Note]) -> TextRows:
-    """`footer` is false when the user has said where the table ends."""
-    keep = np.ones(len(body), dtype=np.bool_)
+def without_worded_rows(body: TextRows, pattern: Pattern, header: Row | None, notes: list[Note]) -> TextRows:
+    """Leaves out totals that say so, comments, and repeats of the header."""
+    extra = np.zeros(len(body), dtype=np.bool_)
     labelled = _rows_matching(_EXTRA_LABEL, body.columns[pattern.used[0]])
     if 2 * len(labelled) <= len(body):  # otherwise, "Total" is a category
-        keep[labelled] = False
+        extra[labelled] = True
     if header is not None:
-        keep[_repeats_of(header, body, pattern)] = False
-    end = len(body) - (_footer_length(body, pattern) if footer else 0)
-    if inside := body.lines[:end][~keep[:end]].tolist():
-        notes.append(Note("tables.rows_skipped", {"count": len(inside), "line": inside[0]}))
-    if end < len(body):
-        keep[end:] = False
-        notes.append(footer_note(body, len(body) - end))
-    return body.only(keep)
+        extra |= _repeats_of(header, body, pattern)
+    return _without(body, extra, notes)
 
 
-def footer_note(body: TextRows, count: int) -> Note:
-    values = {"count": count, "line": int(body.lines[-count]), "value": quote_row(body.tail(count)[0])}
-    return Note("tables.footer_skipped", values)
+def without_footnotes(body: TextRows, pattern: Pattern, notes: list[Note]) -> TextRows:
+    rows = body.tail(min(EDGE_ROWS, len(body) - 1)) if len(body) > 1 else []
+    usual_fields = np.median(body.fields)
+    count = 0
+    for row in reversed(rows):
+        column, label = next((column, cell) for column, cell in enumerate(row) if cell)
+        if not pattern.values(row):
+            is_footer = pattern.strays(row) > 0 or not any(row[column] for column in pattern.kinds)
+        elif pattern.strays(row):
+            is_footer = bool(_SUMMARY.fullmatch(label)) or "total" in label.lower()
+            is_footer |= body.fields[-1 - count] != usual_fields
+        else:
+            is_footer = bool(re.fullmatch(_TOTAL, label, re.IGNORECASE)) and _occurs_once(label, body, column)
+        if not is_footer:
+            break
+        count += 1
+    return _without_last(body, count, notes)
 
 
-def ask_last_line(body: TextRows, count: int) -> InputError:
-    """Whether the row `count` from the end is data."""
-    lines = [int(body.lines[-count - 1]), int(body.lines[-count])]
-    return ask("tables.ask_last_line", "last_line", lines, line=lines[1], value=quote_row(body.tail(count)[0]))
+@dataclass(frozen=True)
+class Converted:
+    """The rows as text, and the columns of them that could be read as numbers, by place."""
 
+    body: TextRows
+    pattern: Pattern
+    numbers: dict[int, Values]
 
-def last_row_is_sum(columns: list[Values]) -> bool:
-    """Whether the last row adds up those above it, as a totals row does under any label."""
-    last = [(column[-1], column[:-1]) for column in columns if not np.isnan(column[-1])]
-    with np.errstate(over="ignore", invalid="ignore"):
-        return bool(last) and all(
-            np.count_nonzero(np.nan_to_num(rest)) >= _FEWEST_SUMMED
-            and np.isclose(total, np.nansum(rest), rtol=1e-9, atol=0)
-            for total, rest in last
+    def summary_lines(self, options: ReadOptions, notes: list[Note]) -> NDArray[np.int64]:
+        """The lines that summarise other rows. Raises a question if some only may."""
+        body, table = self.body, np.array(list(self.numbers.values()))
+        if options.last_line is None and (count := self._summary_at_end(table)):
+            _without_last(body, count, notes)
+            return body.lines[-count:]
+        if len(self.numbers) == len(self.pattern.used):  # no column is left for a label
+            return body.lines[:0]
+        if options.data_line is None and self._starts_with_total(table):
+            lines = body.lines[:2].tolist()
+            raise ask("tables.ask_total_first", "data_line", lines, line=lines[0], value=quote_row(body.head(1)[0]))
+        lines = body.lines[find_subtotals(table)]
+        _without(body, np.isin(body.lines, lines), notes)
+        return lines
+
+    def _summary_at_end(self, table: Values) -> int:
+        body = self.body
+        rows = body.tail(min(MOST_SUMMARY_ROWS, len(body)))
+        gaps = np.diff(body.lines, prepend=body.lines[0])
+        after_blank = (gaps > np.median(gaps))[-len(rows) :]
+        looks = [Look.APART if apart else self._look(row) for row, apart in zip(rows, after_blank, strict=True)]
+        summary = find_summary(table, self._last_digits(rows), looks)
+        if summary and summary.is_sure:
+            return summary.rows
+        count = summary.rows if summary else 0
+        while count < len(rows) - 1 and self._is_named_as_summary(rows[-1 - count]):
+            count += 1
+        if count:
+            raise _ask_last_line(body, count)
+        return 0
+
+    def _is_named_as_summary(self, row: Row) -> bool:
+        """Never sure: Somme is a place, and Average a grade."""
+        column = self.pattern.used[0]
+        return bool(_SUMMARY.fullmatch(row[column])) and _occurs_once(row[column], self.body, column)
+
+    def _starts_with_total(self, table: Values) -> bool:
+        rows = self.body.head(1)
+        return find_summary(table[:, ::-1], self._last_digits(rows), [Look.PLAIN]) is not None
+
+    def _look(self, row: Row) -> Look:
+        first = self.pattern.used[0]
+        if not row[first] or self.pattern.kinds.get(first, kind_of(row[first])) != kind_of(row[first]) == "text":
+            return Look.APART
+        return (
+            Look.LABELLED
+            if kind_of(row[first]) == "text" and _occurs_once(row[first], self.body, first)
+            else Look.PLAIN
         )
+
+    def _last_digits(self, rows: list[Row]) -> Values:
+        return np.array([[last_digit(row[column]) for row in rows] for column in self.numbers])
+
+
+def _ask_last_line(body: TextRows, count: int) -> InputError:
+    """Whether the last `count` rows are data."""
+    lines = [int(body.lines[-count - 1]), int(body.lines[-1])]
+    first = int(body.lines[-count])
+    return ask("tables.ask_last_line", "last_line", lines, line=first, value=quote_row(body.tail(count)[0]))
+
+
+def _without(body: TextRows, extra: NDArray[np.bool_], notes: list[Note]) -> TextRows:
+    if extra.any():
+        notes.append(Note("tables.rows_skipped", {"count": int(extra.sum()), "line": int(body.lines[extra.argmax()])}))
+    return body.only(~extra)
+
+
+def _without_last(body: TextRows, count: int, notes: list[Note]) -> TextRows:
+    if count:
+        values = {"count": count, "line": int(body.lines[-count]), "value": quote_row(body.tail(count)[0])}
+        notes.append(Note("tables.footer_skipped", values))
+    return body.only(np.arange(len(body)) < len(body) - count)
+
+
+def _occurs_once(cell: str, body: TextRows, column: int) -> bool:
+    text, line = f"\n{body.columns[column]}\n", f"\n{cell}\n"
+    return text.find(line) == text.rfind(line)
 
 
 def _rows_matching(label: re.Pattern[str], column: str) -> list[int]:
@@ -73,30 +155,3 @@ def _repeats_of(header: Row, body: TextRows, pattern: Pattern) -> NDArray[np.boo
             return np.zeros_like(repeats)
         repeats &= np.array([cell == header[column] for cell in body.columns[column].split("\n")])
     return repeats
-
-
-def _footer_length(body: TextRows, pattern: Pattern) -> int:
-    rows = body.tail(min(EDGE_ROWS, len(body) - 1)) if len(body) > 1 else []
-    usual_fields = np.median(body.fields)
-    count, is_sure = 0, True
-    for row in reversed(rows):
-        column, label = next((column, cell) for column, cell in enumerate(row) if cell)
-        is_summary, is_total = _SUMMARY.fullmatch(label), re.fullmatch(_TOTAL, label, re.IGNORECASE)
-        if not pattern.values(row):
-            is_footer = _is_sentence(row, pattern)
-        elif pattern.strays(row):
-            is_footer = bool(is_summary) or "total" in label.lower() or body.fields[-1 - count] != usual_fields
-        else:
-            is_footer = bool(is_summary or is_total) and body.columns[column].split("\n").count(label) == 1
-        if not is_footer:
-            break
-        count += 1
-        is_sure = not (is_summary and column not in pattern.kinds)  # Somme is a place, and Average a grade
-    if not is_sure:
-        raise ask_last_line(body, count)
-    return count
-
-
-def _is_sentence(row: Row, pattern: Pattern) -> bool:
-    """Words alone, as opposed to a row whose values are all marked as missing."""
-    return pattern.strays(row) > 0 or not any(row[column] for column in pattern.kinds)

@@ -15,6 +15,9 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\W+\w?|.*[²³]|[kmc][gm]|km/h|m/s|m2|EUR|USD|lbs?|(?:second|minute|met(?:er|re)|euro|dollar|volt)s"
 )
+_CODE = re.compile(r"0\d{3,}")
+_LONGEST_DESCRIPTION = 20  # rows; central banks' files have up to a dozen
+_ORDINARY_RUN = 3  # so many rows with nothing odd are data; "Base year; 2015" alone may not be
 _HAS_NUMBER = re.compile(r"(?<!\S)\W?\d")
 
 
@@ -91,7 +94,41 @@ def find_top(text: TextRows, pattern: Pattern, options: ReadOptions) -> Top:
     first = named + 1
     while first < solid and _is_caption(rows[first], pattern):
         first += 1
-    return Top(named, first)
+    return Top(named, first if options.data_line else first + _description_length(text, first, pattern))
+
+
+def _description_length(text: TextRows, first: int, pattern: Pattern) -> int:
+    """How many rows from `first` describe the columns, as "Series code" and "Last update" do in official statistics.
+
+    They hold what the rows below never do: a word among dates, a date among numbers, a number padded with zeros.
+    """
+    rows = text.head(EDGE_ROWS)[first:]
+    label = pattern.used[0]
+    oddities = [_oddities(row, pattern) for row in rows]
+    length = next((place for place in range(len(rows)) if not any(oddities[place : place + _ORDINARY_RUN])), len(rows))
+    odd, below = set().union(*oddities[:length]), rows[length:]
+    # Summaries and footnotes are odd too, so the last rows are no evidence.
+    if (
+        not 0 < length <= _LONGEST_DESCRIPTION
+        or not below
+        or odd & set().union(*oddities[length:][: len(below) // 2 + 1])
+    ):
+        return 0
+    if not all(kind_of(row[label]) == "text" for row in rows[:length]):
+        return 0
+    if length == 1 and all(kind == "text" and column != label for column, kind in odd):
+        return 0  # a typing slip in the first row of data
+    if label in pattern.kinds and length > 1:
+        return length
+    while length < len(rows) - 1 and not pattern.values(rows[length]):
+        length += 1
+    lines = [int(text.lines[first]), int(text.lines[first + length])]
+    raise ask("tables.ask_data_line", "data_line", lines, line=lines[0], value=quote_row(rows[0]))
+
+
+def _oddities(row: Row, pattern: Pattern) -> set[tuple[int, str]]:
+    found = {(column, "code" if _CODE.fullmatch(row[column]) else kind_of(row[column])) for column in pattern.kinds}
+    return {(column, kind) for column, kind in found if kind not in (pattern.kinds[column], "missing")}
 
 
 def _ask_header(row: Row, line: int) -> InputError:

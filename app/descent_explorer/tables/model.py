@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from descent_explorer.errors import InputError
 from descent_explorer.text.numbers import DecimalMark
 
-Delimiter = Literal["comma", "semicolon", "tab", "space"]
+Delimiter = Literal["comma", "semicolon", "tab", "space", "pipe"]
 DateOrder = Literal["day_first", "month_first"]
 Values = NDArray[np.float64]
 
@@ -36,6 +36,9 @@ class ReadOptions(BaseModel):
     first_line: int | None = Field(
         default=None, ge=1, description="The line on which the table starts: its header, if it has one."
     )
+    data_line: int | None = Field(
+        default=None, ge=1, description="The line of the first row of data, under the header."
+    )
     last_line: int | None = Field(default=None, ge=1, description="The last line of the table's data.")
     text_as_missing: bool | None = Field(
         default=None, description="Whether stray text in a column of numbers counts as missing cells. Default: no."
@@ -52,15 +55,17 @@ class Note:
 
 @dataclass(frozen=True)
 class Preview:
-    """The names of all the columns, numeric or not, and the first rows as the text that was read."""
+    """The names of all the columns, numeric or not, and the first and last rows as the text that was read."""
 
     header: list[str]
     rows: list[list[str]]
+    last_rows: list[list[str]]  # none of which is in `rows`
 
 
 @dataclass(frozen=True)
 class FileTable:
     columns: dict[str, Values]  # numeric columns in file order; NaN is a missing cell
+    categories: dict[str, list[str | None]]  # those of the text columns that have few distinct values
     rows: int
     text_columns: list[str]
     index_columns: list[str]  # never default features; only those that the file names are in `columns`

@@ -1,5 +1,7 @@
 """From a file's bytes to a table."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,14 +10,17 @@ from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables import delimited, workbook
 from descent_explorer.tables.columns import Converter
-from descent_explorer.tables.extra_rows import ask_last_line, data_rows, footer_note, last_row_is_sum
-from descent_explorer.tables.header import find_pattern, find_top, quote_row
+from descent_explorer.tables.extra_rows import Converted, without_footnotes, without_worded_rows
+from descent_explorer.tables.header import Pattern, Row, find_pattern, find_top, quote_row
+from descent_explorer.tables.lines import read_lines
 from descent_explorer.tables.model import FileTable, Note, Preview, ReadOptions
 from descent_explorer.tables.names import UNNAMED, check_widths, line_up, numbers_the_rows, unique_names
-from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, check_size, gather, shown
+from descent_explorer.tables.text_rows import EDGE_ROWS, Block, TextRows, check_size, gather, shown
 
 _AUTOMATIC = ReadOptions()
-_PREVIEW_ROWS = 8
+_SUMMARY_PASSES = 2  # a grand total only adds up once the subtotals are gone
+_PREVIEW_FIRST_ROWS = 8
+_PREVIEW_LAST_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class _Source:
     options: ReadOptions  # with the delimiter or the sheet that was found
     sheets: list[str]
     quoted_lines: set[int]  # among the first
+    notes: list[Note]
 
 
 def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> FileTable:
@@ -31,44 +37,43 @@ def read_table(content: bytes, options: ReadOptions = _AUTOMATIC) -> FileTable:
     return _read(_open(content, options))
 
 
-def _read(source: _Source) -> FileTable:
-    options = source.options
-    notes: list[Note] = []
-    if len(source.sheets) > 1:
-        notes.append(Note("tables.several_sheets", {"sheet": options.sheet, "count": len(source.sheets)}))
-    body, header = _find_table(source, notes)
+def _read(source: _Source, passes: int = _SUMMARY_PASSES) -> FileTable:
+    options, notes = source.options, list(source.notes)
+    pattern = find_pattern(source.cells)
+    body, header = _find_table(source, pattern, notes)
     names, has_index, usable = _find_columns(body, header, options, notes)
-    converter = Converter(body.lines, options, notes)
-    columns = converter.convert({names[column]: body.columns[column] for column in usable})
+    converter = Converter(body, options, notes)
+    columns = converter.convert({names[column]: column for column in usable})
     if not columns:
         strays = [note for note in notes if note.key in ("tables.stray_text", "tables.mixed_units")]
         raise InputError("tables.no_clean_numbers", **strays[0].values) if strays else InputError("tables.no_numbers")
-    if options.last_line is None and last_row_is_sum(list(columns.values())):
-        if all(body.tail(1)[0][column] for column in usable):
-            raise ask_last_line(body, 1)
-        return _read_above_total(source, body)
+    if passes:
+        numbers = {column: columns[name] for column, name in names.items() if name in columns}
+        skipped: list[Note] = []
+        if len(lines := Converted(body, pattern, numbers).summary_lines(options, skipped)):
+            # Their labels may have passed for stray text, so the columns are judged again.
+            rest = source.cells.only(~np.isin(source.cells.lines, lines))
+            return _read(replace(source, cells=rest, notes=source.notes + skipped), passes - 1)
 
     all_names = list(names.values())
     counters = [name for name, values in columns.items() if numbers_the_rows(name, values)]
     notes += [Note("tables.row_numbers", {"column": name}) for name in counters]
-    preview = [[shown(row[column], LIMITS.name_length) for column in names] for row in body.head(_PREVIEW_ROWS)]
+    last_rows = body.tail(_PREVIEW_LAST_ROWS)[max(0, _PREVIEW_FIRST_ROWS + _PREVIEW_LAST_ROWS - len(body)) :]
     return FileTable(
         columns=columns,
+        categories=converter.categories,
         rows=len(body),
         text_columns=[name for name in all_names[has_index:] if name not in columns],
         index_columns=all_names[:has_index] + counters,
         notes=notes,
-        preview=Preview(all_names, preview),
+        preview=Preview(all_names, _as_shown(body.head(_PREVIEW_FIRST_ROWS), names), _as_shown(last_rows, names)),
         options=options.model_copy(update={"header": header is not None, "index": has_index, **converter.settled}),
         sheets=source.sheets,
     )
 
 
-def _read_above_total(source: _Source, body: TextRows) -> FileTable:
-    last = int(body.lines[-2])
-    cells = source.cells.only(source.cells.lines <= last)
-    table = _read(replace(source, cells=cells, options=source.options.model_copy(update={"last_line": last})))
-    return replace(table, notes=[*table.notes, footer_note(body, 1)])
+def _as_shown(rows: list[Row], columns: Iterable[int]) -> list[list[str]]:
+    return [[shown(row[column], LIMITS.name_length) for column in columns] for row in rows]
 
 
 def _find_columns(
@@ -103,36 +108,52 @@ def _open(content: bytes, options: ReadOptions) -> _Source:
         raise TooLargeError("tables.file_too_large", megabytes=LIMITS.file_bytes // 2**20)
     if not content:
         raise InputError("tables.empty")
-    sheets: list[str] = []
-    lines: list[str] = []
-    if workbook.is_workbook(content):
-        sheet = workbook.read_sheet(content, options.sheet)
-        records, sheets = sheet.records, sheet.all_names
-        options = options.model_copy(update={"sheet": sheet.name, "delimiter": None})
-    else:
-        lines = delimited.read_lines(content)
-        options = options.model_copy(update={"sheet": None, "delimiter": delimited.find_delimiter(lines, options)})
-        records = delimited.records(lines, options.delimiter)
-    first, last = options.first_line or 1, options.last_line or np.inf
-    cells = gather(record for record in records if first <= record[0] <= last)
-    quoted = {line for line in cells.lines[: 2 * EDGE_ROWS].tolist() if lines and lines[line - 1].startswith('"')}
-    return _Source(cells, options, sheets, quoted)
+    return _open_workbook(content, options) if workbook.is_workbook(content) else _open_text(content, options)
 
 
-def _find_table(source: _Source, notes: list[Note]) -> tuple[TextRows, list[str] | None]:
+def _open_workbook(content: bytes, options: ReadOptions) -> _Source:
+    with workbook.open_sheet(content, options.sheet) as sheet:
+        cells = gather(_within(block, options) for block in sheet.blocks)
+    count = len(sheet.all_names)
+    notes = [Note("tables.several_sheets", {"sheet": sheet.name, "count": count})] if count > 1 else []
+    return _Source(
+        cells, options.model_copy(update={"sheet": sheet.name, "delimiter": None}), sheet.all_names, set(), notes
+    )
+
+
+def _within(block: Block, options: ReadOptions) -> Block:
+    lines, rows = block
+    part = slice(bisect_left(lines, options.first_line or 1), bisect_right(lines, options.last_line or lines[-1]))
+    return lines[part], rows[part]
+
+
+def _open_text(content: bytes, options: ReadOptions) -> _Source:
+    lines = read_lines(content)
+    options = options.model_copy(update={"sheet": None, "delimiter": delimited.find_delimiter(lines, options)})
+    notes: list[Note] = []
+    cells = gather(delimited.blocks(lines, options, notes))
+    quoted = {line for line in cells.lines[: 2 * EDGE_ROWS].tolist() if lines[line - 1].startswith('"')}
+    return _Source(cells, options, [], quoted, notes)
+
+
+def _find_table(source: _Source, pattern: Pattern, notes: list[Note]) -> tuple[TextRows, list[str] | None]:
     """The rows of data, and the names over them if there are any."""
     cells, options = source.cells, source.options
-    pattern = find_pattern(cells)
     if not pattern.kinds:
         raise InputError("tables.no_rows" if len(cells) == 1 else "tables.no_numbers")
     top = find_top(cells, pattern, options)
+    if options.data_line:
+        above = bisect_left(cells.lines.tolist(), options.data_line)
+        top = replace(top, first_data=max(above, 0 if top.header is None else top.header + 1))
     head = cells.head(top.first_data + 1)
     if skipped := [place for place in range(top.first_data) if place != top.header]:
         values = {"count": len(skipped), "line": int(cells.lines[skipped[0]]), "value": quote_row(head[skipped[0]])}
         notes.append(Note("tables.title_skipped", values))
     body = cells.only(np.arange(len(cells)) >= top.first_data)
     header = None if top.header is None else head[top.header]
-    body = data_rows(body, pattern, header, options.last_line is None, notes)
+    if options.last_line is None:
+        body = without_footnotes(body, pattern, notes)
+    body = without_worded_rows(body, pattern, header, notes)
     if top.header is None:
         notes.append(Note("tables.no_header", {}))
         names = None

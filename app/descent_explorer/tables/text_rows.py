@@ -2,19 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import compress, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
+from descent_explorer.progress import checkpoint
+from descent_explorer.tables.model import Values
 
 EXACT = "\x01"  # starts a number that a workbook stored as a number: its point is surely a decimal point
+PARSED = "\x02"  # stands for a cell whose number is in `TextRows.parsed`
 EDGE_ROWS = 100  # how far from either end titles and footnotes are looked for
-_CHUNK_ROWS = 500
+BLOCK_ROWS = 500  # read at a time: their cells, as separate strings, stay in the processor's cache
 
-Record = tuple[int, list[str]]  # a line number and that line's cells
+Block = tuple[Sequence[int], list[list[str]]]  # the number of each row's line, and each row's cells
+
+
+@dataclass(frozen=True)
+class ParsedBlock:
+    """Rows of one width, by column: numbers where they were parsed in bulk, and text for the others."""
+
+    lines: range
+    numbers: dict[int, Values]
+    texts: dict[int, str]
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class TextRows:
     fields: NDArray[np.int64]  # how many cells each row had, empty ones included
     reach: NDArray[np.int64]  # how many it had up to its last filled one
     columns: list[str]
+    parsed: dict[int, Values]  # of the columns that have PARSED cells: their numbers, and NaN for the other cells
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -40,40 +53,72 @@ class TextRows:
         kept = np.flatnonzero(keep)
         if not len(kept):
             raise InputError("tables.no_rows")
+        if len(kept) == len(self):
+            return self
         first, after = int(kept[0]), len(self) - 1 - int(kept[-1])
+        rows: slice | NDArray[np.intp] = kept
         if first + len(kept) + after == len(self):
+            rows = slice(first, first + len(kept))
             columns = [column.split("\n", first)[-1].rsplit("\n", after)[0] for column in self.columns]
         else:
-            columns = ["\n".join(np.array(column.split("\n"), dtype=object)[kept]) for column in self.columns]
-        return TextRows(self.lines[kept], self.fields[kept], self.reach[kept], columns)
+            columns = ["\n".join(compress(column.split("\n"), keep.tolist())) for column in self.columns]
+        parsed = {column: values[rows] for column, values in self.parsed.items()}
+        return TextRows(self.lines[rows], self.fields[rows], self.reach[rows], columns, parsed)
 
 
-def gather(records: Iterable[Record]) -> TextRows:
-    """Stops at the first chunk that takes the table past a limit."""
-    records = iter(records)
-    sizes: list[tuple[int, int, int]] = []
-    pieces: list[list[str]] = []
-    while chunk := list(islice(records, _CHUNK_ROWS)):
-        rows, before = [], len(sizes)
-        for line, cells in chunk:
-            fields = len(cells)
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
-                sizes.append((line, fields, len(cells)))
-                rows.append(cells)
-        width = max(len(pieces), *map(len, rows)) if rows else len(pieces)
-        # Titles, footnotes and an index column do not count: the exact check comes once they are known.
-        check_size(len(sizes) - 2 * EDGE_ROWS, width - 1)
-        if rows:
-            pieces += [["\n" * (before - 1)] if before else [] for _ in range(width - len(pieces))]
-            for piece, column in zip_longest(pieces, zip_longest(*rows, fillvalue=""), fillvalue=None):
-                assert piece is not None
-                piece.append(_join(column) if column else "\n" * (len(rows) - 1))
-    if not sizes:
+def gather(blocks: Iterable[Block | ParsedBlock]) -> TextRows:
+    """Stops at the first block that takes the table past a limit."""
+    parts: list[TextRows] = []
+    count = width = 0
+    for block in blocks:
+        checkpoint()
+        if part := _from_parsed(block) if isinstance(block, ParsedBlock) else _from_cells(*block):
+            parts.append(part)
+            count, width = count + len(part), max(width, len(part.columns))
+            _check_size_so_far(count, width)
+    if not parts:
         raise InputError("tables.empty")
-    lines, fields_by_row, reach = np.array(sizes, dtype=np.int64).T
-    return TextRows(lines, fields_by_row, reach, ["\n".join(piece) for piece in pieces])
+    texts = (
+        "\n".join(part.columns[column] if column < len(part.columns) else "\n" * (len(part) - 1) for part in parts)
+        for column in range(width)
+    )
+    return TextRows(
+        lines=np.concatenate([part.lines for part in parts]),
+        fields=np.concatenate([part.fields for part in parts]),
+        reach=np.concatenate([part.reach for part in parts]),
+        columns=list(texts),
+        parsed={
+            column: np.concatenate([part.parsed.pop(column, np.full(len(part), np.nan)) for part in parts])
+            for column in set().union(*(part.parsed for part in parts))
+        },
+    )
+
+
+def _from_cells(lines: Sequence[int], rows: list[list[str]]) -> TextRows:
+    fields = list(map(len, rows))
+    for cells in rows:
+        while cells and not cells[-1].strip():
+            cells.pop()
+    reach = list(map(len, rows))
+    _check_size_so_far(0, max(reach, default=0))
+    sizes = np.array([lines, fields, reach], dtype=np.int64).compress(reach, axis=1)
+    columns = list(map(_join, zip_longest(*filter(None, rows), fillvalue="")))
+    return TextRows(sizes[0], sizes[1], sizes[2], columns, {})
+
+
+def _from_parsed(block: ParsedBlock) -> TextRows:
+    count, width = len(block.lines), len(block.numbers) + len(block.texts)
+    reach = np.full(count, max(block.numbers) + 1, dtype=np.int64)
+    for column in range(reach[0], width):
+        reach[np.array(block.texts[column].split("\n"), dtype=object) != ""] = column + 1
+    columns = [block.texts.get(column, f"{PARSED}\n" * (count - 1) + PARSED) for column in range(reach.max())]
+    lines = np.arange(block.lines.start, block.lines.stop, dtype=np.int64)
+    return TextRows(lines, np.full(count, width, dtype=np.int64), reach, columns, block.numbers)
+
+
+def _check_size_so_far(rows: int, columns: int) -> None:
+    """Titles, footnotes and an index column do not count: the exact check comes once they are known."""
+    check_size(rows - 2 * EDGE_ROWS, columns - 1)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -2,68 +2,98 @@
 
 A few kilobytes of workbook can ask for gigabytes (one far-away cell is enough), and the native reader aborts its
 process when it cannot have them. So it runs apart from the server, under a cap on memory and time.
+In a browser there are no processes, and the tab is the user's own.
 """
 
 import io
 import json
 import subprocess
 import sys
+import threading
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.model import ask
-from descent_explorer.tables.text_rows import EDGE_ROWS, EXACT, Record, check_size
+from descent_explorer.tables.text_rows import BLOCK_ROWS, EXACT, Block
 
+_HAS_PROCESSES = sys.platform != "emscripten"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKER = Path(__file__).with_name("workbook_worker.py")
 _BASE_MEMORY = 256 * 2**20
-_MEMORY_PER_BYTE = 6
+_MEMORY_PER_BYTE = 6  # of unpacked workbook: what the native reader needs for a sheet of short numbers
+
+Message = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
     all_names: list[str]
-    records: Iterator[Record]
+    blocks: Iterator[Block]
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_sheet(content: bytes, name: str | None) -> Sheet:
+@contextmanager
+def open_sheet(content: bytes, name: str | None) -> Iterator[Sheet]:
     """The sheet called `name`; by default, the first visible one that holds numbers."""
     job = {
         "sheet": name,
         "memory": _BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(content),
-        "rows": LIMITS.rows + 2 * EDGE_ROWS,
-        "columns": LIMITS.columns + 1,
+        "block_rows": BLOCK_ROWS,
         "cell_length": LIMITS.name_length + 1,
         "characters": LIMITS.workbook_unpacked_bytes,
         "exact": EXACT,
     }
-    try:
-        worker = subprocess.run(
-            [sys.executable, "-P", _WORKER],
-            input=json.dumps(job).encode() + b"\n" + content,
-            capture_output=True,
-            timeout=LIMITS.workbook_seconds,
-            check=True,
-        )
-    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
-        raise TooLargeError("tables.sheet_too_large", rows=LIMITS.rows, columns=LIMITS.columns) from None
-    rows, _, last_line = worker.stdout.rpartition(b"\n")
-    outcome = json.loads(last_line)
-    if outcome["fault"] == "unknown_sheet":
-        raise ask("tables.unknown_sheet", "sheet", outcome["sheets"])
-    if outcome["fault"]:
-        raise InputError(f"tables.{outcome['fault']}")
-    check_size(outcome["rows"] - 2 * EDGE_ROWS, outcome["columns"] - 1)
-    return Sheet(outcome["sheet"], outcome["sheets"], map(json.loads, io.BytesIO(rows)))
+    with closing(_from_process(content, job) if _HAS_PROCESSES else _from_here(content, job)) as source:
+        messages = map(_checked, source)
+        first = next(messages)
+        yield Sheet(first["sheet"], first["sheets"], ((block["lines"], block["rows"]) for block in messages))
+
+
+def _from_here(content: bytes, job: Message) -> Generator[Message]:
+    from descent_explorer.tables.workbook_worker import messages  # loads the native reader
+
+    yield from messages(content, job)
+
+
+def _from_process(content: bytes, job: Message) -> Generator[Message]:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [sys.executable, "-P", _WORKER], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+    ) as worker:
+        assert worker.stdin and worker.stdout
+        deadline = threading.Timer(LIMITS.workbook_seconds, worker.kill)
+        deadline.start()
+        try:
+            with suppress(BrokenPipeError), worker.stdin:  # a worker that died is reported below
+                worker.stdin.writelines([json.dumps(job).encode(), b"\n", content])
+            yield from (json.loads(line) for line in worker.stdout if line.endswith(b"\n"))
+            if worker.wait():
+                yield {"fault": "sheet_too_large"}
+        finally:
+            deadline.cancel()
+            worker.kill()
+
+
+def _checked(message: Message) -> Message:
+    match message.get("fault"):
+        case None:
+            return message
+        case "unknown_sheet":
+            raise ask("tables.unknown_sheet", "sheet", message["sheets"])
+        case "sheet_too_large":
+            raise TooLargeError("tables.sheet_too_large", rows=LIMITS.rows, columns=LIMITS.columns)
+        case fault:
+            raise InputError(f"tables.{fault}")
 
 
 def _unpacked_size(content: bytes) -> int:

@@ -14,6 +14,10 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     "comma": re.compile(rf"(?P<whole>{_WHOLE % '.'})(?:,(?P<decimals>[0-9]*))?"),
 }
 _PARTS = re.compile(r"(?P<sign>[-+]?) ?(?P<digits>[.,]?[0-9][0-9.,' ]*?) ?(?:e ?(?P<power>[-+]?[0-9]{1,4}))?")
+_RAISED_POWER = re.compile(r"(?<=10)(?=[⁻⁰¹²³⁴-⁹])")
+_TIMES_TEN = re.compile(r"[×x*·] ?10\^")
+_TEN_ALONE = re.compile(r"^([-+]?)10\^")
+_NO_GROUPS = str.maketrans("", "", ",.' ")
 _TO_ASCII = str.maketrans("−–’E", "--'e")
 
 
@@ -28,7 +32,7 @@ def readings(text: str, *, point_may_group: bool = False) -> list[Reading]:
 
     "1.500" is only 1.5, unless `point_may_group`, as it does in a German spreadsheet.
     """
-    text = unicodedata.normalize("NFKC", re.sub(r"(?<=10)(?=[⁻⁰¹²³⁴-⁹])", "^", text)).translate(_TO_ASCII)
+    text = unicodedata.normalize("NFKC", _RAISED_POWER.sub("^", text)).translate(_TO_ASCII)
     top, slash, bottom = text.partition("/")
     found = _decimal_readings(top, point_may_group)
     if slash:
@@ -38,13 +42,14 @@ def readings(text: str, *, point_may_group: bool = False) -> list[Reading]:
 
 
 def _decimal_readings(text: str, point_may_group: bool) -> list[Reading]:
-    text = re.sub(r"^([-+]?)10\^", r"\g<1>1e", re.sub(r"[×x*·] ?10\^", "e", text.strip()))
-    if not (parts := _PARTS.fullmatch(text)):
+    if "^" in text:
+        text = _TEN_ALONE.sub(r"\g<1>1e", _TIMES_TEN.sub("e", text.strip()))
+    if not (parts := _PARTS.fullmatch(text.strip())):
         return []
     found = []
     for mark, pattern in _DIGITS.items():
         if digits := pattern.fullmatch(parts["digits"]):
-            whole, decimals = re.sub(r"\D", "", digits["whole"]), digits["decimals"] or ""
+            whole, decimals = digits["whole"].translate(_NO_GROUPS), digits["decimals"] or ""
             power = int(parts["power"] or 0) - len(decimals)
             found.append(Reading(float(f"{parts['sign']}{whole}{decimals}e{power}"), float(f"1e{power}"), mark))
     if len(found) == 2 and found[0].value == found[1].value:

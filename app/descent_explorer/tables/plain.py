@@ -1,0 +1,73 @@
+"""Long runs of plain numbers, parsed by NumPy many times faster than cell by cell.
+
+Nothing is decided here. The first and last rows always stay text, and so does any block that NumPy cannot take whole.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from descent_explorer.tables.forms import form_of
+from descent_explorer.tables.model import ReadOptions
+from descent_explorer.tables.text_rows import ParsedBlock
+
+_WHOLE = re.compile(r" *-?[0-9]+ *")
+_DECIMAL = {mark: re.compile(rf" *-?[0-9]*(?:[{mark}][0-9]+)?(?:[eE][-+]?[0-9]+)? *") for mark in ".,"}
+_SAMPLE_ROWS = 40  # a column that only looks plain on so many costs time, and nothing else
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    mark: str
+    fields: np.dtype[np.void]  # an object for each column that is to stay text
+
+    def parse(self, lines: list[str], first_line: int) -> ParsedBlock | None:
+        """None unless each line is one row, with a finite number in each plain column."""
+        if lines[-1].count('"') % 2:  # the row goes on in the next block
+            return None
+        if self.mark == ",":
+            if "." in (text := "".join(lines)):
+                return None
+            lines = text.replace(",", ".").splitlines()
+        try:
+            rows = np.loadtxt(lines, self.fields, comments=None, delimiter=self.separator, quotechar='"', ndmin=1)
+        except ValueError:
+            return None
+        columns = [rows[name] for name in self.fields.names or ()]
+        numbers = {place: column.astype(np.float64) for place, column in enumerate(columns) if column.dtype != object}
+        texts = {
+            place: "\n".join(map(str.strip, column)) for place, column in enumerate(columns) if place not in numbers
+        }
+        are_finite = all(np.isfinite(column).all() for column in numbers.values())
+        if len(rows) != len(lines) or not are_finite or any('"' in text for text in texts.values()):
+            return None
+        texts = {place: text.replace(".", self.mark) for place, text in texts.items()}
+        return ParsedBlock(range(first_line, first_line + len(lines)), numbers, texts)
+
+
+def find_layout(rows: list[list[str]], separator: str, options: ReadOptions) -> Layout | None:
+    """What the last of these rows suggest for those that follow; None if they have no plain column."""
+    sample = rows[-_SAMPLE_ROWS:]
+    if len({len(row) for row in sample}) != 1:
+        return None
+    columns = list(zip(*sample, strict=True))
+    for mark, name in ((".", "point"), (",", "comma")):
+        is_settled = options.decimal == name or (options.decimal is None and separator in ", " and mark == ".")
+        types = [_type_of(cells, mark, is_settled) if options.decimal in (None, name) else object for cells in columns]
+        if float in types or (mark == "," and np.int64 in types):
+            return Layout(separator, mark if float in types else ".", np.dtype([("", kind) for kind in types]))
+    return None
+
+
+def _type_of(cells: tuple[str, ...], mark: str, is_settled: bool) -> type:
+    """Whole numbers are parsed as such, so that a 1.234 among them comes back as text, to be judged."""
+    if not all(map(str.strip, cells)):
+        return object
+    if all(map(_WHOLE.fullmatch, cells)):
+        return np.int64
+    if not all(map(_DECIMAL[mark].fullmatch, cells)):
+        return object
+    forms = (form_of(cell.strip()) for cell in cells)
+    return float if is_settled or any(form and form.mark and not form.doubtful for form in forms) else object

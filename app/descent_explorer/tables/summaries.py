@@ -1,0 +1,143 @@
+"""Rows that summarise the others, found by their numbers and so in any language.
+
+A row that equals the sum, mean, spread or extremes of the rows above may do so by luck: among marks out of 20, the last
+often equals the median. So each match is given the chance that a row of data would match as closely.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from descent_explorer.tables.model import Values
+
+MOST_SUMMARY_ROWS = 15  # a spreadsheet's descriptive statistics have 13
+_FEWEST_SUMMARISED = 3  # of two rows, the mean is merely the row between them
+_ROUNDING = 1e-9  # relative, of a sum of many floats
+_UNEXPLAINED = 20  # a cell that is not the statistic of its neighbours makes luck so many times likelier
+_TRIES = 10  # each further row has about so many statistics to match by luck
+_SUM_RARITY = 0.1  # data seldom lies as far out as the sum
+_COUNT_CHANCE = 0.5  # a column that numbers the rows from 0 always equals the count
+
+
+class Look(Enum):
+    """How a row looks, with the highest chance of luck at which it is still taken for a summary."""
+
+    PLAIN = 0.001  # numbers like any other row's
+    LABELLED = 0.01  # with a name of its own, as the other rows have
+    APART = 0.5  # after a blank line, or with a word or a gap where the other rows start with a value
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: int
+    is_sure: bool
+
+
+def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summary | None:
+    """The last rows of `table` (columns × rows), if they summarise the others.
+
+    `looks` and `last_digits` (the worth of each cell's last digit) describe the rows that are candidates.
+    """
+    found: list[tuple[float, Summary]] = []
+    for count in range(1, min(len(looks), table.shape[1] - _FEWEST_SUMMARISED) + 1):
+        look = looks[-count]
+        if look is Look.PLAIN and count > 2:  # with nothing to mark it, no one reads a longer summary
+            continue
+        data = [_Column(column[:-count]) for column in table]
+        chance, are_all_known = 1.0, True
+        for row in range(-count, 0):
+            of_row = _chance_of_row(data, table[:, row], last_digits[:, row], looks[row])
+            are_all_known &= of_row < 1 or bool(np.isnan(table[:, row]).all())
+            chance *= of_row * (1 if row == -count else _TRIES)
+            if row == -count and of_row >= 1:
+                break
+        if chance <= look.value:
+            is_sure = look is Look.APART and are_all_known and chance <= Look.LABELLED.value
+            found.append((chance, Summary(count, is_sure)))
+    return min(found, key=lambda pair: (pair[0], -pair[1].rows))[1] if found else None
+
+
+def find_subtotals(table: Values) -> list[int]:
+    """The rows that each add up those since the one before, in every column. A single one may be luck."""
+    filled, rows, start = np.nan_to_num(table), [], 0
+    with np.errstate(over="ignore", invalid="ignore"):
+        above = np.cumsum(filled, axis=1) - filled
+        while (row := _next_subtotal(filled, above, start)) is not None:
+            rows.append(row)
+            start = row + 1
+    # Groups that stop short of the table's middle are a run of small numbers, such as 1, 2, 3, 1, 1, 2.
+    return rows if len(rows) > 1 and len(table) > 1 and 2 * start > table.shape[1] else []
+
+
+def _next_subtotal(filled: Values, above: Values, start: int) -> int | None:
+    width = 64  # doubled as needed, so that many small groups cost no more than one pass
+    while start + 2 < filled.shape[1]:
+        rows = slice(start + 2, start + width)
+        sums = above[:, rows] - above[:, start, None]
+        is_sum = np.isclose(filled[:, rows], sums, rtol=_ROUNDING, atol=0).all(axis=0) & sums.any(axis=0)
+        if is_sum.any():
+            return rows.start + int(is_sum.argmax())
+        if rows.stop >= filled.shape[1]:
+            break
+        width *= 2
+    return None
+
+
+class _Column:
+    def __init__(self, values: Values) -> None:
+        self.values = values
+
+    @cached_property
+    def _sorted(self) -> Values:
+        return np.sort(self.values[~np.isnan(self.values)])
+
+    @cached_property
+    def _statistics(self) -> Values:
+        """The sum, the count, then the others. The spread is both a sample's and a population's."""
+        x, n = self._sorted, len(self._sorted)
+        quartiles = np.interp(np.linspace(0, n - 1, 5), np.arange(n), x)
+        variances = x.var() * np.array([1, n / (n - 1)])
+        deviations = np.sqrt(variances)
+        return np.array(
+            [x.sum(), n, x.mean(), *quartiles, x[-1] - x[0], *variances, *deviations, deviations[1] / n**0.5]
+        )
+
+    def chances(self, value: float, last_digit: float) -> Values | None:
+        """For each statistic, the chance that data would match it as `value` does; infinite where it does not."""
+        x = self._sorted
+        if len(x) < _FEWEST_SUMMARISED:
+            return None
+        slack = last_digit / 2 + _ROUNDING * abs(value)
+        alike = np.searchsorted(x, value + slack, "right") - np.searchsorted(x, value - slack)
+        # One row is left out of those alike: an extreme or a median is always some row's value.
+        chance = min(1, max(2 * slack / (max(x[-1], value) - min(x[0], value)), (alike - 1) / len(x)))
+        chances = np.full(len(self._statistics), chance)
+        chances[:2] = chance * (_SUM_RARITY if not x[0] <= value <= x[-1] else 1), _COUNT_CHANCE
+        return np.where(np.abs(self._statistics - value) <= slack, chances, np.inf)
+
+
+def _chance_of_row(data: list[_Column], row: Values, last_digits: Values, look: Look) -> float:
+    """The chance that a row of data would match one statistic so well in every column; 1 or more if it matches none."""
+    columns = np.flatnonzero(~np.isnan(row))
+    chances: Values = np.ones(1)
+    misses: NDArray[np.int_] = np.zeros(1, dtype=int)
+    with np.errstate(all="ignore"):
+        for column in columns:
+            of_cell = data[column].chances(row[column], last_digits[column])
+            if of_cell is None:
+                continue
+            of_cell[0] = min(of_cell[0], of_cell[2])  # a row of totals holds the mean of what cannot be added
+            chances, misses = chances * np.minimum(of_cell, _UNEXPLAINED), misses + np.isinf(of_cell)
+            if misses.min() > (0 if look is Look.PLAIN else 1):  # one column may hold a ratio, or a weighted mean
+                return 1
+    chance = float(chances.min())
+    if chance >= 1:
+        return 1
+    # Columns that move together match together, so a row is no rarer than its copies show.
+    copies = int(np.logical_and.reduce([data[column].values == row[column] for column in columns]).sum())
+    if look is Look.PLAIN and copies:
+        return 1
+    return max(chance, (copies - 1) / len(data[0].values))
