@@ -10,7 +10,7 @@ declare namespace Api {
     "tune": { body: Experiment; answer: Tuning };
     "basins": { body: BasinsRequest; answer: Basins };
     "stability": { body: StabilityRequest; answer: Stability };
-    "data": { body: Setting; answer: Data };
+    "data": { body: Setting; answer: DataView };
     "check": { body: CheckRequest; answer: Check };
     "script": { body: Experiment; answer: Scripts };
     "tables": { body: Blob; answer: Upload };
@@ -25,18 +25,18 @@ declare namespace Api {
   }
   interface Analysis {
     learning_rate: number;
+    rho: number | null;
+    one_minus_rho: number | null;
+    max_learning_rate: number | null;
+    best_learning_rate: number | null;
+    best_rho: number | null;
+    steps_needed: number | null;
     default_learning_rate: number;
     eigenvalues: (number | null)[] | null;
     factors: (number | null)[] | null;
     condition: number | null;
-    rho: number | null;
-    one_minus_rho: number | null;
     direct_learning_rate: number | null;
-    max_learning_rate: number | null;
-    best_learning_rate: number | null;
-    best_rho: number | null;
     best_pair: BestPair | null;
-    steps_needed: number | null;
     minimizer: (number | null)[] | null;
     minimum: number | null;
     flat_directions: number | null;
@@ -52,6 +52,7 @@ declare namespace Api {
     window?: Window | null;
     size?: number;
   }
+  type Basis = "theorem" | "observed";
   interface Batch {
     size: number;
     shuffle?: boolean;
@@ -97,7 +98,7 @@ declare namespace Api {
     x: number[];
     cost: (number | null)[];
   }
-  interface Data {
+  interface DataView {
     rows: number;
     rows_dropped: number;
     shown: number[];
@@ -173,7 +174,7 @@ declare namespace Api {
     radii: number[];
   }
   interface Experiment {
-    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -197,14 +198,14 @@ declare namespace Api {
     step: number;
     theta: number[];
     cost: number;
-    gradient_norm: number;
-    stopped_by: "steps" | "reached" | "gradient_norm" | "relative_decrease" | "patience" | "overflow" | "undefined";
+    stopped_by: StoppedBy;
     reached: boolean;
-    reached_at: number | null;
     cost_ratio: number | null;
+    gradient_norm: number;
+    reached_at: number | null;
     distance: number | null;
     distance_bound: number | null;
-    point: "flat" | "minimum" | "maximum" | "saddle" | null;
+    point: PointKind | null;
     noise_radius: number | null;
     best_validation_step: number | null;
   }
@@ -226,7 +227,7 @@ declare namespace Api {
     accuracy: number | null;
     rows: number;
   }
-  interface FormulaProblem {
+  interface FormulaSpec {
     kind: "formula";
     expression: string;
   }
@@ -236,11 +237,6 @@ declare namespace Api {
     experiment: Record<string, any>;
     window: Record<string, number[]>;
     thumbnail: string;
-  }
-  interface Grid {
-    x: number[];
-    y: number[];
-    cost: ((number | null)[])[];
   }
   interface HTTPValidationError {
     detail?: ValidationError[];
@@ -258,12 +254,12 @@ declare namespace Api {
     curve: Curve | null;
     stationary_points: StationaryPoint[];
     convex: number[][][] | null;
-    surface: Grid | null;
-    plane: Plane | null;
+    surface: Surface | null;
+    plane: Slice | null;
     formula: Typeset | null;
   }
   interface LandscapeRequest {
-    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -300,6 +296,7 @@ declare namespace Api {
     cells?: number;
     name_length?: number;
     features?: number;
+    categories?: number;
     degree?: number;
     parameters?: number;
     formula_length?: number;
@@ -328,7 +325,7 @@ declare namespace Api {
     answer?: number | string | number[] | null;
     experiment?: Record<string, any> | null;
   }
-  interface MatrixProblem {
+  interface MatrixSpec {
     kind: "matrix";
     a: number[][];
     b?: number[] | 0 | null;
@@ -355,14 +352,13 @@ declare namespace Api {
     takes_batches: boolean;
     latex: string[];
   }
+  type Outcome = "converge" | "oscillate" | "diverge" | "undecided";
   interface Paragraph {
     bullet: boolean;
     spans: Span[];
   }
-  interface Plane {
-    origin: number[];
-    basis: number[][];
-  }
+  type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise";
+  type PointKind = "flat" | "minimum" | "maximum" | "saddle";
   interface Prediction {
     by_step: (number | null)[];
     final: number | null;
@@ -377,12 +373,6 @@ declare namespace Api {
     direction: number[];
     eigenvalue: number;
   }
-  interface QuadraticProblem {
-    kind: "quadratic";
-    condition?: number;
-    lambda_max?: number;
-    angle?: number;
-  }
   interface Question {
     kind: "number" | "choice" | "ordering" | "challenge";
     label: Paragraph[];
@@ -392,17 +382,17 @@ declare namespace Api {
   interface Refusal {
     detail: Fault[];
   }
-  interface RegressionProblem {
-    kind: "regression";
+  interface RegressionSpec {
     dataset?: string | null;
     table?: Record<string, (number | null)[]> | null;
     table_digest?: string | null;
     target?: string | null;
     features?: string[] | null;
-    model?: "linear" | "logistic" | null;
     scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
     divisor?: number | null;
     target_scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
+    kind: "regression";
+    model?: "linear" | "logistic" | null;
     loss?: "mse" | "half_mse" | "sse" | "half_sse";
     intercept?: boolean;
     degree?: number;
@@ -413,6 +403,30 @@ declare namespace Api {
     rho: (number | null)[];
     steepest: (number | null)[];
     flattest: (number | null)[];
+  }
+  interface RunAnalysis {
+    learning_rate: number;
+    rho: number | null;
+    one_minus_rho: number | null;
+    max_learning_rate: number | null;
+    best_learning_rate: number | null;
+    best_rho: number | null;
+    steps_needed: number | null;
+  }
+  interface RunFinal {
+    step: number;
+    theta: number[];
+    cost: number;
+    stopped_by: StoppedBy;
+    reached: boolean;
+    cost_ratio: number | null;
+  }
+  interface RunTrajectory {
+    step: number[];
+    cost: number[];
+    excess_cost: (number | null)[] | null;
+    position?: number[][];
+    theta?: ((number | null)[])[];
   }
   interface Scene {
     experiment: Record<string, any>;
@@ -439,10 +453,14 @@ declare namespace Api {
     request_file: string | null;
   }
   interface Setting {
-    problem: AnyKindOf<QuadraticProblem | MatrixProblem | RegressionProblem | FormulaProblem>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
+  }
+  interface Slice {
+    origin: number[];
+    basis: number[][];
   }
   interface Span {
     kind: "text" | "strong" | "math" | "display";
@@ -463,7 +481,7 @@ declare namespace Api {
   interface StationaryPoint {
     position: number[];
     cost: number;
-    kind: "flat" | "minimum" | "maximum" | "saddle";
+    kind: PointKind;
   }
   interface StepView {
     kind: "predict" | "try" | "explain" | "exercise";
@@ -480,12 +498,18 @@ declare namespace Api {
     relative_decrease?: number | null;
     patience?: number | null;
   }
+  type StoppedBy = "steps" | "reached" | "gradient_norm" | "relative_decrease" | "patience" | "overflow" | "undefined";
+  interface Surface {
+    x: number[];
+    y: number[];
+    cost: ((number | null)[])[];
+  }
   interface Sweep {
     values: number[];
     learning_rate: (number | null)[];
-    outcome: ("converge" | "oscillate" | "diverge" | "undecided")[];
-    pattern: ("direct" | "zigzag" | "one_step" | "cycle" | "noise" | null)[];
-    basis: "theorem" | "observed";
+    outcome: Outcome[];
+    pattern: (Pattern | null)[];
+    basis: Basis;
     rho: (number | null)[];
     steps_needed: (number | null)[];
     lambda_min: (number | null)[];
@@ -496,7 +520,7 @@ declare namespace Api {
     final_cost: (number | null)[];
     cost_ratio: (number | null)[];
     reached: boolean[];
-    paths: SweptPath[] | null;
+    runs: SweptRun[] | null;
   }
   interface SweepRequest {
     experiment: Experiment;
@@ -506,16 +530,13 @@ declare namespace Api {
     paths?: boolean;
     digits?: number | null;
   }
-  interface SweptPath {
-    title: string;
-    message: string;
-    slow: boolean;
-    step: number[];
-    theta: ((number | null)[])[];
-    cost: (number | null)[];
-    excess: boolean;
+  interface SweptRun {
+    trajectory: RunTrajectory;
+    final: RunFinal;
+    analysis: RunAnalysis;
+    verdict: Verdict;
     predicted_end: number | null;
-    ellipses?: Ellipses | null;
+    ellipses?: Ellipses;
     rho_curve?: RhoCurve;
   }
   interface Term {
@@ -525,17 +546,17 @@ declare namespace Api {
   }
   interface Trajectory {
     step: number[];
-    theta: number[][];
     cost: number[];
-    gradient_norm: number[];
     excess_cost: (number | null)[] | null;
     position?: number[][];
+    theta: number[][];
+    gradient_norm: number[];
     epoch?: number[];
     validation_cost?: (number | null)[];
   }
   interface Tuning {
     fix: Record<string, any>;
-    basis: "theorem" | "observed";
+    basis: Basis;
   }
   interface Typeset {
     latex: string;
@@ -563,10 +584,16 @@ declare namespace Api {
     input?: any;
     ctx?: Record<string, any>;
   }
+  interface ValleySpec {
+    kind: "quadratic";
+    condition?: number;
+    lambda_max?: number;
+    angle?: number;
+  }
   interface Verdict {
-    outcome: "converge" | "oscillate" | "diverge" | "undecided";
-    pattern: "direct" | "zigzag" | "one_step" | "cycle" | "noise" | null;
-    basis: "theorem" | "observed";
+    outcome: Outcome;
+    pattern: Pattern | null;
+    basis: Basis;
     title: string;
     message: string;
     slow: boolean;
