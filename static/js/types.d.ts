@@ -111,7 +111,7 @@ interface Picture {
   experiment: Api.Experiment;
   descent: Api.Descent;
   landscape: Api.Landscape;
-  data: Api.Data | null;
+  data: Api.DataView | null;
 }
 
 interface PinnedRun {

@@ -12,7 +12,12 @@ const swept = (setting, path) => ({
   channel: new Channel("sweep", { quiet: true }),
   body: (rest, values) => ({ experiment: { ...rest, max_points: 100 }, setting, values, paths: true, digits: 6 }),
   covers: ({ values }, value) => values.includes(value),
-  run: memo((sweep, { values }, value, near) => sweptRun(sweep, values.indexOf(value), setting, near)),
+  run: memo((/** @type {Api.Sweep} */ { runs, lambda_min }, { values }, value, near) => {
+    const i = values.indexOf(value);
+    const run = sweptRun(runs[i], near);
+    if (setting === "condition") run.analysis.eigenvalues = [near.analysis.eigenvalues[0], lambda_min[i]];
+    return run;
+  }),
 });
 
 const LOOKUPS = {

@@ -2,58 +2,36 @@
 
 export const zip = (xs, ys) => xs.map((x, i) => [x, ys[i]]);
 
-const pointsOf = (positions, cost) => positions[0].length === 1 ? positions.map(([x], i) => [x, cost[i]]) : positions;
 const made = new WeakMap();
 
-/** @returns {Run} @param {Api.Descent} descent */
+/** @param {Api.RunTrajectory} trajectory */
+function pathOf({ step, theta = null, position = theta, cost, excess_cost: excess }) {
+  const points = position[0].length === 1 ? position.map(([x], i) => [x, cost[i]]) : position;
+  return { step, points, theta, cost, excess };
+}
+
+/** @param {Api.Descent} descent @returns {Run} */
 export function runOf(descent) {
   if (!made.has(descent)) {
-    const { trajectory: { step, theta, position, cost, excess_cost }, details, verdict, analysis } = descent;
-    made.set(descent, {
-      step,
-      points: pointsOf(position ?? theta, cost),
-      theta,
-      cost,
-      excess: excess_cost,
-      predicted: details?.predicted_excess ? zip(step, details.predicted_excess) : null,
-      verdict,
-      analysis,
-      rhoCurve: details?.rho_curve ?? null,
-      descent,
-    });
+    const { trajectory, details, verdict, analysis } = descent;
+    const predicted = details?.predicted_excess ? zip(trajectory.step, details.predicted_excess) : null;
+    made.set(descent, { ...pathOf(trajectory), predicted, verdict, analysis, rhoCurve: details?.rho_curve, descent });
   }
   return made.get(descent);
 }
 
-/** The i-th run of a sweep. `near` is a whole descent that differs from it by `setting` alone. @returns {Run} */
-export function sweptRun(sweep, i, setting, near) {
-  const { step, theta, title, message, slow, excess, predicted_end, ...path } = sweep.paths[i];
-  const sameCost = setting !== "condition";
-  // Both runs begin at the same point, which gives back the J* that the path leaves out.
-  const minimum = excess && sameCost ? near.trajectory.cost[0] - path.cost[0] : 0;
-  const cost = path.cost.map((value) => value === null ? null : value + minimum);
+/**
+ * A run of a sweep. What a sweep leaves out is taken from `near`, a whole descent that differs by one setting.
+ * @param {Api.SweptRun} swept @param {Api.Descent} near @returns {Run}
+ */
+export function sweptRun({ trajectory, verdict, analysis, predicted_end: end, rho_curve, ellipses }, near) {
   return {
-    step,
-    points: pointsOf(theta, cost),
-    theta: near.trajectory.position ? null : theta,
-    cost,
-    excess: excess ? path.cost : null,
-    predicted: predicted_end === null ? null : [[step[0], path.cost[0]], [step.at(-1), predicted_end]],
-    verdict: { outcome: sweep.outcome[i], pattern: sweep.pattern[i], basis: sweep.basis, title, message, slow },
-    analysis: {
-      ...near.analysis,
-      learning_rate: sweep.learning_rate[i],
-      rho: sweep.rho[i],
-      one_minus_rho: sweep.rho[i] === null ? null : 1 - sweep.rho[i],
-      steps_needed: sweep.steps_needed[i],
-      ...(sameCost ? {} : {
-        eigenvalues: [near.analysis.eigenvalues[0], sweep.lambda_min[i]],
-        best_learning_rate: sweep.best_learning_rate[i],
-        best_rho: sweep.best_rho[i],
-      }),
-    },
-    rhoCurve: path.rho_curve ?? near.details?.rho_curve ?? null,
-    ellipses: path.ellipses,
+    ...pathOf(trajectory),
+    predicted: end === null ? null : [[0, trajectory.excess_cost[0]], [trajectory.step.at(-1), end]],
+    verdict,
+    analysis: { ...near.analysis, ...analysis },
+    rhoCurve: rho_curve ?? near.details?.rho_curve,
+    ellipses,
     descent: null,
   };
 }
@@ -92,7 +70,7 @@ export function thetaShown({ run: latest, descent, step }) {
 
 /**
  * The fit of each design row, by the recipe that `/data` gives. An answer cannot hold every row's fit at every step.
- * @param {Api.Data} data
+ * @param {Api.DataView} data
  */
 export function fitted({ model, target_term: { shift, scale } }, design, theta) {
   return design.map((row) => {

@@ -1,9 +1,10 @@
 // Runs from a few starts stand for the runs from all. Where the theorem holds, each step's θ is linear in the start and
 // its cost quadratic, so that interpolating between six runs is exact.
 
+import { valueAt } from "../core/patch.js";
 import { getSpace } from "../core/store.js";
 import { descentRequest } from "./picture.js";
-import { runOf } from "./runs.js";
+import { sweptRun } from "./runs.js";
 
 /** The corners of a triangle and the middles of its sides, in shares of the window. */
 const NODES = [[0, 0], [1, 0], [0, 1], [0.5, 0], [0, 0.5], [0.5, 0.5]];
@@ -35,20 +36,14 @@ export function startsRequest(experiment, { window: { x, y }, rate }) {
   return { experiment: descentRequest(experiment, true), values: starts.map(() => rate), starts, paths: true };
 }
 
-/** The run from `start`. Its verdict stays that of `near` until the real one comes. @returns {Run} */
-export function blendedRun({ paths }, { starts: [origin, ...corners] }, start, near) {
-  const weights = weightsAt(...start.map((value, i) => (value - origin[i]) / (corners[i][i] - origin[i])));
-  const [theta, excess, end] = ["theta", "cost", "predicted_end"]
-    .map((name) => blend(paths.map((path) => path[name]), weights));
-  const { step } = paths[0];
-  return {
-    ...runOf(near),
-    step,
-    points: theta,
-    theta,
-    cost: excess.map((value) => value + near.analysis.minimum),
-    excess,
-    predicted: end === null ? null : [[0, excess[0]], [step.at(-1), end]],
-    descent: null,
-  };
+/**
+ * The run from `start`. Its verdict stays that of `near` until the real one comes.
+ * @param {Api.Sweep} sweep @param {Api.SweepRequest} request @param {number[]} start @param {Api.Descent} near
+ */
+export function blendedRun({ runs }, { starts: [origin, ...corners] }, start, near) {
+  const [u, v] = start.map((value, i) => (value - origin[i]) / (corners[i][i] - origin[i]));
+  const blended = (path) => blend(runs.map((run) => valueAt(run, path)), weightsAt(u, v));
+  const [theta, cost, excess_cost] = ["theta", "cost", "excess_cost"].map((name) => blended(`trajectory.${name}`));
+  const trajectory = { step: runs[0].trajectory.step, theta, cost, excess_cost };
+  return sweptRun({ ...near, trajectory, predicted_end: blended("predicted_end") }, near);
 }

@@ -9,7 +9,7 @@ import { extent } from "../../../core/numbers.js";
 
 const MOST_RESIDUALS = 150;
 
-/** The rows as dots: hollow when held out, ringed when in the batch. @param {Api.Data} data */
+/** The rows as dots: hollow when held out, ringed when in the batch. @param {Api.DataView} data */
 function rowMarks(data, points, batch, style = (_) => ({ color: "level-ink" }), groups = [(_) => true]) {
   const size = points.length > 400 ? 1.75 : points.length > 60 ? 2.75 : 4;
   const describe = (i) =>
@@ -36,21 +36,21 @@ function rowMarks(data, points, batch, style = (_) => ({ color: "level-ink" }), 
 }
 
 const steadyRows = memo((data, batch) => rowMarks(data, zip(data.features[0].values, observed(data)), batch));
-/** @param {Api.Data} data */
+/** @param {Api.DataView} data */
 const observed = (data) => data.model === "logistic" ? data.scaled_target : data.target.values;
-/** @param {Api.Data["target"]} column */
+/** @param {Api.DataView["target"]} column */
 const axisOf = ({ min, max, label }) => ({ range: padded([min, max], 0.08), title: label });
 
 export const probabilityOf = ({ name, max }) => `P(${name} = ${number(max)})`;
 
-/** Zero is kept in view when it is near, since that is where the first line lies. @param {Api.Data} data */
+/** Zero is kept in view when it is near, since that is where the first line lies. @param {Api.DataView} data */
 function targetAxis({ model, target }) {
   if (model === "logistic") return { range: [-0.1, 1.1], title: probabilityOf(target) };
   const isNearZero = Math.min(Math.abs(target.min), Math.abs(target.max)) < 1.5 * (target.max - target.min);
   return { range: padded(extent([target.min, target.max, isNearZero ? 0 : target.min]), 0.08), title: target.label };
 }
 
-/** @param {Api.Data} data */
+/** @param {Api.DataView} data */
 function curveFigure(data, { theta, best, batch, asked }) {
   const [feature] = data.features;
   const curve = (parameters) => zip(data.curve.x, fitted(data, data.curve.design, parameters));
@@ -75,7 +75,7 @@ function curveFigure(data, { theta, best, batch, asked }) {
   };
 }
 
-/** @param {Api.Data} data */
+/** @param {Api.DataView} data */
 function classesFigure(data, { boundary, batch }) {
   const [across, up] = data.features;
   const classes = [0, 1].map((value) => (i) => data.scaled_target[i] === value);
@@ -93,7 +93,7 @@ function classesFigure(data, { boundary, batch }) {
   };
 }
 
-/** @param {Api.Data} data */
+/** @param {Api.DataView} data */
 function agreementFigure(data, { theta, batch }) {
   const { range, title } = targetAxis(data);
   const predicted = fitted(data, data.design, theta);
@@ -110,7 +110,7 @@ function agreementFigure(data, { theta, batch }) {
   };
 }
 
-/** `moment` is {theta, best, batch, boundary, asked} at the step shown. @param {Api.Data} data */
+/** `moment` is {theta, best, batch, boundary, asked} at the step shown. @param {Api.DataView} data */
 export function scatterFigure(data, moment) {
   const hasClasses = data.model === "logistic" && data.features.length === 2;
   const figure = data.curve ? curveFigure : hasClasses ? classesFigure : agreementFigure;

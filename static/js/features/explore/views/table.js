@@ -21,7 +21,7 @@ export function mount(panel) {
   const count = h("p", { class: "footnote" });
   panel.append(element, count);
 
-  const list = memo((/** @type {Api.Data} */ data, credit) => {
+  const list = memo((/** @type {Api.DataView} */ data, credit) => {
     const { features, target, target_term, design, scaled_target, shown, held_out } = data;
     const offset = design[0].length - data.terms.length;
     const derived = data.terms.map((term, j) => ({ term, read: (i) => design[i][j + offset] }))
