@@ -1,5 +1,7 @@
 """Array types and small helpers."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
+_BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
 
 
 def length(vectors: Array) -> Array:
@@ -31,3 +34,13 @@ def rounded(values: Array, digits: int) -> Array:
     unit = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), -300, 300)
     shorter: Array = np.where(unit < 1, np.round(values * unit) * np.round(1 / unit), np.round(values * unit) / unit)
     return shorter
+
+
+def in_blocks(function: Callable[[Array], Array], theta: Array, numbers_each: int) -> Array:
+    """Apply to a few points at a time, since each takes memory for this many numbers."""
+    if theta.ndim == 1:
+        return function(theta)
+    points = theta.reshape(-1, theta.shape[-1])
+    count = max(_BLOCK_NUMBERS // numbers_each, 1)
+    values = np.concatenate([function(points[first : first + count]) for first in range(0, len(points), count)])
+    return values.reshape(theta.shape[:-1] + values.shape[1:])

@@ -5,15 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask, length
+from descent_explorer.engine.arrays import Array, Ints, Mask, in_blocks, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.design import Design
 from descent_explorer.engine.objectives.least_squares import LeastSquares
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary
 from descent_explorer.progress import checkpoint
-
-_BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
 
 
 def sigmoid(z: Array) -> Array:
@@ -25,16 +23,6 @@ def _mean_loss(margins: Array) -> Array:
     """ln(1 + e⁻ᵐ), finite for every finite margin m."""
     loss: Array = (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).mean(axis=-1)
     return loss
-
-
-def _in_blocks(function: Callable[[Array], Array], theta: Array, rows: int) -> Array:
-    """Apply to a few points at a time, since each takes memory for every row."""
-    if theta.ndim == 1:
-        return function(theta)
-    points = theta.reshape(-1, theta.shape[-1])
-    count = max(_BLOCK_NUMBERS // rows, 1)
-    values = np.concatenate([function(points[first : first + count]) for first in range(0, len(points), count)])
-    return values.reshape(theta.shape[:-1] + values.shape[1:])
 
 
 class Logistic(Objective):
@@ -58,12 +46,12 @@ class Logistic(Objective):
         return matrix * (2 * targets - 1)[:, None]
 
     def cost(self, theta: Array) -> Array:
-        loss = _in_blocks(lambda points: _mean_loss(points @ self._signed.T), theta, self.design.rows)
+        loss = in_blocks(lambda points: _mean_loss(points @ self._signed.T), theta, self.design.rows)
         penalty: Array = (self._penalty * theta * theta).sum(axis=-1)
         return loss + penalty
 
     def gradient(self, theta: Array) -> Array:
-        return _in_blocks(lambda points: self._gradient(points, self._signed), theta, self.design.rows)
+        return in_blocks(lambda points: self._gradient(points, self._signed), theta, self.design.rows)
 
     def batch_gradient(self, theta: Array, rows: Ints) -> Array:
         return self._gradient(theta, self._signed.take(rows, axis=0))
@@ -90,7 +78,7 @@ class Logistic(Objective):
 
     def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
         signed = self._sign(self.design.expand(features), targets)
-        return lambda theta: _in_blocks(lambda points: _mean_loss(points @ signed.T), theta, len(signed))
+        return lambda theta: in_blocks(lambda points: _mean_loss(points @ signed.T), theta, len(signed))
 
     def nearest_centre(self, theta: Array) -> Array:
         """The nearest minimiser; NaN when the classes are separable."""
