@@ -14,7 +14,7 @@ import pytest
 from descent_explorer import run, script
 from descent_explorer.engine.optimizers import METHODS
 
-SCALINGS = ["none", "center", "standard", "standard_sample", "minmax", "divide"]
+SCALINGS = ["none", "center", "standard", "standard_sample", "minmax", "mean_range", "max", "divide"]
 SCHEDULES = ["constant", "inverse", "exponential", "cosine", {"kind": "step", "every": 3, "factor": 0.7}]
 PROBLEMS = [
     {"kind": "quadratic"},

@@ -115,8 +115,8 @@ class Experiment(Setting):
     """The steps to return."""
     max_points: Annotated[int, Field(ge=2, le=LIMITS.points)] = 1000
     """Without `at`, the run is thinned to this many steps."""
-    predict: Annotated[dict[Name, Number], Field(max_length=LIMITS.features)] | None = None
-    """A value for each feature, in the data's own units, at which to predict the target."""
+    predict: Annotated[dict[Name, Number | Name], Field(max_length=LIMITS.features)] | None = None
+    """A value for each feature, in the data's own units or as a category, at which to predict the target."""
     details: bool = False
     """Also answer with what the page's side views draw."""
 

@@ -27,8 +27,8 @@ def data_of(setting: Setting, context: Context) -> DataView:
         _column(data, rows.target, lang),
     )
     targets: Array = columns[rows.target][shown]
-    if data.has_classes:
-        targets = (targets == target["max"]).astype(np.float64)
+    if rows.classes is not None:
+        targets = np.searchsorted(rows.classes, targets).astype(np.float64)
     terms = zip(data.terms, design.scaling.shift.tolist(), design.scaling.scale.tolist(), strict=True)
     target_scaling = design.target_scaling
     return {
@@ -57,15 +57,23 @@ def data_of(setting: Setting, context: Context) -> DataView:
 
 def _column(data: Data, name: str, lang: str) -> Column:
     own: DatasetColumn = {"name": name, "label": name, "unit": None}
-    cells = data.table.columns[name][data.rows.kept]
+    cells, codes = data.table.columns[name][data.rows.kept], data.rows.categories.get(name)
+    if codes:
+        cells = np.searchsorted(list(codes.values()), cells).astype(np.float64)
     return {
         **(data.dataset.column(name, lang) if data.dataset else own),
         "min": float(cells.min()),
         "max": float(cells.max()),
         "values": cells[data.rows.shown],
+        "categories": list(codes) if codes else None,
     }
 
 
 def _curve(data: Data, feature: Column) -> FitCurve:
+    if codes := data.rows.categories.get(feature["name"]):
+        return {
+            "x": np.arange(len(codes), dtype=np.float64),
+            "design": data.design.expand(np.array([[*codes.values()]], dtype=np.float64).T),
+        }
     (x,) = Box.around(np.array([[feature["min"]], [feature["max"]]]), 0.1).axes(_CURVE_POINTS)
     return {"x": x, "design": data.design.expand(x[:, None])}

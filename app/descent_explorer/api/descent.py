@@ -16,7 +16,7 @@ from descent_explorer.engine.runs import Points
 from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.theory import snap
 from descent_explorer.engine.thinning import thin
-from descent_explorer.errors import InputError
+from descent_explorer.errors import InputError, under
 from descent_explorer.problems.data import SHOWN_ROWS
 
 
@@ -152,9 +152,8 @@ def _prediction(trial: Trial, thetas: Array) -> Prediction | None:
     if problem.data is None:
         raise InputError("request.needs_rows", ("predict",), name="predict")
     names, (low, high) = problem.data.rows.features, problem.data.feature_ranges
-    if set(asked) != set(names):
-        raise InputError("request.predict_names", ("predict",), known=list(names))
-    row = np.array([[asked[name] for name in names]])
+    with under("predict"):
+        row = problem.data.row_of(asked)
     return {
         "by_step": problem.predict(row, thetas)[:, 0],
         "final": problem.predict(row, trial.theta)[0],

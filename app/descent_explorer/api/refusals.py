@@ -95,7 +95,7 @@ def _translate(details: ErrorDetails, model: type[BaseModel], lang: str, source:
 def _follow(model: type[BaseModel], loc: tuple[str | int, ...]) -> tuple[list[str | int], type[BaseModel]]:
     """The path without pydantic's names for union members, and the model that owns its last field."""
     path: list[str | int] = []
-    inner = [model]
+    inner, is_past_key = [model], False
     for part in loc:
         if len(inner) > 1:
             inner = [member for member in inner if part in _tags(member)]
@@ -103,8 +103,10 @@ def _follow(model: type[BaseModel], loc: tuple[str | int, ...]) -> tuple[list[st
         if inner and isinstance(part, str):
             model = inner[0]
             inner = list(_models_in(model.model_fields[part].annotation)) if part in model.model_fields else []
-        elif isinstance(part, str) and path and isinstance(path[-1], int):
+        elif isinstance(part, str) and path and (is_past_key or isinstance(path[-1], int)):
             continue
+        else:
+            is_past_key = isinstance(part, str) or is_past_key
         path.append(part)
     return path, model
 

@@ -14,22 +14,27 @@ from descent_explorer.text.messages import say
 class Preview(TypedDict):
     header: list[str]
     rows: list[list[str]]
+    last_rows: list[list[str]]
+    """Those at the end, unless `rows` has them."""
 
 
 class Upload(TypedDict):
     table: dict[str, Figures]
     """The numeric columns in file order, ready for `problem.table`."""
+    categories: dict[str, list[str | None]]
+    """The text columns that have few distinct values. Add those that you want to `problem.table`."""
     rows: int
     text_columns: list[str]
     index_columns: list[str]
     """Columns that only label the rows: never choose one as a feature by default."""
     notes: list[str]
     preview: Preview
-    """The first rows of every column, as the text that was read."""
+    """The first and last rows of every column, as the text that was read."""
     options: dict[str, Any]
     """How the file was read. Pass any of these as a query parameter to overrule it."""
     sheets: list[str]
     table_digest: str | None
+    """Stands for `table`, if it is large."""
 
 
 def read_upload(content: bytes, options: tables.ReadOptions, context: Context) -> Upload:
@@ -39,11 +44,12 @@ def read_upload(content: bytes, options: tables.ReadOptions, context: Context) -
     read = tables.read_table(content, options)
     return {
         "table": read.columns,
+        "categories": read.categories,
         "rows": read.rows,
         "text_columns": read.text_columns,
         "index_columns": read.index_columns,
         "notes": [say(note.key, context.lang, **note.values) for note in read.notes],
-        "preview": {"header": read.preview.header, "rows": read.preview.rows},
+        "preview": {"header": read.preview.header, "rows": read.preview.rows, "last_rows": read.preview.last_rows},
         "options": read.options.model_dump(),
         "sheets": read.sheets,
         "table_digest": Table(read.columns).remember() if read.columns else None,

@@ -1,5 +1,7 @@
 """A problem's table as NumPy source: read, split and scaled as the run has it."""
 
+from collections import Counter
+
 from descent_explorer.engine.objectives.scaling import ScalingName
 from descent_explorer.problems.data import Data
 from descent_explorer.problems.source import Remark, Source, lines, listing, literal
@@ -13,16 +15,18 @@ def data_source(data: Data, remark: Remark) -> Source:
     training = "[training]" if validation else ""
     setup = [
         _request_table(remark) if is_large else _written_table(data),
+        *(_coded(name, codes, remark) for name, codes in rows.categories.items()),
         f"X = np.array([table[name] for name in {list(rows.features)!r}], dtype=float).T",
         f"y = np.array(table[{rows.target!r}], dtype=float)",
     ]
     if rows.missing:
         setup += [f"complete = ~np.isnan(X).any(axis=1) & ~np.isnan(y)  {remark('complete')}"]
         setup += ["X, y = X[complete], y[complete]"]
-    if data.has_classes:
+    if rows.classes is not None and len(rows.classes) == 2:
         setup += [f"y = (y == y.max()).astype(float)  {remark('classes')}"]
-    if data.degree > 1:
-        setup += [f"X = np.column_stack([x**power for x in X.T for power in range(1, {data.degree + 1})])"]
+    elif rows.classes is not None:
+        setup += ["y = np.unique(y, return_inverse=True)[1]"]
+    setup += [_terms(data)]
     if validation:
         setup += [
             f"\n{remark('split')}",
@@ -50,11 +54,32 @@ def _request_table(remark: Remark) -> str:
 
 
 def _written_table(data: Data) -> str:
-    columns = {name: data.table.columns[name] for name in (*data.rows.features, data.rows.target)}
-    entries = [
-        f"    {name!r}: {listing(list(map(literal, cells.tolist())), '    ')}," for name, cells in columns.items()
-    ]
+    entries = []
+    for name in (*data.rows.features, data.rows.target):
+        is_text = name in data.table.categories
+        cells = map(repr, data.table.cells_of(name)) if is_text else map(literal, data.table.columns[name].tolist())
+        entries.append(f"    {name!r}: {listing(list(cells), '    ')},")
     return lines("table = {", *entries, "}")
+
+
+def _coded(name: str, codes: dict[str, int], remark: Remark) -> str:
+    return lines(
+        f"codes = {codes!r}  {remark('codes')}", f"table[{name!r}] = [codes.get(cell) for cell in table[{name!r}]]"
+    )
+
+
+def _terms(data: Data) -> str:
+    terms = data.rows.training.terms
+    if not terms.has_categories and len(terms) == len(terms.factors) * data.degree:
+        powers = f"X = np.column_stack([x**power for x in X.T for power in range(1, {data.degree + 1})])"
+        return powers if data.degree > 1 else ""
+    factors = [f"X[:, {place}]" if code is None else f"(X[:, {place}] == {code})" for place, code in terms.factors]
+    columns = [
+        " * ".join(factors[i] + (f" ** {power}" if power > 1 else "") for i, power in Counter(product).items())
+        for product in terms.products
+    ]
+    listed = (f"    {column},  # {name!r}" for column, name in zip(columns, data.terms, strict=True))
+    return lines("X = np.column_stack([", *listed, "]).astype(float)")
 
 
 def _scaled(name: str, sample: str, scaling: ScalingName, data: Data, has_constant: bool) -> str:
@@ -67,10 +92,12 @@ def _scaled(name: str, sample: str, scaling: ScalingName, data: Data, has_consta
         "standard": (mean, f"{sample}.std({axis})"),
         "standard_sample": (mean, f"{sample}.std({axis}{axis and ', '}ddof=1)"),
         "minmax": (f"{sample}.min({axis})", spread),
+        "mean_range": (mean, spread),
+        "max": ("", f"np.abs({sample}).max({axis})"),
         "divide": ("", repr(data.spec.divisor)),
     }[scaling]
-    if has_constant and shift and scale:
-        scale = f"np.where({spread} > 0, {scale}, 1)"
+    if has_constant and scale and scaling != "divide":
+        scale = f"np.where({spread if shift else scale} > 0, {scale}, 1)"
     value = f"{name} - {shift}" if shift and data.intercept else name
     if scale:
         value = f"{_grouped(value)} / {scale}"

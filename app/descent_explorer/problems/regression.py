@@ -24,16 +24,18 @@ Loss = Literal["mse", "half_mse", "sse", "half_sse"]
 
 
 class RegressionSpec(TableSpec):
-    """Fit a target from features. θ is the intercept, then each feature's powers."""
+    """Fit a target from features. θ is the intercept, then a weight for each term."""
 
     kind: Literal["regression"]
     model: Literal["linear", "logistic"] | None = None
-    """`linear`, unless the built-in table is one of classes."""
+    """`linear`, unless the target is text or the built-in table is one of classes."""
     loss: Loss = "mse"
     """A logistic model always uses the mean log-loss."""
     intercept: bool = True
     degree: Annotated[int, Field(ge=1, le=LIMITS.degree)] = 1
     """Powers are taken first, then scaled."""
+    interactions: bool = False
+    """With `degree`, also the products of features. The terms are then in the order x, y, x², xy, y²."""
     ridge: Annotated[Number, Field(ge=0, le=1e100)] = 0
     """λ‖w‖² joins the sum before the loss's factor, and spares the intercept."""
 
@@ -48,8 +50,11 @@ class Regression(Problem):
     def __init__(self, spec: RegressionSpec, start: Array | None, validation: Validation | None) -> None:
         self._spec = spec
         with under("problem"):
-            model = spec.model or (dataset.model if (dataset := spec.built_in) else "linear")
-            self.data = Data(spec, validation, model == "logistic", spec.degree, spec.intercept)
+            usual = dataset.model if (dataset := spec.built_in) else "logistic" if spec.has_text_target else "linear"
+            is_logistic = (spec.model or usual) == "logistic"
+            self.data = Data(spec, validation, is_logistic, spec.degree, spec.intercept, spec.interactions)
+            if is_logistic and (classes := self.data.rows.classes) is not None and len(classes) != 2:
+                raise InputError("request.two_classes", ("target",), name=self.data.rows.target, given=len(classes))
             objective = self._objective_under(spec.scaling)
         super().__init__(objective, start)
         if held_out := self.data.rows.held_out_rows:

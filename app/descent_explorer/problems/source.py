@@ -1,7 +1,6 @@
 """The pieces from which a problem writes itself as NumPy source, for the first half of an exported script."""
 
 import math
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -35,7 +34,12 @@ def listing(items: list[str], margin: str = "") -> str:
     text = ", ".join(items)
     if len(text) < _WIDTH - 30:
         return f"[{text}]"
-    return f"[\n{textwrap.indent(textwrap.fill(text, _WIDTH - 8), margin + '    ')}\n{margin}]"
+    rows = [""]
+    for item in items:  # an item may be a string, inside which a line must not break
+        if rows[-1] and len(rows[-1]) + len(item) >= _WIDTH - 8:
+            rows.append("")
+        rows[-1] += f"{item}, "
+    return lines("[", *(f"{margin}    {row.rstrip()}" for row in rows), f"{margin}]")
 
 
 def array(values: Array) -> str:

@@ -93,6 +93,7 @@ declare namespace Api {
     min: number;
     max: number;
     values: (number | null)[];
+    categories: string[] | null;
   }
   interface Curve {
     x: number[];
@@ -185,7 +186,7 @@ declare namespace Api {
     stop?: Stop;
     at?: number[] | null;
     max_points?: number;
-    predict?: Record<string, number> | null;
+    predict?: Record<string, number | string> | null;
     details?: boolean;
   }
   interface Fault {
@@ -368,6 +369,7 @@ declare namespace Api {
   interface Preview {
     header: string[];
     rows: string[][];
+    last_rows: string[][];
   }
   interface PrincipalAxis {
     direction: number[];
@@ -384,18 +386,19 @@ declare namespace Api {
   }
   interface RegressionSpec {
     dataset?: string | null;
-    table?: Record<string, (number | null)[]> | null;
+    table?: Record<string, (number | null)[] | (string | null)[]> | null;
     table_digest?: string | null;
     target?: string | null;
     features?: string[] | null;
-    scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
+    scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "mean_range" | "max" | "divide";
     divisor?: number | null;
-    target_scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "divide";
+    target_scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "mean_range" | "max" | "divide";
     kind: "regression";
     model?: "linear" | "logistic" | null;
     loss?: "mse" | "half_mse" | "sse" | "half_sse";
     intercept?: boolean;
     degree?: number;
+    interactions?: boolean;
     ridge?: number;
   }
   interface RhoCurve {
@@ -564,6 +567,7 @@ declare namespace Api {
   }
   interface Upload {
     table: Record<string, (number | null)[]>;
+    categories: Record<string, (string | null)[]>;
     rows: number;
     text_columns: string[];
     index_columns: string[];

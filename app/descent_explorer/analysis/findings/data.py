@@ -32,11 +32,10 @@ def best_steps(condition: float, lang: str) -> str:
 def off_scale(data: Data, lang: str) -> str:
     """The features to blame: far from unit size, or far from zero for their spread."""
     design = data.design
-    columns, degree = design.table.columns, design.table.degree
+    columns = design.table.columns
     mean, spread = np.abs(design.scaling.apply(columns.mean)), columns.deviation / design.scaling.scale
-    blamed = ((spread > 0) & ((mean > 2 * spread) | (spread > 3) | (spread < 0.3))).reshape(-1, degree)
-    names = data.rows.features
-    return quoted([name for name, out in zip(names, blamed, strict=True) if out.any()] or names, lang)
+    blamed = (spread > 0) & ((mean > 2 * spread) | (spread > 3) | (spread < 0.3))
+    return quoted(data.features_in(blamed) or data.rows.features, lang)
 
 
 def unscaled(trial: Trial, lang: str) -> Issue | None:

@@ -95,8 +95,8 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
 
 def constant_features(data: Data) -> list[str]:
     """Without an intercept, a constant column other than zero plays its part and is no fault."""
-    columns, degree = data.design.table.columns, data.degree
-    idle = ((columns.low == columns.high) & (data.intercept | (columns.low == 0)))[::degree]
+    low, high = data.feature_ranges
+    idle = (low == high) & (data.intercept | (low == 0))
     return [name for name, constant in zip(data.rows.features, idle, strict=True) if constant]
 
 
@@ -112,8 +112,8 @@ def flat_direction(trial: Trial, lang: str) -> Issue | None:
         return None
     if data is None or (fitted := trial.problem.envelope_under(data.spec.scaling)) is None:
         return Issue(say("findings.flat_direction", lang, count=int((~envelope.curved).sum())))
-    degree, constant = data.degree, constant_features(data)
-    redundant = [index for index in fitted.redundant if data.rows.features[index // degree] not in constant]
+    constant = set(constant_features(data))
+    redundant = [index for index in fitted.redundant if constant.isdisjoint(data.features_in([index]))]
     if not redundant:
         return None
     names = [data.terms[index] for index in redundant]
@@ -126,5 +126,5 @@ def flat_direction(trial: Trial, lang: str) -> Issue | None:
     ridge = float(f"{max(1.0, 1e-20 * float(envelope.extremes[0]) * data.design.rows):.1g}")
     ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge}) if ridge < 1e100 else None
     # Dropping a column can bring back rows that lacked it, and with them another rank.
-    simple = degree == 1 and not too_few and not data.rows.missing
+    simple = data.terms == list(data.rows.features) and not too_few and not data.rows.missing
     return Issue(message, (without(trial, data, names, lang) if simple else None) or ridge_fix)

@@ -51,6 +51,8 @@ class Column(TypedDict):
     max: float
     values: Figures
     """Of the rows shown."""
+    categories: list[str] | None
+    """Of a text column, whose values are then places in this list."""
 
 
 class Term(TypedDict):

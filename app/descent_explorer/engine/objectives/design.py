@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.objectives.factorisation import Factorisation, powers
+from descent_explorer.engine.objectives.factorisation import Factorisation
 from descent_explorer.engine.objectives.scaling import Scaling
 
 
@@ -28,7 +28,7 @@ class Design:
 
     def expand(self, features: Array) -> Array:
         """Rows of raw features to rows of the design matrix."""
-        scaled = self.scaling.apply(powers(features, self.table.degree))
+        scaled = self.scaling.apply(self.table.terms.expand(features))
         return np.column_stack([np.ones(len(scaled)), scaled]) if self.intercept else scaled
 
     @cached_property
@@ -49,7 +49,7 @@ class Design:
         return self.target_scaling.shift + self.target_scaling.scale * scaled
 
     def in_data_units(self, theta: Array) -> Array:
-        """θ as the intercept (0 without one), then the coefficient of each raw power."""
+        """θ as the intercept (0 without one), then the coefficient of each raw term."""
         weights = theta[..., int(self.intercept) :] / self.scaling.scale * self.target_scaling.scale
         offset = self.unscale_target(theta[..., :1] * self.intercept) - (weights @ self.scaling.shift)[..., None]
         return np.concatenate([offset, weights], axis=-1) + 0.0

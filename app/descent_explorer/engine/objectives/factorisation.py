@@ -6,25 +6,19 @@ conditioned, and the binomial theorem then maps that basis to the raw powers.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import comb
+from itertools import product
+from math import comb, prod
 
 import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, length
 from descent_explorer.engine.objectives.quadratic import check_representable
 from descent_explorer.engine.objectives.scaling import Statistics
+from descent_explorer.engine.objectives.terms import Terms
 from descent_explorer.engine.spectrum import upper_triangle
 from descent_explorer.progress import checkpoint
 
 _BLOCK_ROWS = 2048
-
-
-def powers(features: Array, degree: int) -> Array:
-    """(..., features) to (..., features·degree): each feature's powers side by side."""
-    if degree == 1:
-        return features
-    repeated = np.repeat(features[..., None], degree, axis=-1)
-    return np.cumprod(repeated, axis=-1, dtype=np.float64).reshape(*features.shape[:-1], -1)
 
 
 def triangle_of(blocks: Iterable[Array], width: int) -> Array:
@@ -46,7 +40,7 @@ class Factorisation:
 
     features: Array
     targets: Array
-    degree: int
+    terms: Terms
     columns: Statistics
     target_column: Statistics
     basis: Array
@@ -57,32 +51,32 @@ class Factorisation:
     """The rounding error of each column of `basis`, relative to its spread."""
 
     @classmethod
-    def of(cls, features: Array, targets: Array, degree: int) -> "Factorisation":
-        rows, count = features.shape
-        width = count * degree
-        low, high, mean, above_low = _summary(powers(features, degree))
+    def of(cls, features: Array, targets: Array, terms: Terms) -> "Factorisation":
+        rows, factors = len(features), terms.factor_values(features)
+        low, high, mean, above_low = _summary(terms.multiply(factors))
         target_low, target_high, target_mean, target_above_low = _summary(targets[:, None])
         check_representable(mean, high - low, target_mean, target_high - target_low)
-        centre, reach = mean[::degree], (high - low)[::degree] / 2
+        alone = terms.exponents.sum(axis=1) == 1  # the terms that are the factors themselves
+        centre, reach = mean[alone], (high - low)[alone] / 2
         reach = np.where(reach > 0, reach, 1)
         target_reach = float(target_high[0] - target_low[0]) or 1.0
 
         def block(part: slice) -> Array:
-            standard = powers((features[part] - centre) / reach, degree)
+            standard = terms.multiply((factors[part] - centre) / reach)
             return np.column_stack([np.ones(len(standard)), standard, (targets[part] - target_mean) / target_reach])
 
         # The column of ones centres the others; its row and column are then dropped.
-        triangle = triangle_of(map(block, row_blocks(rows)), width + 2)[1:, 1:] / np.sqrt(rows)
+        triangle = triangle_of(map(block, row_blocks(rows)), len(terms) + 2)[1:, 1:] / np.sqrt(rows)
         basis, residuals = triangle[:-1, :-1], triangle[:, -1] * target_reach
-        to_raw = _binomial_map(centre, reach, degree)
+        to_raw = _binomial_map(centre, reach, terms)
         deviation = np.where(high > low, length((basis @ to_raw).T), 0)
         check_representable(deviation)
-        magnitude = np.maximum(np.abs(low), np.abs(high))[::degree]
-        noise = EPS * np.where((high > low)[::degree], magnitude / reach, 0)
+        magnitude = np.maximum(np.abs(low), np.abs(high))[alone]
+        noise = EPS * np.where((high > low)[alone], magnitude / reach, 0)
         return cls(
             features,
             targets,
-            degree,
+            terms,
             Statistics(rows, mean, deviation, low, high, above_low),
             Statistics(rows, target_mean, length(residuals[None]), target_low, target_high, target_above_low),
             basis,
@@ -90,7 +84,7 @@ class Factorisation:
             residuals[:-1],
             abs(float(residuals[-1])),
             # Capped, so that a column that does vary never counts as noise on its own.
-            np.repeat(np.minimum(noise, 0.01), degree),
+            ((terms.exponents > 0) * np.minimum(noise, 0.01)).max(axis=1),
         )
 
 
@@ -100,12 +94,16 @@ def _summary(columns: Array) -> tuple[Array, Array, Array, Array]:
     return low, high, np.where(low == high, low, by_column.mean(axis=1)), (by_column - low[:, None]).mean(axis=1)
 
 
-def _binomial_map(centre: Array, reach: Array, degree: int) -> Array:
-    """xᵖ = (centre + reach·z)ᵖ in powers of z, without the constant: one triangular block for each feature."""
-    size = len(centre) * degree
-    matrix = np.zeros((size, size))
-    firsts = np.arange(0, size, degree)
-    for p in range(1, degree + 1):
-        for j in range(1, p + 1):
-            matrix[firsts + j - 1, firsts + p - 1] = comb(p, j) * centre ** (p - j) * reach**j
+def _binomial_map(centre: Array, reach: Array, terms: Terms) -> Array:
+    """Each raw term, a product of xᵖ = (centre + reach·z)ᵖ, in the same terms of z. The constant is left out."""
+    places = {factors: place for place, factors in enumerate(terms.products)}
+    matrix = np.zeros((len(terms), len(terms)))
+    for raw, factors in enumerate(terms.products):
+        powers = {i: factors.count(i) for i in factors}
+        for kept in product(*(range(power + 1) for power in powers.values())):
+            parts = list(zip(powers.items(), kept, strict=True))
+            if standard := tuple(i for (i, _), j in parts for _ in range(j)):
+                matrix[places[standard], raw] = prod(
+                    comb(p, j) * centre[i] ** (p - j) * reach[i] ** j for (i, p), j in parts
+                )
     return matrix

@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array
 
-ScalingName = Literal["none", "center", "standard", "standard_sample", "minmax", "divide"]
+ScalingName = Literal["none", "center", "standard", "standard_sample", "minmax", "mean_range", "max", "divide"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Scaling:
             "standard": (columns.mean, columns.deviation),
             "standard_sample": (columns.mean, columns.deviation * sample),
             "minmax": (columns.low, columns.high - columns.low),
+            "mean_range": (columns.mean, columns.high - columns.low),
+            "max": (zeros, np.maximum(columns.high, -columns.low)),
             "divide": (zeros, ones * (divisor or 1)),
         }[name]
         return cls(shift if may_shift else zeros, np.where(scale > 0, scale, 1))

@@ -154,6 +154,7 @@ export const GROUPS = {
       },
       ofModel("intercept"),
       ofModel("degree"),
+      ofModel("interactions", { applies: ({ problem }) => problem.degree > 1 }),
       { path: "problem.ridge" },
       planeAxis(0),
       planeAxis(1),
