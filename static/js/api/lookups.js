@@ -20,6 +20,7 @@ const swept = (setting, path) => ({
   }),
 });
 
+/** @type {Record<string, {path: string, channel: Channel<any>, key?: string} & Record<string, any>>} */
 const LOOKUPS = {
   learning_rate: swept("learning_rate", "optimizer.learning_rate"),
   condition: swept("condition", "problem.condition"),

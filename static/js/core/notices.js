@@ -1,6 +1,7 @@
 // Short messages that float over the page.
 
-import { byId, h, icon, setAttribute, setText } from "./dom.js";
+import { byId } from "./dom.js";
+import { html, iconButton, nothing, render } from "./html.js";
 import { t } from "./i18n.js";
 
 const shown = new Map();
@@ -12,31 +13,40 @@ const shown = new Map();
  *   action?: {key: string, run: () => void}}} notice `key` names a catalogue entry; `text` is already translated.
  */
 export function notify(name, { key, text, tone, seconds, action }) {
-  if (!shown.has(name)) {
-    const [message, button] = [h("span"), h("button", { class: "small" })];
-    const close = h("button", { class: "plain square close", label: "app.close" }, icon("close"));
-    const element = h("div", { class: "notice", "data-notice": name }, message, button, close);
-    // Hidden, not dismissed: what is announced at every redraw would come straight back.
-    close.onclick = () => element.hidden = true;
-    byId("notices").append(element);
-    shown.set(name, { element, message, button });
-  }
-  const notice = shown.get(name);
-  const wording = text ?? t(key);
-  if (seconds || notice.message.textContent !== wording) notice.element.hidden = false;
-  setText(notice.message, wording);
-  setAttribute(notice.element, "data-tone", tone);
-  setAttribute(notice.button, "hidden", !action);
-  setText(notice.button, action ? t(action.key) : "");
-  notice.button.onclick = action?.run;
-  clearTimeout(notice.timer);
-  if (seconds) notice.timer = setTimeout(() => dismiss(name), 1000 * seconds);
+  const [before, wording] = [shown.get(name), text ?? t(key)];
+  clearTimeout(before?.timer);
+  const isClosed = !seconds && before?.wording === wording && before.isClosed;
+  shown.set(name, {
+    wording,
+    tone,
+    action,
+    isClosed,
+    timer: seconds && setTimeout(() => dismiss(name), 1000 * seconds),
+  });
+  renderNotices();
 }
 
 export function dismiss(name) {
   clearTimeout(shown.get(name)?.timer);
-  shown.get(name)?.element.remove();
-  shown.delete(name);
+  if (shown.delete(name)) renderNotices();
+}
+
+function renderNotices() {
+  const item = ([name, notice]) => {
+    const { wording, tone = nothing, action, isClosed } = notice;
+    // Closed, not dismissed: what is announced at every redraw would come straight back.
+    const close = () => {
+      notice.isClosed = true;
+      renderNotices();
+    };
+    return html`
+      <div class="notice" data-notice=${name} data-tone=${tone} ?hidden=${isClosed}>
+        <span>${wording}</span>${action && html`<button class="small" @click=${action.run}>${t(action.key)}</button>`}
+        ${tone === "progress" ? nothing : iconButton("close", t("app.close"), close)}
+      </div>
+    `;
+  };
+  render([...shown].map(item), byId("notices"));
 }
 
 /** For `.catch`: says why the server refused what a button asked for. */

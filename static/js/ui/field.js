@@ -1,6 +1,7 @@
 // A box for a number, and the place where a control's bad input is explained.
 
 import { h, setAttribute, setText } from "../core/dom.js";
+import { kept } from "../core/html.js";
 import { editable, parse, t } from "../core/i18n.js";
 
 const TYPING_MS = 600;
@@ -88,3 +89,10 @@ export function numberBox({ path, integer, optional, onCommit, ...properties }) 
   }
   return { element, input, show };
 }
+
+/** A `numberBox` in a template. It is made once, so `onCommit` must read the state when it is called. @param {any} options */
+export const numberField = ({ value, placeholder = null, ...options }) =>
+  kept(options.id, () => numberBox(options), (control) => {
+    control.show(value, placeholder);
+    return control.element;
+  });

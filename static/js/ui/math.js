@@ -10,11 +10,12 @@ const [katex] = await Promise.all([
 ]);
 const sources = new WeakMap();
 
-/** Fills `element`, unless it holds this formula already. */
+/** Fills `element`, unless it holds this formula already, and gives it back. */
 export function typeset(element, latex, { display = false } = {}) {
-  if (sources.get(element) === latex) return;
+  if (sources.get(element) === latex) return element;
   sources.set(element, latex);
   katex.render(latex, element, { displayMode: display, throwOnError: false, strict: false });
+  return element;
 }
 
 /** A number in the reader's format, as LaTeX. */

@@ -1,8 +1,9 @@
 // Play, pause, step and scrub. They only set the step shown, so every view keeps in step.
 
 import { currentView } from "../api/view.js";
-import { byId, h, icon, setAttribute, setText } from "../core/dom.js";
+import { byId, h, setAttribute } from "../core/dom.js";
 import { redrawNow } from "../core/frame.js";
+import { glyph, html, iconButton, render } from "../core/html.js";
 import { number, t } from "../core/i18n.js";
 import { clamp } from "../core/numbers.js";
 import { endGesture, getGesture, getSpace, updateSpace } from "../core/store.js";
@@ -62,39 +63,27 @@ export function stepBy(count) {
 
 /** @returns {Render} */
 export function mountPlayer() {
-  const [symbol, word] = [icon("play"), h("span")];
-  const toggle = h("button", { id: "play", class: "primary", onclick: togglePlay }, symbol, word);
-  const stepper = (name, count) =>
-    h(
-      "button",
-      { id: `step-${name}`, class: "plain square", label: `controls.${name}`, onclick: () => stepBy(count) },
-      icon(name),
-    );
   const scrub = h("input", { type: "range", id: "scrub", min: 0, step: 1, label: "controls.scrub" });
-  const track = h("div", { class: "track" });
-  const counter = h("span", { id: "step-shown" });
   slide(scrub, "scrub", (place) => goTo(place, "scrub"));
-  byId("player").append(
-    toggle,
-    stepper("back", -1),
-    stepper("forward", 1),
-    h("div", { class: "slider thin" }, track, scrub),
-    counter,
-  );
+  const stepper = (name, count) => iconButton(name, t(`controls.${name}`), () => stepBy(count), `step-${name}`);
 
   return ({ timeline, step, showsPath, run }) => {
     const place = placeOf(timeline, step);
-    const text = t("controls.step_of", {
-      step: number(timeline[place], { digits: 3 }),
-      last: number(timeline.at(-1), { digits: 3 }),
-    });
-    setAttribute(symbol.firstChild, "href", isPlaying() ? "#icon-pause" : "#icon-play");
-    setText(word, t(isPlaying() ? "controls.pause" : "controls.play"));
+    const [now, last] = [timeline[place], timeline.at(-1)].map((value) => number(value, { digits: 3 }));
+    const [text, action] = [t("controls.step_of", { step: now, last }), isPlaying() ? "pause" : "play"];
     setAttribute(scrub, "max", timeline.length - 1);
     if (scrub.valueAsNumber !== place) scrub.valueAsNumber = place;
     setAttribute(scrub, "aria-valuetext", text);
-    setAttribute(track, "style", `--filled:${100 * place / Math.max(1, timeline.length - 1)}%`);
-    setText(counter, text);
     setAttribute(byId("player"), "disabled", !run || !showsPath);
+    const filled = `--filled:${100 * place / Math.max(1, timeline.length - 1)}%`;
+    const controls = html`
+      <button id="play" class="primary" @click=${togglePlay}>${glyph(action)}<span>${t(
+        `controls.${action}`,
+      )}</span></button>
+      ${stepper("back", -1)}${stepper("forward", 1)}
+      <div class="slider thin"><div class="track" style=${filled}></div>${scrub}</div>
+      <span id="step-shown">${text}</span>
+    `;
+    render(controls, byId("player"));
   };
 }

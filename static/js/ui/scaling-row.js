@@ -1,42 +1,35 @@
 // A regression's row: the scaling switch, with κ before and after.
 
-import { h, icon, patch, setAttribute } from "../core/dom.js";
+import { glyph, html, render } from "../core/html.js";
 import { number, t } from "../core/i18n.js";
 import { rescaled, scalingOf } from "../core/scaling.js";
 import { getSpace, patchExperiment, updateSpace } from "../core/store.js";
 
 const CHOICES = ["none", "center", "minmax", "standard"];
 
-/** @returns {Render} */
-export function mount(row) {
-  const choices = CHOICES.map((scaling) =>
-    h("button", {
-      "data-scaling": scaling,
-      t: `options.scaling_${scaling}`,
-      onclick: () => patchExperiment(rescaled(getSpace().experiment, "scaling", scaling)),
-    })
-  );
-  const group = h("div", { class: "segments", role: "group", label: "controls.scaling" }, choices);
-  const condition = h("output", { class: "condition", "aria-live": "off" });
-  const onclick = () => updateSpace({ twin: !getSpace().twin, surface: false });
-  const twin = h(
-    "button",
-    { class: "extra", "data-tool": "twin", onclick },
-    icon("twin"),
-    h("span", { t: "controls.twin" }),
-  );
-  row.append(h("span", { class: "label", t: "controls.scaling" }), h("div", { class: "wide" }, group, condition), twin);
+const figure = (value) => number(value, { digits: value >= 1e7 ? 2 : 3 });
+const toggleTwin = () => updateSpace({ twin: !getSpace().twin, surface: false });
 
-  return ({ space, data, experiment }) => {
-    if (!space.experiment) return;
-    for (const choice of choices) {
-      setAttribute(choice, "aria-pressed", choice.dataset.scaling === scalingOf(space.experiment));
-    }
-    setAttribute(twin, "aria-pressed", space.twin);
-    if (!data) return;
-    const figure = (value) => number(value, { digits: value >= 1e7 ? 2 : 3 });
-    const before = scalingOf(experiment) === "none" ? "" : `${figure(data.raw_condition)} → `;
-    patch(condition, [["span", {}, `κ = ${before}`], ["strong", {}, figure(data.condition)]]);
-    setAttribute(condition, "title", t("controls.condition_hint"));
+/** @param {View} view */
+export function scalingRow({ space, data, experiment }) {
+  const choice = (scaling) => {
+    const choose = () => patchExperiment(rescaled(getSpace().experiment, "scaling", scaling));
+    const [isOn, name] = [scaling === scalingOf(space.experiment), t(`options.scaling_${scaling}`)];
+    return html`<button data-scaling=${scaling} aria-pressed=${isOn} @click=${choose}>${name}</button>`;
   };
+  const before = data && scalingOf(experiment) !== "none" ? `${figure(data.raw_condition)} → ` : "";
+  const condition = data && html`κ = ${before}<strong>${figure(data.condition)}</strong>`;
+  return html`
+    <span class="label">${t("controls.scaling")}</span>
+    <div class="wide">
+      <div class="segments" role="group" aria-label=${t("controls.scaling")}>${CHOICES.map(choice)}</div>
+      <output class="condition" aria-live="off" title=${t("controls.condition_hint")}>${condition}</output>
+    </div>
+    <button class="extra" data-tool="twin" aria-pressed=${space.twin} @click=${toggleTwin}>
+      ${glyph("twin")}<span>${t("controls.twin")}</span>
+    </button>
+  `;
 }
+
+/** @returns {Render} */
+export const mount = (row) => (view) => view.space.experiment && render(scalingRow(view), row);

@@ -3,7 +3,8 @@
 import { listing, perform } from "../../api/channel.js";
 import { request } from "../../api/client.js";
 import { config } from "../../core/config.js";
-import { h, patch, setText } from "../../core/dom.js";
+import { byId, h } from "../../core/dom.js";
+import { html } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { notifyRefusal } from "../../core/notices.js";
 import { OPENINGS } from "../../core/openings.js";
@@ -31,17 +32,10 @@ box.onpaste = (event) => {
   paste(text);
 };
 
-function filePicker() {
-  const input = h("input", { id: "file", type: "file", hidden: true });
-  input.onchange = () => {
-    const [file] = input.files;
-    if (file) read(file, file.name);
-    input.value = ""; // or the same file, corrected, could not be chosen again
-  };
-  return [
-    input,
-    h("button", { id: "choose-file", class: "primary", t: "mydata.choose", onclick: () => input.click() }),
-  ];
+function takeFile({ target: input }) {
+  const [file] = input.files;
+  if (file) read(file, file.name);
+  input.value = ""; // or the same file, corrected, could not be chosen again
 }
 
 function drawPoints() {
@@ -49,41 +43,31 @@ function drawPoints() {
   close();
 }
 
-export function intake() {
-  const [formats, credit] = [h("p", { class: "footnote" }), h("p", { class: "footnote" })];
-  const examples = h("div", { class: "examples" });
-  examples.onclick = ({ target }) => {
-    const id = target.closest("button")?.dataset.dataset;
-    if (id) perform((signal) => request("datasets/{id}", undefined, signal, { id })).then(runDataset, notifyRefusal);
-  };
-  const element = h(
-    "section",
-    { class: "card intake", label: "mydata.ways_in" },
-    h("div", { class: "dropzone" }, h("strong", { t: "mydata.drop" }), filePicker(), formats),
-    h("label", { for: box.id, t: "mydata.paste" }),
-    box,
-    h(
-      "div",
-      { class: "buttons" },
-      h("button", { id: "read-pasted", t: "mydata.read_pasted", onclick: () => read(new Blob([box.value])) }),
-      h("button", { id: "draw-points", t: "mydata.draw", onclick: drawPoints }),
-    ),
-    h("h2", { t: "mydata.examples" }),
-    examples,
-    credit,
-  );
+/** @param {Api.DatasetSummary} dataset */
+function example({ id, title, description }) {
+  const load = (signal) => request("datasets/{id}", undefined, signal, { id });
+  const choose = () => perform(load).then(runDataset, notifyRefusal);
+  return html`<button data-dataset=${id} @click=${choose}><strong>${title}</strong><span>${description}</span></button>`;
+}
 
-  function render() {
-    setText(formats, t("mydata.formats", { megabytes: MEGABYTES }));
-    const offered = (datasets() ?? []).filter(({ id }) => !Object.hasOwn(TABS, id));
-    patch(
-      examples,
-      offered.map(({ id, title, description }) => ["button", { type: "button", "data-dataset": id }, [
-        ["strong", {}, title],
-        ["span", {}, description],
-      ]]),
-    );
-    setText(credit, [...new Set(offered.map((dataset) => dataset.credit))].join(" "));
-  }
-  return { element, render };
+export function intake() {
+  const offered = (datasets() ?? []).filter(({ id }) => !Object.hasOwn(TABS, id));
+  return html`
+    <section class="card intake" aria-label=${t("mydata.ways_in")}>
+      <div class="dropzone">
+        <strong>${t("mydata.drop")}</strong>
+        <input id="file" type="file" hidden @change=${takeFile}>
+        <button id="choose-file" class="primary" @click=${() => byId("file").click()}>${t("mydata.choose")}</button>
+        <p class="footnote">${t("mydata.formats", { megabytes: MEGABYTES })}</p>
+      </div>
+      <label for=${box.id}>${t("mydata.paste")}</label>${box}
+      <div class="buttons">
+        <button id="read-pasted" @click=${() => read(new Blob([box.value]))}>${t("mydata.read_pasted")}</button>
+        <button id="draw-points" @click=${drawPoints}>${t("mydata.draw")}</button>
+      </div>
+      <h2>${t("mydata.examples")}</h2>
+      <div class="examples">${offered.map(example)}</div>
+      <p class="footnote">${[...new Set(offered.map(({ credit }) => credit))].join(" ")}</p>
+    </section>
+  `;
 }

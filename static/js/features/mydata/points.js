@@ -4,15 +4,16 @@ import { fitted, thetaShown, zip } from "../../api/runs.js";
 import { padded, roundStep } from "../../chart/axes.js";
 import { Chart } from "../../chart/chart.js";
 import { dots, line } from "../../chart/marks.js";
-import { h, icon, loadStyle, patch, setAttribute, setText } from "../../core/dom.js";
+import { h, loadStyle, patch, setAttribute } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
+import { html, iconButton, render } from "../../core/html.js";
 import { t, vector } from "../../core/i18n.js";
 import { clamp, extent, roundTo } from "../../core/numbers.js";
 import { withTable } from "../../core/patch.js";
 import { columnsOf } from "../../core/source.js";
 import { endGesture, getGesture, getSpace, setExperiment } from "../../core/store.js";
 import { ARROWS, endGestureSoon } from "../../ui/arrows.js";
-import { numberBox } from "../../ui/field.js";
+import { numberField } from "../../ui/field.js";
 
 await loadStyle("css/points.css");
 
@@ -133,32 +134,20 @@ function handles(chart) {
   };
 }
 
-function toolbar(chart) {
-  const boxes = [0, 1].map((axis) => {
-    const control = numberBox({ id: `point-${"xy"[axis]}`, onCommit: (value) => move({ [axis]: value }) });
-    return { control, label: h("label", { for: control.input.id }) };
-  });
-  const middle = () => Object.values(chart.window).map(([low, high]) => (low + high) / 2);
-  const step = (name, by) =>
-    h("button", { class: "small square", label: `mydata.point_${name}`, onclick: () => selectNext(by) }, icon(name));
-  const erase = h("button", { id: "delete-point", class: "small", t: "mydata.delete", onclick: remove });
-  const element = h(
-    "div",
-    { class: "point-tools" },
-    step("back", -1),
-    step("forward", 1),
-    boxes.flatMap(({ label, control }) => [label, control.element]),
-    h("button", { id: "add-point", class: "small", t: "mydata.add", onclick: () => add(middle()) }),
-    erase,
-  );
-  function render({ names, points, rows }) {
-    boxes.forEach(({ label, control }, axis) => {
-      setText(label, names[axis]);
-      control.show(points[selected][axis]);
-    });
-    setAttribute(erase, "disabled", rows.length <= FEWEST_POINTS);
-  }
-  return { element, render };
+function tools(chart, { names, points, rows }) {
+  const step = (name, by) => iconButton(name, t(`mydata.point_${name}`), () => selectNext(by));
+  const coordinate = (name, axis) => {
+    const [id, onCommit] = [`point-${"xy"[axis]}`, (value) => move({ [axis]: value })];
+    return html`<label for=${id}>${name}</label>${numberField({ id, value: points[selected][axis], onCommit })}`;
+  };
+  const addInMiddle = () => add(Object.values(chart.window).map(([low, high]) => (low + high) / 2));
+  return html`
+    ${step("back", -1)}${step("forward", 1)}${names.map(coordinate)}
+    <button id="add-point" class="small" @click=${addInMiddle}>${t("mydata.add")}</button>
+    <button id="delete-point" class="small" ?disabled=${rows.length <= FEWEST_POINTS} @click=${remove}>
+      ${t("mydata.delete")}
+    </button>
+  `;
 }
 
 /** The model at the step shown, in the target's units. @param {View} view */
@@ -173,8 +162,8 @@ function curveOf(view) {
 /** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("points", { onPick: add });
-  const [placeHandles, tools] = [handles(chart), toolbar(chart)];
-  panel.append(chart.element, tools.element, h("p", { id: "points-hint", class: "footnote", t: "mydata.points_hint" }));
+  const [placeHandles, toolbar] = [handles(chart), h("div", { class: "point-tools" })];
+  panel.append(chart.element, toolbar, h("p", { id: "points-hint", class: "footnote", t: "mydata.points_hint" }));
 
   return (view) => {
     const shown = scatter();
@@ -191,6 +180,6 @@ export function mount(panel) {
       description: t("views.fit_description", { rows: rows.length, target: names[1], step: Math.floor(view.step) }),
     });
     placeHandles(shown);
-    tools.render(shown);
+    render(tools(chart, shown), toolbar);
   };
 }

@@ -1,8 +1,8 @@
 // The table's first rows, where the target and the features are chosen.
 
 import { config } from "../../core/config.js";
-import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
 import { memo } from "../../core/frame.js";
+import { html, live, nothing } from "../../core/html.js";
 import { language, number, t } from "../../core/i18n.js";
 import { completeRows, defaultChoice, isIndex, isMostlyEmpty, withTarget } from "../../core/source.js";
 import { change, draft } from "./draft.js";
@@ -26,38 +26,41 @@ function remarkOn(source, name) {
 
 const remarksOf = memo((source) => source.names.map((name) => remarkOn(source, name)));
 
-function tableNodes(source, { target, features }) {
-  const { names, columns } = source;
-  const remarks = remarksOf(source, language());
-  const roleOf = (name) => name === target ? "target" : features.includes(name) ? "feature" : "unused";
-  const cell = (tag, name, content, more) => [tag, { class: roleOf(name), ...more }, content];
-  const heading = (name, i) =>
-    cell("th", name, [["span", { title: name }, name], ["small", {}, remarks[i]]], { scope: "col" });
-  const inputs = (role, type) => {
-    const input = (
-      name,
-      value,
-    ) => ["input", { type, name: role, value, "aria-label": t(`mydata.as_${role}`, { name }) }];
-    const cells = names.map((name, i) => cell("td", name, columns.has(name) ? [["label", {}, [input(name, i)]]] : []));
-    return ["tr", { class: "choosing" }, [["th", { scope: "row" }, t(`mydata.${role}`)], ...cells]];
-  };
-  const row = (cells, i) => ["tr", {}, [
-    ["th", { scope: "row" }, String(i + 1)],
-    ...cells.map((text, j) => cell("td", names[j], text)),
-  ]];
-  return [
-    ["thead", {}, [["tr", {}, [["td"], ...names.map(heading)]]]],
-    ["tbody", {}, [inputs("target", "radio"), inputs("feature", "checkbox"), ...firstRows(source).map(row)]],
-  ];
-}
-
-function choose({ target: input }) {
+function choose(role, name, isTicked) {
   const { source, choice } = draft;
-  const chosen = source.names[input.value];
-  if (input.name === "target") return change({ choice: withTarget(source, choice, chosen) });
-  const features = source.names.filter((name) => name === chosen ? input.checked : choice.features.includes(name));
+  if (role === "target") return change({ choice: withTarget(source, choice, name) });
+  const features = source.names.filter((other) => other === name ? isTicked : choice.features.includes(other));
   change({ choice: { ...choice, features } });
 }
+
+const tableOf = memo((source, { target, features }) => {
+  const remarks = remarksOf(source, language());
+  const roleOf = (name) => name === target ? "target" : features.includes(name) ? "feature" : "unused";
+  const heading = (name, i) =>
+    html`<th scope="col" class=${roleOf(name)}><span title=${name}>${name}</span><small>${remarks[i]}</small></th>`;
+  const row = (title, cells, kind = nothing) => {
+    const cell = (content, i) => html`<td class=${roleOf(source.names[i])}>${content}</td>`;
+    return html`<tr class=${kind}><th scope="row">${title}</th>${cells.map(cell)}</tr>`;
+  };
+  const input = (role, name) =>
+    html`
+      <label>
+        <input type=${role === "target" ? "radio" : "checkbox"} name=${role} .checked=${live(roleOf(name) === role)}
+          aria-label=${t(`mydata.as_${role}`, { name })} ?disabled=${role === "feature" && name === target}
+          @change=${(event) => choose(role, name, event.target.checked)}>
+      </label>
+    `;
+  const choosing = (role) =>
+    row(t(`mydata.${role}`), source.names.map((name) => source.columns.has(name) ? input(role, name) : ""), "choosing");
+  return html`
+    <table id="preview" class="figures">
+      <thead>
+        <tr><td></td>${source.names.map(heading)}</tr>
+      </thead>
+      <tbody>${["target", "feature"].map(choosing)}${firstRows(source).map((cells, i) => row(i + 1, cells))}</tbody>
+    </table>
+  `;
+});
 
 /** Ticks every usable column, or none if some are ticked. */
 function toggleAll() {
@@ -68,36 +71,24 @@ function toggleAll() {
 }
 
 export function preview() {
-  const table = h("table", { id: "preview", class: "figures", onchange: choose });
-  const rows = h("p", { id: "rows-kept", role: "status" });
-  const all = h("button", { id: "toggle-features", class: "small", onclick: toggleAll });
-  const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", label: "mydata.preview" }, table);
-  const element = h("div", { class: "preview" }, scroller, h("div", { class: "tally" }, rows, all));
-
-  const fill = memo((source, choice) => {
-    patch(table, tableNodes(source, choice));
-    for (const input of table.querySelectorAll("input")) {
-      const name = source.names[input.value];
-      input.checked = input.name === "target" ? name === choice.target : choice.features.includes(name);
-      input.disabled = input.name === "feature" && name === choice.target;
-    }
-    const kept = keptRows(source, choice);
-    const dropped = source.rows - kept;
-    const sentences = [
-      choice.features.length &&
-      t("mydata.model_of", { target: choice.target, count: choice.features.length, name: choice.features[0] }),
-      t("mydata.kept", { count: kept, rows: count(kept) }),
-      dropped && t("mydata.dropped", { count: dropped, rows: count(dropped) }),
-    ];
-    setText(rows, sentences.filter(Boolean).join(" "));
-    setAttribute(rows, "data-dropped", dropped > 0);
-    setText(all, t(choice.features.length ? "mydata.untick_all" : "mydata.tick_all"));
-    show(all, source.columns.size > 3);
-  });
-
-  function render() {
-    show(element, draft.source);
-    if (draft.source) fill(draft.source, draft.choice, language());
-  }
-  return { element, render };
+  const { source, choice, choice: { target, features } } = draft;
+  const rows = keptRows(source, choice);
+  const dropped = source.rows - rows;
+  const sentences = [
+    features.length && t("mydata.model_of", { target, count: features.length, name: features[0] }),
+    t("mydata.kept", { count: rows, rows: count(rows) }),
+    dropped && t("mydata.dropped", { count: dropped, rows: count(dropped) }),
+  ];
+  const table = tableOf(source, choice, language());
+  return html`
+    <div class="preview">
+      <div class="scroller" tabindex="0" role="group" aria-label=${t("mydata.preview")}>${table}</div>
+      <div class="tally">
+        <p id="rows-kept" role="status" ?data-dropped=${dropped}>${sentences.filter(Boolean).join(" ")}</p>
+        <button id="toggle-features" class="small" ?hidden=${source.columns.size <= 3} @click=${toggleAll}>
+          ${t(features.length ? "mydata.untick_all" : "mydata.tick_all")}
+        </button>
+      </div>
+    </div>
+  `;
 }

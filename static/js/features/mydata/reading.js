@@ -1,8 +1,8 @@
 // How the file was read: the reader's refusal or question, its notes, and the options that overrule it.
 
-import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
+import { html, nothing, optionsOf } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
-import { numberBox } from "../../ui/field.js";
+import { numberField } from "../../ui/field.js";
 import { draft, isTooLarge, overrule, reader } from "./draft.js";
 import { MEGABYTES } from "./intake.js";
 
@@ -41,74 +41,63 @@ function refusal() {
 }
 
 export function question() {
-  const [name, message, buttons] = [h("strong"), h("p"), h("div", { class: "buttons" })];
-  const element = h("div", { id: "question", role: "alert", hidden: true }, name, message, buttons);
-  let asked;
-  buttons.onclick = ({ target }) =>
-    target.dataset.choice && overrule(asked.option, asked.choices[target.dataset.choice]);
-
-  function render() {
-    asked = refusal();
-    show(element, asked);
-    if (!asked) return;
-    setText(name, t(asked.option ? "mydata.question" : "mydata.refused", { name: titleOf(draft.attempt.name) }));
-    setText(message, asked.message);
-    const button = (choice, i) => ["button", { type: "button", "data-choice": i }, wording(asked.option, choice)];
-    patch(buttons, (asked.choices ?? []).map(button));
-  }
-  return { element, render };
+  const { message, option, choices } = refusal() ?? {};
+  if (!message) return nothing;
+  const answer = (choice) => html`<button @click=${() => overrule(option, choice)}>${wording(option, choice)}</button>`;
+  return html`
+    <div id="question" role="alert">
+      <strong>${t(option ? "mydata.question" : "mydata.refused", { name: titleOf(draft.attempt.name) })}</strong>
+      <p>${message}</p>
+      <div class="buttons">${choices?.map(answer)}</div>
+    </div>
+  `;
 }
 
-function menu(option) {
-  let choices;
-  const onchange = () => overrule(option, choices[select.selectedIndex - 1] ?? null);
-  const select = h("select", { id: `read-${option}`, onchange });
-  const element = h("label", {}, h("span", { t: `mydata.${option}` }), select);
-  function render(chosen, upload) {
-    choices = option === "sheet" ? upload?.sheets ?? [] : MENUS[option];
-    show(element, choices.length > 0 && !(option === "delimiter" && upload?.sheets.length));
-    const found = option in chosen ? null : upload?.options[option] ?? null;
-    const automatic = found === null ? t("mydata.automatic") : t("mydata.found", { value: wording(option, found) });
-    patch(select, [automatic, ...choices.map((choice) => wording(option, choice))].map((text) => ["option", {}, text]));
-    const index = choices.indexOf(chosen[option]) + 1;
-    if (select.selectedIndex !== index) select.selectedIndex = index;
-  }
-  return { element, render };
+const labelled = (option, control) => html`<label><span>${t(`mydata.${option}`)}</span>${control}</label>`;
+
+/** @param {string} option @param {Record<string, any>} chosen @param {Api.Upload | null} upload */
+function menu(option, chosen, upload) {
+  const choices = option === "sheet" ? upload?.sheets ?? [] : MENUS[option];
+  if (!choices.length || (option === "delimiter" && upload?.sheets.length)) return nothing;
+  const found = option in chosen ? null : upload?.options[option] ?? null;
+  const automatic = found === null ? t("mydata.automatic") : t("mydata.found", { value: wording(option, found) });
+  const options = optionsOf(
+    [["", automatic], ...choices.map((choice) => [choice, wording(option, choice)])],
+    chosen[option] ?? "",
+  );
+  const choose = ({ target }) => overrule(option, choices[target.selectedIndex - 1] ?? null);
+  return labelled(option, html`<select id="read-${option}" @change=${choose}>${options}</select>`);
 }
 
-function lineBox(option) {
+function lineBox(option, chosen) {
+  const properties = {
+    id: `read-${option}`,
+    integer: true,
+    optional: true,
+    inputmode: "numeric",
+    value: chosen[option],
+  };
   const onCommit = (line) => overrule(option, line);
-  const control = numberBox({ id: `read-${option}`, integer: true, optional: true, inputmode: "numeric", onCommit });
-  const element = h("label", {}, h("span", { t: `mydata.${option}` }), control.element);
-  return { element, render: (chosen) => control.show(chosen[option], t("mydata.automatic")) };
+  return labelled(option, numberField({ ...properties, placeholder: t("mydata.automatic"), onCommit }));
 }
 
 export function reading() {
-  const controls = [...Object.keys(MENUS).map(menu), ...LINES.map(lineBox)];
-  const notes = h("ul", { id: "notes" });
-  const rescue = h("button", {
-    id: "rescue-text",
-    class: "small",
-    t: "mydata.text_as_missing_true",
-    onclick: () => overrule("text_as_missing", true),
-  });
-  const options = h(
-    "details",
-    {},
-    h("summary", { t: "mydata.reading" }),
-    h("div", { class: "fields" }, controls.map(({ element }) => element)),
-  );
-  const element = h("div", { class: "reading", role: "group", label: "mydata.notes" }, notes, rescue, options);
-
-  function render() {
-    const { source, attempt } = draft;
-    const upload = attempt && source?.attempt?.id === attempt.id ? source.upload : null;
-    const remarks = [...source?.upload?.notes ?? [], source?.credit].filter(Boolean);
-    patch(notes, remarks.map((note) => ["li", {}, note]));
-    setAttribute(element, "tabindex", remarks.length ? 0 : null);
-    show(rescue, upload && !("text_as_missing" in attempt.options) && hasStrayText(upload));
-    show(options, attempt && !isTooLarge(attempt));
-    if (attempt) controls.forEach((control) => control.render(attempt.options, upload));
-  }
-  return { element, render };
+  const { source, attempt } = draft;
+  const chosen = attempt?.options ?? {};
+  const upload = attempt && source?.attempt?.id === attempt.id ? source.upload : null;
+  const notes = [...source?.upload?.notes ?? [], source?.credit].filter(Boolean);
+  const mayRescue = upload && !("text_as_missing" in chosen) && hasStrayText(upload);
+  const menus = Object.keys(MENUS).map((option) => menu(option, chosen, upload));
+  return html`
+    <div class="reading" role="group" aria-label=${t("mydata.notes")} tabindex=${notes.length ? 0 : nothing}>
+      <ul id="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>
+      <button id="rescue-text" class="small" ?hidden=${!mayRescue} @click=${() => overrule("text_as_missing", true)}>
+        ${t("mydata.text_as_missing_true")}
+      </button>
+      <details ?hidden=${!attempt || isTooLarge(attempt)}>
+        <summary>${t("mydata.reading")}</summary>
+        <div class="fields">${menus}${LINES.map((option) => lineBox(option, chosen))}</div>
+      </details>
+    </div>
+  `;
 }

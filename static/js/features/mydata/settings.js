@@ -1,12 +1,13 @@
 // "Your code": what the user's own program does with the table, and the button that diagnoses it.
 
 import { config } from "../../core/config.js";
-import { h, patch, setAttribute, setText, show } from "../../core/dom.js";
+import { byId } from "../../core/dom.js";
 import { FIELDS } from "../../core/fields.js";
 import { memo } from "../../core/frame.js";
+import { html, nothing, optionsOf } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { hasTwoValues } from "../../core/source.js";
-import { numberBox } from "../../ui/field.js";
+import { numberField } from "../../ui/field.js";
 import { change, draft, run } from "./draft.js";
 import { keptRows } from "./preview.js";
 
@@ -23,61 +24,53 @@ function obstacle({ source, choice, code }) {
   return code.rate !== null && code.rate <= 0 ? t("mydata.rate_positive") : "";
 }
 
-function menu(name, onChoice) {
-  const { choices } = FIELDS[`problem.${name}`];
-  const select = h("select", { id: `code-${name}`, onchange: () => onChoice(select.value) });
-  const element = h("label", {}, h("span", { t: `mydata.${name}` }), select);
-  function render(chosen, applies) {
-    show(element, applies);
-    patch(select, choices.map((value) => ["option", { value }, t(`options.${name}_${value}`)]));
-    if (select.value !== chosen) select.value = chosen;
-  }
-  return { element, render };
+function menu(name, chosen, choose) {
+  const choices = FIELDS[`problem.${name}`].choices.map((value) => [value, t(`options.${name}_${value}`)]);
+  const select = html`<select id="code-${name}" @change=${({ target }) => choose(target.value)}>${
+    optionsOf(choices, chosen)
+  }</select>`;
+  return html`<label><span>${t(`mydata.${name}`)}</span>${select}</label>`;
+}
+
+function scalingButton(scaling) {
+  const name = t(scaling === "none" ? "mydata.unscaled" : `options.scaling_${scaling}`);
+  const [isOn, choose] = [scaling === draft.code.scaling, () => describe({ scaling })];
+  return html`<button type="button" value=${scaling} aria-pressed=${isOn} @click=${choose}>${name}</button>`;
+}
+
+function submit(event) {
+  event.preventDefault();
+  if (byId("code-rate").ariaInvalid) byId("code-rate").focus();
+  else if (!obstacle(draft)) run();
 }
 
 export function settings() {
-  const scalings = h("div", { class: "segments", role: "group", label: "mydata.scaling" });
-  scalings.onclick = ({ target }) => target.matches("button") && describe({ scaling: target.getAttribute("value") });
-  const rate = numberBox({ id: "code-rate", optional: true, onCommit: (value) => describe({ rate: value }) });
-  const loss = menu("loss", (value) => describe({ loss: value }));
-  const model = menu("model", (value) => change({ choice: { ...draft.choice, model: value } }));
-  const remark = h("p", { id: "code-remark", role: "status" });
-  const submit = h("button", { id: "diagnose", type: "submit", class: "primary", t: "mydata.run" });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (rate.input.ariaInvalid) rate.input.focus();
-    else if (!obstacle(draft)) run();
-  };
-  const element = h(
-    "form",
-    { class: "code", onsubmit },
-    h("h2", { t: "mydata.code" }),
-    h("div", { class: "scalings" }, h("span", { t: "mydata.scaling" }), scalings),
-    h("label", { class: "rate" }, h("span", { t: "mydata.rate" }), rate.element),
-    model.element,
-    loss.element,
-    submit,
-    remark,
-  );
-
-  function render() {
-    const { source, choice, code } = draft;
-    show(element, source);
-    if (!source) return;
-    const button = (value) => [
-      "button",
-      { type: "button", value, "aria-pressed": value === code.scaling },
-      t(value === "none" ? "mydata.unscaled" : `options.scaling_${value}`),
-    ];
-    patch(scalings, [...new Set([...SCALINGS, code.scaling])].map(button));
-    rate.show(code.rate, t("mydata.best_rate"));
-    const hasClasses = source.columns.has(choice.target) && isBinary(source, choice.target);
-    model.render(choice.model, hasClasses || choice.model === "logistic");
-    loss.render(code.loss, choice.model === "linear");
-    const fault = obstacle(draft);
-    setText(remark, fault || (hasClasses ? t("mydata.two_values", { name: choice.target }) : ""));
-    setAttribute(remark, "class", fault ? "caution" : null);
-    setAttribute(submit, "disabled", Boolean(fault));
-  }
-  return { element, render };
+  const { source, choice, code } = draft;
+  const hasClasses = source.columns.has(choice.target) && isBinary(source, choice.target);
+  const fault = obstacle(draft);
+  const remark = fault || (hasClasses ? t("mydata.two_values", { name: choice.target }) : "");
+  const onCommit = (rate) => describe({ rate });
+  const rate = numberField({
+    id: "code-rate",
+    optional: true,
+    value: code.rate,
+    placeholder: t("mydata.best_rate"),
+    onCommit,
+  });
+  const scalings = [...new Set([...SCALINGS, code.scaling])].map(scalingButton);
+  const models = menu("model", choice.model, (model) => change({ choice: { ...choice, model } }));
+  return html`
+    <form class="code" @submit=${submit}>
+      <h2>${t("mydata.code")}</h2>
+      <div class="scalings">
+        <span>${t("mydata.scaling")}</span>
+        <div class="segments" role="group" aria-label=${t("mydata.scaling")}>${scalings}</div>
+      </div>
+      <label class="rate"><span>${t("mydata.rate")}</span>${rate}</label>
+      ${hasClasses || choice.model === "logistic" ? models : nothing}
+      ${choice.model === "linear" ? menu("loss", code.loss, (loss) => describe({ loss })) : nothing}
+      <button id="diagnose" class="primary" ?disabled=${fault}>${t("mydata.run")}</button>
+      <p id="code-remark" role="status" class=${fault ? "caution" : nothing}>${remark || nothing}</p>
+    </form>
+  `;
 }

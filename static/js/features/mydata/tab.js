@@ -1,9 +1,10 @@
 // The "My data" tab: its rows among the controls, and the stage on which a table is brought in.
 
-import { byId, h, icon, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
+import { byId, loadStyle, show } from "../../core/dom.js";
+import { glyph, html, nothing, render } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { sourceOf } from "../../core/source.js";
-import { mount as mountScaling } from "../../ui/scaling-row.js";
+import { scalingRow } from "../../ui/scaling-row.js";
 import { close, draft, follow, isExample, open, reader } from "./draft.js";
 import { datasets, intake } from "./intake.js";
 import { count, preview } from "./preview.js";
@@ -18,29 +19,41 @@ function nameOf(source, experiment) {
   return source.attempt ? titleOf(source.title) : source.title ?? t("mydata.own");
 }
 
-function tableRow() {
-  const [name, summary] = [h("strong"), h("span")];
-  const button = h("button", { id: "open-table", onclick: open });
-  const element = h("div", { class: "row table-row" }, button, h("p", { id: "table-summary" }, name, summary));
-
-  /** @param {View} view */
-  function render({ experiment, data }) {
-    const invites = !data || isExample(experiment);
-    setText(button, t(invites ? "mydata.load" : "mydata.change"));
-    setAttribute(button, "class", invites ? "primary" : null);
-    show(summary.parentElement, data);
-    if (!data) return;
-    const { rows, rows_dropped: dropped, target, features } = data;
-    const parts = [
-      t("mydata.rows", { count: rows, rows: count(rows) }),
-      dropped && t("mydata.left_out", { count: dropped, rows: count(dropped) }),
-      t("mydata.from", { target: target.label, count: features.length, name: features[0].label }),
-    ];
-    setText(name, nameOf(sourceOf(experiment.problem), experiment));
-    setText(summary, invites ? t("mydata.invitation") : parts.filter(Boolean).join(" · "));
-  }
-  return { element, button, render };
+/** @param {View} view */
+function summaryOf({ experiment, data: { rows, rows_dropped: dropped, target, features } }) {
+  const parts = [
+    t("mydata.rows", { count: rows, rows: count(rows) }),
+    dropped && t("mydata.left_out", { count: dropped, rows: count(dropped) }),
+    t("mydata.from", { target: target.label, count: features.length, name: features[0].label }),
+  ];
+  const summary = isExample(experiment) ? t("mydata.invitation") : parts.filter(Boolean).join(" · ");
+  return html`<p id="table-summary"><strong>${nameOf(sourceOf(experiment.problem), experiment)}</strong>${summary}</p>`;
 }
+
+/** @param {View} view */
+function rowsOf(view) {
+  const invites = !view.data || isExample(view.experiment);
+  return html`
+    <div class="row table-row">
+      <button id="open-table" class=${invites ? "primary" : nothing} @click=${open}>
+        ${t(invites ? "mydata.load" : "mydata.change")}
+      </button>
+      ${view.data && summaryOf(view)}
+    </div>
+    <div class="row" ?hidden=${view.space.experiment.problem.kind !== "regression"}>${scalingRow(view)}</div>
+  `;
+}
+
+const sheetOf = (experiment) =>
+  html`
+    <section class="card sheet" aria-labelledby="table-title" aria-busy=${reader.pending}>
+      <header>
+        <h2 id="table-title" tabindex="-1">${nameOf(draft.source, experiment)}</h2>
+        <button id="close-table" class="small" @click=${close}>${glyph("back")}${t("mydata.back")}</button>
+      </header>
+      ${question()}${draft.source && preview()}${reading()}${draft.source && settings()}
+    </section>
+  `;
 
 /** Moves the focus; on a phone, also scrolls to the top of what has just appeared. */
 function leaveFor(control, view = document.body) {
@@ -49,23 +62,8 @@ function leaveFor(control, view = document.body) {
 }
 
 /** @returns {Render} */
-function mountStage(stage, opener) {
-  const title = h("h2", { id: "table-title", tabindex: -1 });
-  const back = h(
-    "button",
-    { id: "close-table", class: "small", onclick: close },
-    icon("back"),
-    h("span", { t: "mydata.back" }),
-  );
-  const [ways, ...parts] = [intake(), question(), preview(), reading(), settings()];
-  const sheet = h(
-    "section",
-    { class: "card sheet", "aria-labelledby": title.id },
-    h("header", {}, title, back),
-    parts.map(({ element }) => element),
-  );
+function mountStage(stage) {
   stage.classList.add("mydata");
-  stage.append(ways.element, sheet);
   stage.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   addEventListener("popstate", close);
   let announced = [];
@@ -74,16 +72,14 @@ function mountStage(stage, opener) {
     const wasOpen = !stage.hidden;
     show(stage, draft.isOpen);
     // After this frame, since the button is hidden until then.
-    if (wasOpen && !draft.isOpen) queueMicrotask(() => leaveFor(opener));
+    if (wasOpen && !draft.isOpen) queueMicrotask(() => leaveFor(byId("open-table")));
     if (!draft.isOpen) return;
     follow();
-    setText(title, nameOf(draft.source, experiment));
-    setAttribute(sheet, "aria-busy", reader.pending);
-    for (const part of [ways, ...parts]) part.render();
+    render([intake(), sheetOf(experiment)], stage);
     const outcome = [draft.attempt?.id, Boolean(reader.error)];
     const isNews = draft.attempt && !reader.pending && String(outcome) !== String(announced);
     if (isNews) announced = outcome;
-    if (isNews) queueMicrotask(() => leaveFor(title, sheet));
+    if (isNews) queueMicrotask(() => leaveFor(byId("table-title"), stage.querySelector(".sheet")));
     else if (!wasOpen) queueMicrotask(() => byId("choose-file").focus());
   };
 }
@@ -97,12 +93,11 @@ function steadyDiagnosis({ gesture }) {
 
 /** @returns {Render} */
 export function mount(row, stage) {
-  const [table, scalingRow] = [tableRow(), h("div", { class: "row" })];
   row.className = "mydata-rows";
-  row.append(table.element, scalingRow);
-  const renderers = [table.render, mountScaling(scalingRow), mountStage(stage, table.button), steadyDiagnosis];
+  const renderStage = mountStage(stage);
   return (view) => {
-    show(scalingRow, view.space.experiment.problem.kind === "regression");
-    renderers.forEach((render) => render(view));
+    render(rowsOf(view), row);
+    renderStage(view);
+    steadyDiagnosis(view);
   };
 }

@@ -1,7 +1,8 @@
 // The side views and their tabs. Only the open one is loaded, drawn, or allowed to ask the server for anything.
 
-import { byId, h, patch, setAttribute, show } from "../../core/dom.js";
+import { byId, h, setAttribute, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
+import { html, live, optionsOf, render } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
 import { SIDE_VIEWS } from "../../core/plugins.js";
@@ -24,36 +25,44 @@ function foldedOf(ids, places) {
   return ids.filter((id) => !kept.includes(id));
 }
 
+function followArrows(event) {
+  const tabs = [...byId("side-tabs").querySelectorAll("button")].filter((tab) => !tab.hidden);
+  const here = tabs.indexOf(event.target);
+  const next = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  tabs.at(next % tabs.length).focus();
+  document.activeElement.click();
+}
+
+function headerOf(offered, folded, open) {
+  const inMenu = folded.includes(open) ? open : "";
+  const inRow = offered.filter((id) => !folded.includes(id));
+  const tab = (id) =>
+    html`
+      <button id="side-tab-${id}" role="tab" aria-controls="side-${id}" aria-selected=${id === open}
+        @click=${() => openSide(id)}
+        tabindex=${id === (inMenu ? inRow[0] : open) ? 0 : -1} ?hidden=${!inRow.includes(id)}>${t(
+          SIDE_VIEWS[id].title,
+        )}</button>
+    `;
+  const tabs = Object.keys(SIDE_VIEWS).map(tab);
+  return html`
+    <div id="side-tabs" role="tablist" aria-label=${t("app.side")} @keydown=${followArrows}>${tabs}</div>
+    <select id="more-sides" aria-label=${t("views.more")} ?hidden=${!folded.length} ?data-open=${inMenu}
+      @change=${({ target }) => openSide(target.value)}>
+      <option value="" disabled hidden .selected=${live(!inMenu)}>${t("views.more")}</option>
+      ${optionsOf(folded.map((id) => [id, t(SIDE_VIEWS[id].title)]), inMenu)}
+    </select>
+  `;
+}
+
 /** @returns {Render} */
 export function mountSides() {
-  const sides = Object.entries(SIDE_VIEWS).map(([id, entry]) => ({
-    id,
-    entry,
-    tab: h("button", {
-      id: `side-tab-${id}`,
-      role: "tab",
-      "aria-controls": `side-${id}`,
-      t: entry.title,
-      hidden: true,
-      onclick: () => openSide(id),
-    }),
-    panel: h("div", {
-      id: `side-${id}`,
-      class: "panel",
-      role: "tabpanel",
-      "aria-labelledby": `side-tab-${id}`,
-      hidden: true,
-    }),
-  }));
-  byId("side-tabs").append(...sides.map(({ tab }) => tab));
-  const menu = h("select", {
-    id: "more-sides",
-    label: "views.more",
-    hidden: true,
-    onchange: () => openSide(menu.value),
+  const panels = Object.entries(SIDE_VIEWS).map(([id, entry]) => {
+    const properties = { id: `side-${id}`, class: "panel", role: "tabpanel", "aria-labelledby": `side-tab-${id}` };
+    return { id, entry, panel: byId("side").appendChild(h("div", { ...properties, hidden: true })) };
   });
-  byId("side-tabs").after(menu);
-  byId("side").append(...sides.map(({ panel }) => panel));
 
   // A mode may hide the side views. Asking at each frame would force a layout.
   let isOnScreen = true;
@@ -65,37 +74,15 @@ export function mountSides() {
     redraw();
   }).observe(byId("side"));
 
-  byId("side-tabs").onkeydown = (event) => {
-    const tabs = sides.map(({ tab }) => tab).filter((tab) => !tab.hidden);
-    const here = tabs.findIndex((tab) => tab === event.target);
-    const next = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
-    if (next === undefined) return;
-    event.preventDefault();
-    tabs.at(next % tabs.length).focus();
-    document.activeElement.click();
-  };
-
   return (view) => {
     const offered = offeredSides(view);
-    const folded = foldedOf(offered, places);
     const open = offered.includes(view.space.side) ? view.space.side : offered[0];
-    const inMenu = folded.includes(open) ? open : "";
-    const focusable = inMenu ? offered.find((id) => !folded.includes(id)) : open;
-    for (const { id, entry, tab, panel } of sides) {
-      show(tab, offered.includes(id) && !folded.includes(id));
-      show(panel, id === open);
-      setAttribute(tab, "aria-selected", id === open);
-      setAttribute(tab, "tabindex", id === focusable ? 0 : -1);
+    render(headerOf(offered, foldedOf(offered, places), open), byId("side-header"));
+    for (const { id, entry, panel } of panels) {
       const isWithheld = entry.tellsVerdict && !view.showsVerdict;
+      show(panel, id === open);
       setAttribute(panel, "data-withheld", isWithheld ? view.run.verdict.title : null);
       if (id === open && isOnScreen && !isWithheld) renderEntry(entry, view, panel);
     }
-    show(menu, folded.length > 0);
-    setAttribute(menu, "data-open", Boolean(inMenu));
-    patch(menu, [
-      ["option", { value: "", disabled: true, hidden: true }, t("views.more")],
-      ...folded.map((id) => ["option", { value: id }, t(SIDE_VIEWS[id].title)]),
-    ]);
-    if (menu.value !== inMenu) menu.value = inMenu;
   };
 }

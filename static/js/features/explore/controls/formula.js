@@ -2,6 +2,8 @@
 
 import { listing } from "../../../api/channel.js";
 import { h, icon, loadStyle, patch } from "../../../core/dom.js";
+import { html, iconButton, render } from "../../../core/html.js";
+import { t } from "../../../core/i18n.js";
 import { mergePatch } from "../../../core/patch.js";
 import { getSpace, openSpace, setExperiment } from "../../../core/store.js";
 import { typedInto } from "../../../ui/field.js";
@@ -20,32 +22,27 @@ function setExpression(expression) {
 }
 
 function galleryDialog() {
-  const list = h("div", { class: "gallery" });
-  const close = h(
-    "button",
-    { class: "plain square", label: "app.close", onclick: () => dialog.close() },
-    icon("close"),
-  );
-  const heading = h("header", {}, h("h2", { id: "gallery-title", t: "controls.gallery_title" }), close);
-  const dialog = h("dialog", { id: "gallery", "aria-labelledby": "gallery-title", closedby: "any" }, heading, list);
-  list.onclick = ({ target }) => {
-    const entry = gallery().find(({ id }) => id === target.closest("button")?.dataset.entry);
-    if (!entry) return;
-    const { side, surface, basins } = getSpace();
-    openSpace("formula", { experiment: entry.experiment, window: entry.window, side, surface, basins });
-    dialog.close();
+  const dialog = h("dialog", { id: "gallery", "aria-labelledby": "gallery-title", closedby: "any" });
+  const close = () => dialog.close();
+  /** @param {Api.GalleryEntry} entry */
+  const card = ({ id, title, thumbnail, experiment, window }) => {
+    const choose = () => {
+      const { side, surface, basins } = getSpace();
+      openSpace("formula", { experiment, window, side, surface, basins });
+      close();
+    };
+    return html`<button data-entry=${id} @click=${choose}><img loading="lazy" src=${thumbnail} alt="">${title}</button>`;
   };
-  const render = () =>
-    patch(
-      list,
-      (gallery() ?? []).map(({ id, title, thumbnail }) => [
-        "button",
-        { type: "button", "data-entry": id },
-        [["img", { src: thumbnail, alt: "", loading: "lazy" }], ["span", {}, title]],
-      ]),
-    );
+  const content = () =>
+    html`
+      <header>
+        <h2 id="gallery-title">${t("controls.gallery_title")}</h2>
+        ${iconButton("close", t("app.close"), close)}
+      </header>
+      <div class="gallery">${gallery()?.map(card)}</div>
+    `;
   document.body.append(dialog);
-  return { dialog, render };
+  return { dialog, renderGallery: () => render(content(), dialog) };
 }
 
 /** @returns {Render} */
@@ -60,7 +57,7 @@ export function mount(row) {
   // The same text, invisible but for a mark on the character at fault.
   const pointer = h("div", { class: "pointer", "aria-hidden": true });
   const showText = typedInto(input, setExpression, (text) => /[\w)²³θ]\s*$/.test(text));
-  const { dialog, render: renderGallery } = galleryDialog();
+  const { dialog, renderGallery } = galleryDialog();
   input.onscroll = () => pointer.scrollLeft = input.scrollLeft;
   input.oninput = () => patch(pointer, []);
   row.append(

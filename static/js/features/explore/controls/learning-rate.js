@@ -3,8 +3,9 @@
 import { picksItsStep, tuned } from "../../../api/optimizers.js";
 import { currentView } from "../../../api/view.js";
 import { roundStep } from "../../../chart/axes.js";
-import { byId, h, icon, patch, setAttribute } from "../../../core/dom.js";
+import { byId, h, icon, setAttribute } from "../../../core/dom.js";
 import { memo, redraw } from "../../../core/frame.js";
+import { html, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
 import { roundTo } from "../../../core/numbers.js";
@@ -53,32 +54,22 @@ function scaleOf(view) {
   return linearScale(max_learning_rate, best_learning_rate, direct_learning_rate);
 }
 
-function trackNodes({ stops, limit, direct }, view) {
+function trackOf({ stops, limit, direct }, view) {
   const percent = (value) => 100 * placeAmong(stops, value);
-  const zone = (name, from, to) => ["div", { class: `zone ${name}`, style: `left:${from}%;width:${to - from}%` }, [
-    ["span", {}, t(`controls.zone_${name}`)],
-  ]];
-  const flag = (
-    name,
-    value,
-  ) => ["div", { class: `flag ${name}`, style: `left:${percent(value)}%` }, t(`controls.flag_${name}`)];
-  if (!view.run || !view.showsVerdict) return [];
-  if (!limit) {
-    return [[
-      "div",
-      { class: "remark" },
-      t(picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale"),
-    ]];
-  }
+  const zone = (name, from, to) =>
+    html`<div class="zone ${name}" style="left:${from}%;width:${to - from}%"><span>${
+      t(`controls.zone_${name}`)
+    }</span></div>`;
+  const flag = (name, value) =>
+    html`<div class="flag ${name}" style="left:${percent(value)}%">${t(`controls.flag_${name}`)}</div>`;
+  if (!view.run || !view.showsVerdict) return nothing;
+  const remark = picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale";
+  if (!limit) return html`<div class="remark">${t(remark)}</div>`;
   const best = view.run.analysis.best_learning_rate;
-  return [
-    ...(direct && direct < limit
-      ? [zone("direct", 0, percent(direct)), zone("zigzag", percent(direct), percent(limit))]
-      : [zone("converges", 0, percent(limit))]),
-    zone("diverges", percent(limit), 100),
-    flag("limit", limit),
-    ...(best ? [flag("best", best)] : []),
-  ];
+  const converging = direct && direct < limit
+    ? [zone("direct", 0, percent(direct)), zone("zigzag", percent(direct), percent(limit))]
+    : zone("converges", 0, percent(limit));
+  return [converging, zone("diverges", percent(limit), 100), flag("limit", limit), best ? flag("best", best) : nothing];
 }
 
 async function takeBestStep() {
@@ -101,12 +92,8 @@ export function mountLearningRate() {
     optional: true,
   });
   const onclick = () => takeBestStep().catch(notifyRefusal);
-  const best = h(
-    "button",
-    { id: "best-step", class: "extra", onclick },
-    icon("star"),
-    h("span", { t: "controls.best" }),
-  );
+  const word = h("span", { t: "controls.best" });
+  const best = h("button", { id: "best-step", class: "extra", onclick }, icon("star"), word);
   byId("rate-row").append(...control.elements, best);
   let scale, opening;
   let isIdle = false;
@@ -123,7 +110,7 @@ export function mountLearningRate() {
     const value = experiment.optimizer?.learning_rate ?? view.run?.analysis.learning_rate;
     // The first thing that a newcomer drags is η, so on the opening screen its runs are fetched ahead.
     control.show(view, value, scale, { eager: isIdle && experiment === opening && view.state.tab === "valley" });
-    patch(control.track, trackNodes(scale, view));
+    render(trackOf(scale, view), control.track);
     setAttribute(best, "disabled", !view.run || !view.showsVerdict);
   };
 }

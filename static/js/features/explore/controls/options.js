@@ -1,146 +1,108 @@
 // The drawer of options, built from the table of settings.
 
 import { currentView } from "../../../api/view.js";
-import { byId, h, loadStyle, patch, setAttribute, setText, show } from "../../../core/dom.js";
+import { byId, loadStyle } from "../../../core/dom.js";
 import { FIELDS } from "../../../core/fields.js";
+import { html, kept, live, nothing, optionsOf, render } from "../../../core/html.js";
 import { editable, t } from "../../../core/i18n.js";
 import { patchAt, valueAt } from "../../../core/patch.js";
 import { getSpace, patchExperiment, update, updateSpace } from "../../../core/store.js";
-import { numberBox } from "../../../ui/field.js";
+import { numberField } from "../../../ui/field.js";
 import { slider } from "../../../ui/slider.js";
 import { GROUPS } from "./settings.js";
 
 await loadStyle("css/options.css");
 
+/** @typedef {import("./settings.js").Setting} Setting */
+
+/** @param {Setting} setting */
 function apply(setting, value) {
   patchExperiment(setting.patch?.(value, getSpace().experiment) ?? patchAt(setting.path, value));
   if (setting.side && value !== null) updateSpace({ side: setting.side }, { replace: true });
 }
 
-// Each kind of control gives its elements and `show(value, view)`.
-
-function menu(setting, id) {
-  let choices = [];
-  const select = h("select", { id, onchange: () => apply(setting, choices[select.selectedIndex][0]) });
-  return {
-    elements: [h("div", { class: "field", "data-path": setting.path }, select)],
-    show(value, view) {
-      choices = setting.choices(view);
-      patch(select, choices.map(([choice, text]) => ["option", { value: choice }, text]));
-      const wanted = String(value ?? setting.fallback);
-      if (select.value !== wanted) select.value = wanted;
-    },
-  };
-}
-
-function checkBox(setting, id) {
-  const input = h("input", { id, type: "checkbox", onchange: () => apply(setting, input.checked) });
-  return {
-    elements: [h("div", { class: "field", "data-path": setting.path }, input)],
-    show: (value) => input.checked = value ?? setting.fallback,
-  };
-}
-
-function box(setting, id) {
-  const { path, integer, empty, fallback } = setting;
-  const control = numberBox({ id, path, integer, optional: true, onCommit: (value) => apply(setting, value) });
-  const meaning = () => empty ? t(empty) : fallback === undefined ? null : editable(fallback);
-  return { elements: [control.element], show: (value) => control.show(value, meaning()) };
-}
-
-function sliding({ path, stops = [], fallback }, id, title) {
-  const control = slider({ id, path, title });
-  return { elements: control.elements, show: (value, view) => control.show(view, value ?? fallback, { stops }) };
-}
-
-/** @param {import("./settings.js").Setting} line */
-function rowOf(line) {
-  const field = FIELDS[line.path];
-  const setting = { fallback: field?.default, integer: field?.shapes[0] === "integer", ...line };
-  const id = `option-${setting.path.replaceAll(".", "-")}`;
-  const title = `options.${setting.name ?? setting.path.split(".").at(-1)}`;
-  const kind = setting.stops
-    ? sliding
-    : setting.choices
-    ? menu
-    : typeof setting.fallback === "boolean"
-    ? checkBox
-    : box;
-  const control = kind(setting, id, title);
-  const element = h(
-    "div",
-    { class: "option" },
-    kind !== sliding && h("label", { for: id, t: title }),
-    control.elements,
-  );
-  /** @param {View} view */
-  function render(view) {
-    const { experiment } = view.space;
-    const applies = !setting.applies || setting.applies(experiment, view);
-    show(element, applies);
-    if (applies) control.show(setting.read ? setting.read(experiment, view) : valueAt(experiment, setting.path), view);
+/** A menu, a check box or a box for a number. @param {Setting} setting @param {View} view */
+function controlOf(setting, view, id, value) {
+  const { path, empty, fallback } = setting;
+  const inField = (control) => html`<div class="field" data-path=${path}>${control}</div>`;
+  if (setting.choices) {
+    const choices = setting.choices(view);
+    const choose = ({ target }) => apply(setting, choices[target.selectedIndex][0]);
+    return inField(html`<select id=${id} @change=${choose}>${optionsOf(choices, value ?? fallback)}</select>`);
   }
-  return { element, render };
-}
-
-function groupOf(name, { applies = null, settings }) {
-  const rows = settings.map(rowOf);
-  const element = h("fieldset", {}, h("legend", { t: `options.group_${name}` }), rows.map((row) => row.element));
-  /** @param {View} view */
-  function render(view) {
-    show(element, !applies || applies(view.space.experiment));
-    if (!element.hidden) rows.forEach((row) => row.render(view));
+  if (typeof fallback === "boolean") {
+    const toggle = ({ target }) => apply(setting, target.checked);
+    return inField(html`<input id=${id} type="checkbox" .checked=${live(value ?? fallback)} @change=${toggle}>`);
   }
-  return { element, render };
-}
-
-/** A box for each parameter, however many the problem has. */
-function startGroup() {
-  const rows = [];
-  const list = h("div", { class: "field", "data-path": "start" });
-  const reset = h("button", {
-    class: "small",
-    t: "options.reset_start",
-    onclick: () => patchExperiment({ start: null }),
+  const placeholder = empty ? t(empty) : fallback === undefined ? null : editable(fallback);
+  const integer = FIELDS[path]?.shapes[0] === "integer";
+  return numberField({
+    id,
+    path,
+    integer,
+    optional: true,
+    value,
+    placeholder,
+    onCommit: (value) => apply(setting, value),
   });
-  /** @param {View} view */
-  const startOf = ({ space, descent }) => space.experiment.start ?? descent.trajectory.theta[0];
-
-  function addRow(i) {
-    const onCommit = (value) => patchExperiment({ start: startOf(currentView()).with(i, value) });
-    const control = numberBox({ id: `option-start-${i}`, path: `start.${i}`, onCommit });
-    const label = h("label", { for: control.input.id });
-    rows.push({ control, label, element: list.appendChild(h("div", { class: "option" }, label, control.element)) });
-  }
-
-  /** @param {View} view */
-  function render(view) {
-    const names = view.descent?.parameters ?? [];
-    while (rows.length < names.length) addRow(rows.length);
-    rows.forEach(({ control, label, element }, i) => {
-      show(element, i < names.length);
-      if (i >= names.length) return;
-      setText(label, names[i]);
-      control.show(startOf(view)[i]);
-    });
-    setAttribute(reset, "disabled", !view.space.experiment.start);
-  }
-  return { element: h("fieldset", {}, h("legend", { t: "options.group_start" }), list, reset), render };
 }
+
+const option = (id, name, control) => html`<div class="option"><label for=${id}>${name}</label>${control}</div>`;
+
+/** @param {Setting} line @param {View} view */
+function rowOf(line, view) {
+  const { experiment } = view.space;
+  if (line.applies && !line.applies(experiment, view)) return nothing;
+  const setting = { fallback: FIELDS[line.path]?.default, ...line };
+  const { path, stops, name = path.split(".").at(-1) } = setting;
+  const [id, title] = [`option-${path.replaceAll(".", "-")}`, `options.${name}`];
+  const value = setting.read ? setting.read(experiment, view) : valueAt(experiment, path);
+  if (!stops) return option(id, t(title), controlOf(setting, view, id, value));
+  return kept(id, () => slider({ id, path, title }), (control) => {
+    control.show(view, value ?? setting.fallback, { stops });
+    return html`<div class="option">${control.elements}</div>`;
+  });
+}
+
+/** @param {View} view */
+const startOf = ({ space, descent }) => space.experiment.start ?? descent.trajectory.theta[0];
+
+/** A box for each parameter, however many the problem has. @param {View} view */
+function startRows(view) {
+  const row = (name, i) => {
+    const [id, onCommit] = [
+      `option-start-${i}`,
+      (value) => patchExperiment({ start: startOf(currentView()).with(i, value) }),
+    ];
+    return option(id, name, numberField({ id, path: `start.${i}`, value: startOf(view)[i], onCommit }));
+  };
+  return html`
+    <div class="field" data-path="start">
+      <div>${view.descent?.parameters.map(row)}</div>
+    </div>
+    <button class="small" ?disabled=${!view.space.experiment.start} @click=${() => patchExperiment({ start: null })}>
+      ${t("options.reset_start")}
+    </button>
+  `;
+}
+
+const group = (name, rows) => html`<fieldset><legend>${t(`options.group_${name}`)}</legend>${rows}</fieldset>`;
 
 /** @returns {Render} */
 export function mount() {
-  const groups = [...Object.entries(GROUPS).map(([name, group]) => groupOf(name, group)), startGroup()];
   const drawer = byId("options");
   const close = () => {
     update({ options: false }, { replace: true });
     byId("open-options").focus();
   };
-  byId("options-list").append(...groups.map(({ element }) => element));
   byId("close-options").onclick = close;
   drawer.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 
   return (view) => {
-    if (!drawer.hidden) groups.forEach((group) => group.render(view));
+    if (drawer.hidden) return;
+    const groups = Object.entries(GROUPS).map(([name, { applies, settings }]) =>
+      !applies || applies(view.space.experiment) ? group(name, settings.map((line) => rowOf(line, view))) : nothing
+    );
+    render([groups, group("start", startRows(view))], byId("options-list"));
   };
 }

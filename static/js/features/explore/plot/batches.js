@@ -24,20 +24,13 @@ export function marks({ run, companion, step, index, landscape }) {
   const fan = fans?.[index] ?? [];
   const factor = fans ? enlargement(fans, landscape.window) : 1;
   const tips = fan.filter((move) => move.length === 2).map((move) => here.map((value, i) => value + factor * move[i]));
+  const highest = tips.toSorted((a, b) => b[1] - a[1])[0];
+  const name = t("plot.fan") + (factor > 1 ? ` (×${number(factor)})` : "");
   const calm = companion && upTo(companion, companion.points, step);
   return [
     calm && pathMarks(companion, step, { color: "ink", width: 1.5, dash: [5, 4], dotted: false }),
     calm?.length > 3 && label(calm[3], t("plot.full_batch"), { sides: ["below", "above"], optional: true }),
     tips.map((tip) => arrow(here, tip, { color: "fan", width: 1.25 })),
-    tips.length > 0 &&
-    label(
-      tips.reduce((top, tip) => tip[1] > top[1] ? tip : top),
-      t("plot.fan") + (factor > 1 ? ` (×${number(factor)})` : ""),
-      {
-        color: "fan",
-        sides: ["above", "right"],
-        optional: true,
-      },
-    ),
+    highest && label(highest, name, { color: "fan", sides: ["above", "right"], optional: true }),
   ];
 }

@@ -48,20 +48,11 @@ function stationaryMarks({ stationary_points: points, minimum }) {
     const at = placeOf(point);
     const name = t(`plot.kind_${point.kind}`);
     const isNamed = !isCrowded || points.findIndex(({ kind }) => kind === point.kind) === i;
+    const color = point.kind === "minimum" ? "ink" : "muted";
     return [
       dots([at], { opacity: 0, hover: () => [name, vector(point.position), `J = ${number(point.cost)}`] }),
-      dots([at], {
-        shape: SHAPES[point.kind],
-        size: isCrowded ? 3.5 : 5.5,
-        color: point.kind === "minimum" ? "ink" : "muted",
-      }),
-      isNamed &&
-      label(at, name, {
-        color: point.kind === "minimum" ? "ink" : "muted",
-        sides: ["below", "above", "right"],
-        gap: 15,
-        optional: true,
-      }),
+      dots([at], { shape: SHAPES[point.kind], size: isCrowded ? 3.5 : 5.5, color }),
+      isNamed && label(at, name, { color, sides: ["below", "above", "right"], gap: 15, optional: true }),
     ];
   });
 }

@@ -2,8 +2,9 @@
 
 import { methodOf, scheduleOf, summaryOf } from "../../../api/optimizers.js";
 import { currentView, pinOf } from "../../../api/view.js";
-import { byId, h, icon, setAttribute, setText, show } from "../../../core/dom.js";
+import { byId, setAttribute, setText, show } from "../../../core/dom.js";
 import { redrawNow } from "../../../core/frame.js";
+import { glyph, html, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, getState, update, updateSpace } from "../../../core/store.js";
@@ -59,19 +60,21 @@ function summary(experiment) {
   ].filter(Boolean).join(" · ");
 }
 
+/** @param {View} view */
+function buttonOf(name, view) {
+  const { run, worded, applies, pressed, disabled } = TOOLS[name];
+  const [hint, isReady] = [t(`plot.${name}_hint`), view.run !== null];
+  return html`
+    <button class=${worded ? "plain" : "plain square"} data-tool=${name} aria-label=${hint} title=${hint} @click=${run}
+      ?hidden=${applies && !(isReady && applies(view))} ?disabled=${!isReady || disabled?.(view)}
+      aria-pressed=${isReady && pressed ? pressed(view) : nothing}>
+      ${glyph(name)}${worded && html`<span>${t(`plot.${name}`)}</span>`}
+    </button>
+  `;
+}
+
 /** @returns {Render} */
 export function mountTools() {
-  const buttons = Object.entries(TOOLS).map(([name, tool]) => {
-    const properties = {
-      class: tool.worded ? "plain" : "plain square",
-      "data-tool": name,
-      label: `plot.${name}_hint`,
-      disabled: true,
-    };
-    const word = tool.worded && h("span", { t: `plot.${name}` });
-    return { tool, button: h("button", { ...properties, onclick: tool.run }, icon(name), word) };
-  });
-  byId("tools").append(...buttons.map(({ button }) => button));
   byId("open-options").onclick = () => {
     update({ options: !getState().options }, { replace: true });
     redrawNow();
@@ -83,11 +86,6 @@ export function mountTools() {
     show(byId("options"), view.state.options && experiment);
     setAttribute(byId("open-options"), "aria-expanded", view.state.options);
     setText(byId("options-summary"), experiment ? summary(experiment) : "");
-    for (const { tool, button } of buttons) {
-      setAttribute(button, "disabled", !view.run || Boolean(tool.disabled?.(view)));
-      if (!view.run) continue;
-      show(button, !tool.applies || tool.applies(view));
-      setAttribute(button, "aria-pressed", tool.pressed?.(view));
-    }
+    render(Object.keys(TOOLS).map((name) => buttonOf(name, view)), byId("tools"));
   };
 }

@@ -3,9 +3,11 @@
 import { Channel } from "../../../api/channel.js";
 import { optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
 import { pinOf, withPin } from "../../../api/view.js";
-import { h, icon, loadStyle, patch, setAttribute } from "../../../core/dom.js";
+import { h, loadStyle } from "../../../core/dom.js";
+import { glyph, html, optionsOf, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
+import { mergePatch } from "../../../core/patch.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, updateSpace } from "../../../core/store.js";
 import { play } from "../../../ui/player.js";
@@ -23,16 +25,8 @@ function arrivalOf(run, experiment, channel, dragging) {
   if (!run?.descent) return { text: "…" };
   let { final, verdict } = run.descent;
   if (final.reached_at === null && verdict.outcome !== "diverge" && verdict.outcome !== "oscillate") {
-    if (!dragging) {
-      channel.want({
-        ...experiment,
-        steps: undefined,
-        epochs: undefined,
-        stop: undefined,
-        at: undefined,
-        max_points: 2,
-      });
-    }
+    const endless = mergePatch(experiment, { steps: null, epochs: null, stop: null, at: null, max_points: 2 });
+    if (!dragging) channel.want(endless);
     if (dragging || !channel.fresh) return { text: channel.error ? "–" : "…" };
     ({ final, verdict } = channel.answer);
   }
@@ -79,44 +73,33 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   ]];
 }
 
+/** @param {View} view */
+function buttonsOf({ pins }) {
+  const add = ({ target }) => updateSpace({ pins: [...getSpace().pins, { optimizer: { method: target.value } }] });
+  const methods = [["", t("views.add_pin")], ...(optimizers() ?? []).map(({ id, title }) => [id, title])];
+  return html`
+    <button id="race" class="small primary" @click=${() => play(0)}>${glyph("play")}${t("views.race")}</button>
+    <button id="make-fair" class="small" @click=${() => makeFair().catch(notifyRefusal)}>${t(
+      "views.make_fair",
+    )}</button>
+    <select id="add-pin" aria-label=${t("views.add_pin")} ?disabled=${pins.length >= MAX_PINS} @change=${add}>
+      ${optionsOf(methods, "")}
+    </select>
+    <button id="unpin-all" class="small plain" @click=${() => updateSpace({ pins: [] })}>${t(
+      "views.unpin_all",
+    )}</button>
+  `;
+}
+
 /** @returns {Render} */
 export function mount(panel) {
   const { element, fill } = scrollingTable("views.compare");
-  const adder = h("select", { id: "add-pin", label: "views.add_pin" });
-  adder.onchange = () => {
-    updateSpace({ pins: [...getSpace().pins, { optimizer: { method: adder.value } }] });
-    adder.value = "";
-  };
+  const buttons = h("div", { class: "buttons" });
   element.classList.add("rivals");
   element.onclick = ({ target }) => {
     if (target.dataset.unpin) updateSpace({ pins: getSpace().pins.toSpliced(Number(target.dataset.unpin), 1) });
   };
-  panel.append(
-    h(
-      "div",
-      { class: "buttons" },
-      h(
-        "button",
-        { id: "race", class: "small primary", onclick: () => play(0) },
-        icon("play"),
-        h("span", { t: "views.race" }),
-      ),
-      h("button", {
-        id: "make-fair",
-        class: "small",
-        t: "views.make_fair",
-        onclick: () => makeFair().catch(notifyRefusal),
-      }),
-      adder,
-      h("button", {
-        id: "unpin-all",
-        class: "small plain",
-        t: "views.unpin_all",
-        onclick: () => updateSpace({ pins: [] }),
-      }),
-    ),
-    element,
-  );
+  panel.append(buttons, element);
 
   return (view) => {
     const { experiment, dragging } = view;
@@ -128,15 +111,8 @@ export function mount(panel) {
     });
     const fewest = Math.min(...entrants.map(({ arrival }) => arrival.steps ?? Infinity));
     const rows = entrants.map((entrant) => rowOf(entrant, entrants.length > 1 && entrant.arrival.steps === fewest));
-    fill([t("options.method"), "η", t("views.steps_to_arrive"), [[
-      "span",
-      { class: "unseen" },
-      t("views.unpin_column"),
-    ]]], rows);
-    patch(adder, [
-      ["option", { value: "" }, t("views.add_pin")],
-      ...(optimizers() ?? []).map(({ id, title }) => ["option", { value: id }, title]),
-    ]);
-    setAttribute(adder, "disabled", view.pins.length >= MAX_PINS);
+    const unpin = [["span", { class: "unseen" }, t("views.unpin_column")]];
+    fill([t("options.method"), "η", t("views.steps_to_arrive"), unpin], rows);
+    render(buttonsOf(view), buttons);
   };
 }

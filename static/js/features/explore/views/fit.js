@@ -3,11 +3,12 @@
 import { indexAt, runOf, thetaShown } from "../../../api/runs.js";
 import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
-import { h, loadStyle, setText, show } from "../../../core/dom.js";
+import { h, loadStyle } from "../../../core/dom.js";
+import { html, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { getSpace, updateSpace } from "../../../core/store.js";
-import { numberBox } from "../../../ui/field.js";
+import { numberField } from "../../../ui/field.js";
 import { scrollingTable } from "../../../ui/table.js";
 import { probabilityOf, scatterFigure } from "./scatter.js";
 
@@ -40,61 +41,32 @@ function ask(name, value) {
   updateSpace({ experiment: value === null ? experiment : { ...experiment, predict: values } });
 }
 
-function predictionForm() {
-  const rows = [];
-  const [inputs, target, answer] = [h("div", { class: "inputs" }), h("span"), h("strong", { id: "prediction" })];
-  const warning = h("p", { id: "extrapolation", class: "caution" });
-  const element = h(
-    "fieldset",
-    { class: "predict" },
-    h("legend", { t: "views.predict" }),
-    inputs,
-    h("p", { class: "answer" }, target, answer),
-    warning,
-  );
-
-  function addRow(i) {
-    const control = numberBox({
-      id: `predict-${i}`,
-      optional: true,
-      onCommit: (value) => ask(currentView().data.features[i].name, value),
-    });
-    const label = h("label", { for: control.input.id });
-    rows.push({ control, label, element: inputs.appendChild(h("div", {}, label, control.element)) });
-  }
-
-  /** @param {View} view */
-  function render({ data, descent: { prediction }, space }, index) {
-    while (rows.length < data.features.length) addRow(rows.length);
-    rows.forEach(({ control, label, element }, i) => {
-      const feature = data.features[i];
-      show(element, feature);
-      if (!feature) return;
-      setText(label, feature.label);
-      control.show(space.experiment.predict?.[feature.name]);
-    });
-    setText(
-      target,
-      data.model === "logistic" ? probabilityOf(data.target) : data.target.label,
-    );
-    const value = prediction?.by_step[index];
-    const isNil = data.model === "linear" && Math.abs(value ?? Infinity) < 1e-6 * (data.target.max - data.target.min);
-    setText(answer, value && isNil ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 }));
-    const outside = data.features.find(({ name }) => prediction?.extrapolates.includes(name));
-    setText(
-      warning,
-      outside ? t("views.extrapolates", { name: outside.name, min: outside.min, max: outside.max }) : "",
-    );
-  }
-  return { element, render };
+/** @param {View} view */
+function predictionForm({ data, descent: { prediction }, space }, index) {
+  const input = ({ name, label }, i) => {
+    const [id, onCommit] = [`predict-${i}`, (value) => ask(currentView().data.features[i].name, value)];
+    const field = numberField({ id, optional: true, value: space.experiment.predict?.[name], onCommit });
+    return html`<div><label for=${id}>${label}</label>${field}</div>`;
+  };
+  const value = prediction?.by_step[index];
+  const isNil = data.model === "linear" && Math.abs(value ?? Infinity) < 1e-6 * (data.target.max - data.target.min);
+  const answer = value && isNil ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 });
+  const target = data.model === "logistic" ? probabilityOf(data.target) : data.target.label;
+  const outside = data.features.find(({ name }) => prediction?.extrapolates.includes(name));
+  return html`
+    <legend>${t("views.predict")}</legend>
+    <div class="inputs">${data.features.map(input)}</div>
+    <p class="answer"><span>${target}</span><strong id="prediction">${answer}</strong></p>
+    <p id="extrapolation" class="caution" ?hidden=${!outside}>${outside && t("views.extrapolates", outside)}</p>
+  `;
 }
 
 /** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("fit");
   const table = scrollingTable("views.coefficients");
-  const form = predictionForm();
-  const facts = h("div", { class: "facts" }, table.element, form.element);
+  const form = h("fieldset", { class: "predict" });
+  const facts = h("div", { class: "facts" }, table.element, form);
   panel.append(h("div", { class: "fit" }, chart.element, facts));
 
   return (view) => {
@@ -120,6 +92,6 @@ export function mount(panel) {
       [t("views.own_units"), t("views.now"), t("views.exact")],
       coefficientRows(view, index).map((cells) => [{}, cells]),
     );
-    form.render(view, index);
+    render(predictionForm(view, index), form);
   };
 }

@@ -2,7 +2,8 @@
 
 import { methodOf, summaryOf } from "../../../api/optimizers.js";
 import { indexAt, runOf } from "../../../api/runs.js";
-import { h, setText, show } from "../../../core/dom.js";
+import { h } from "../../../core/dom.js";
+import { html, kept, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { texNumber, typeset } from "../../../ui/math.js";
 
@@ -57,39 +58,28 @@ function workedStep({ descent, experiment }, step) {
   };
 }
 
-function showStep(parts, step) {
-  const [title, formula] = parts;
-  show(title, step);
-  show(formula, step);
-  if (!step) return;
-  setText(title, t("views.worked_step", { step: step.from + 1 }));
-  typeset(formula, step.latex);
-}
+const stacked = (lines) => `\\begin{array}{l}${lines.join("\\\\[2pt]")}\\end{array}`;
+
+const entry = (name, title, latex) =>
+  html`
+    <dt>${title}</dt>
+    <dd id="formula-${name}">${kept(name, () => h("span"), (span) => typeset(span, latex))}</dd>
+  `;
 
 /** @returns {Render} */
-export function mount(panel) {
-  const [cost, rule] = ["cost", "rule"].map((name) => h("dd", { id: `formula-${name}` }));
-  const [first, current] = ["first", "current"].map((name) => [h("dt"), h("dd", { id: `formula-${name}` })]);
-  const list = h(
-    "dl",
-    { class: "formulas" },
-    h("dt", { t: "views.rule" }),
-    rule,
-    first,
-    current,
-    h("dt", { t: "views.cost_formula" }),
-    cost,
-  );
-  const stacked = (lines) => `\\begin{array}{l}${lines.join("\\\\[2pt]")}\\end{array}`;
-  panel.append(h("div", { class: "scroller", tabindex: 0, role: "group", label: "views.formulas" }, list));
-
-  return (view) => {
-    panel.classList.toggle("stale", !view.run.descent);
-    typeset(cost, stacked(costLines(view)));
-    typeset(rule, stacked(summaryOf(view.experiment)?.latex ?? []));
-    const now = workedStep(view, view.step);
-    // Beside a finished run's last step goes its first, which is the one that people check by hand.
-    showStep(first, view.space.step === null && now?.from > 0 && workedStep(view, 0));
-    showStep(current, now);
-  };
-}
+export const mount = (panel) => (view) => {
+  const now = workedStep(view, view.step);
+  // Beside a finished run's last step goes its first, which is the one that people check by hand.
+  const first = view.space.step === null && now?.from > 0 && workedStep(view, 0);
+  const step = (name, worked) =>
+    worked ? entry(name, t("views.worked_step", { step: worked.from + 1 }), worked.latex) : nothing;
+  const entries = [
+    entry("rule", t("views.rule"), stacked(summaryOf(view.experiment)?.latex ?? [])),
+    step("first", first),
+    step("current", now),
+    entry("cost", t("views.cost_formula"), stacked(costLines(view))),
+  ];
+  panel.classList.toggle("stale", !view.run.descent);
+  const list = html`<dl class="formulas">${entries}</dl>`;
+  render(html`<div class="scroller" tabindex="0" role="group" aria-label=${t("views.formulas")}>${list}</div>`, panel);
+};

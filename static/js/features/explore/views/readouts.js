@@ -1,7 +1,8 @@
 // The six figures beside the plot.
 
 import { methodOf } from "../../../api/optimizers.js";
-import { byId, patch } from "../../../core/dom.js";
+import { byId } from "../../../core/dom.js";
+import { html, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 
 /** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
@@ -65,20 +66,12 @@ function figuresOf(view) {
 
 /** @returns {Render} */
 export function mountReadouts() {
-  return (view) =>
-    patch(
-      byId("readouts"),
-      figuresOf(view).map(([id, name, [symbol, subscript = ""], text]) => [
-        "div",
-        { title: t(`readouts.${name}_hint`) },
-        [
-          ["dt", {}, [["span", {}, `${t(`readouts.${name}`)} `], ["var", {}, [["span", {}, symbol], [
-            "sub",
-            {},
-            subscript,
-          ]]]]],
-          ["dd", { id: `readout-${id}` }, text],
-        ],
-      ]),
-    );
+  const readout = ([id, name, [symbol, subscript], text]) =>
+    html`
+      <div title=${t(`readouts.${name}_hint`)}>
+        <dt><span>${t(`readouts.${name}`)}</span> <var>${symbol}<sub>${subscript}</sub></var></dt>
+        <dd id="readout-${id}">${text}</dd>
+      </div>
+    `;
+  return (view) => render(figuresOf(view).map(readout), byId("readouts"));
 }

@@ -1,7 +1,8 @@
 // The verdict, its reason, and each finding with its fix.
 
-import { byId, patch, setAttribute, setText, show } from "../../../core/dom.js";
+import { byId, setAttribute, setText, show } from "../../../core/dom.js";
 import { redraw } from "../../../core/frame.js";
+import { html, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { patchExperiment } from "../../../core/store.js";
 
@@ -9,27 +10,23 @@ import { patchExperiment } from "../../../core/store.js";
 const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
 
 /** @param {Api.Finding} finding */
-function findingNode({ code, message, fix, fix_label }, i) {
-  const button = [
-    "button",
-    { type: "button", class: i === 0 ? "fix first" : "fix", "data-fix": i },
-    unbroken(fix_label ?? t("views.fix")),
-  ];
-  return ["li", { "data-code": code }, [["p", {}, unbroken(message)], ...(fix ? [button] : [])]];
+function findingItem({ code, message, fix, fix_label }, i) {
+  const cure = () => {
+    patchExperiment(fix);
+    byId("diagnosis-text").focus({ preventScroll: true }); // the button is about to go
+  };
+  const label = unbroken(fix_label ?? t("views.fix"));
+  const button = fix && html`<button class=${i ? "fix" : "fix first"} data-fix=${i} @click=${cure}>${label}</button>`;
+  return html`<li data-code=${code}><p>${unbroken(message)}</p>${button}</li>`;
 }
 
 /** @returns {Render} */
 export function mountVerdict() {
-  const [card, text, verdict, list, more] = ["diagnosis", "diagnosis-text", "verdict", "findings", "more-findings"].map(
+  const [card, verdict, list, more] = ["diagnosis", "verdict", "findings", "more-findings"].map(
     byId,
   );
   let findings = [];
   let isExpanded = false;
-  list.onclick = ({ target }) => {
-    if (!target.dataset.fix) return;
-    patchExperiment(findings[target.dataset.fix].fix);
-    text.focus({ preventScroll: true }); // the button is about to go
-  };
   more.onclick = () => {
     isExpanded = !isExpanded;
     redraw();
@@ -76,7 +73,7 @@ export function mountVerdict() {
     setAttribute(byId("verdict-basis"), "title", t(`views.${basis}_hint`));
 
     findings = run.descent?.findings ?? [];
-    patch(list, findings.map(findingNode));
+    render(findings.map(findingItem), list);
     // A fix belongs to the request that it was worked out for.
     setAttribute(list, "inert", !fresh);
     if (!gesture) offerTheRest();
