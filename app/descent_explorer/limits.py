@@ -18,6 +18,10 @@ class Limits:
     categories: int = 50  # distinct values of a text column
     degree: int = 15
     parameters: int = 101
+    hidden_layers: int = 4
+    network_parameters: int = 2500
+    network_values: int = 4_000_000  # rows times neurons, each held several times over in memory
+    classes: int = 10
     formula_length: int = 500
     formula_depth: int = 40
     closed_form_steps: int = 10**12

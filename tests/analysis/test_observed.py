@@ -64,7 +64,7 @@ def test_a_run_ends_at_its_last_finite_point(expression, stopped_by):
     assert (final["stopped_by"], final["theta"]) == (stopped_by, [0.5])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name, rule in METHODS.items() if "weight_decay" not in rule.settings])
 @pytest.mark.parametrize("problem", [RENT, {"kind": "regression", "dataset": "exam"}, {"kind": "quadratic"}])
 def test_defaults_alone_reach_the_minimum(problem, method):
     answer = run({"problem": problem, "optimizer": {"method": method}})

@@ -10,7 +10,7 @@ from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.schedules import ScheduleName
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
-from descent_explorer.models import Fraction, Model, Name, Number, Positive, Seed, Step, Vector
+from descent_explorer.models import Fraction, Model, Name, Number, Positive, Seed, Step, Theta
 from descent_explorer.problems.base import Problem, Validation
 from descent_explorer.problems.kinds import AnySpec
 
@@ -86,8 +86,8 @@ class Setting(Model):
     """A problem, a start on it, and the plane in which to draw it."""
 
     problem: AnySpec
-    start: Vector | None = None
-    """θ⁰. Zeros for a regression, elsewhere a point that is not stationary."""
+    start: Theta | None = None
+    """θ⁰. Zeros for a regression, random for a network, elsewhere a point that is not stationary."""
     validation: Validation | None = None
     plane: tuple[_Index, _Index] | None = None
     """With over two parameters, the two to draw; by default the steepest and the flattest direction."""

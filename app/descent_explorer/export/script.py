@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.errors import InputError
+from descent_explorer.export.torch_script import torch_script
 from descent_explorer.problems.source import Remark, array, lines
 from descent_explorer.text.messages import say
 
@@ -18,6 +19,8 @@ _LONGEST_LOOP = 200_000
 class Scripts(TypedDict):
     numpy: str
     """A short program that prints the run's last θ and cost."""
+    torch: str | None
+    """The same in PyTorch, for a network and a method that `torch.optim` has."""
     request_file: str | None
     """A large table is not written out: save the request, with its table, under this name beside the program."""
 
@@ -41,7 +44,11 @@ def scripts_of(trial: Trial, lang: str) -> Scripts:
     called = [f"def {head}:\n{_indented(body)}" for head, body in problem.functions if _calls(main, head)]
     imports = lines(problem.request_file and "import json\n", "import numpy as np")
     head = "\n\n".join(filter(None, [imports, problem.setup]))
-    return {"numpy": "\n\n\n".join([head, *called, main]) + "\n", "request_file": problem.request_file}
+    return {
+        "numpy": "\n\n\n".join([head, *called, main]) + "\n",
+        "torch": torch_script(trial, remark, expected),
+        "request_file": problem.request_file,
+    }
 
 
 def _remark(lang: str, key: str, **values: object) -> str:
@@ -61,11 +68,10 @@ def _loop(trial: Trial, remark: Remark) -> str:
     plan = trial.plan
     if (rule := plan.method.script()) is None:
         raise InputError("request.no_script", ("optimizer", "method"))
-    state, update = rule
     # The program can test the rules that were asked for, but it knows no minimiser, and NumPy goes on past overflow.
     is_cut = trial.stopped_by in ("reached", "overflow", "undefined")
     share = plan.schedule.numpy()
-    before = [f"{'first_eta' if share else 'eta'} = {trial.rate!r}", state]
+    before = [f"{'first_eta' if share else 'eta'} = {trial.rate!r}", rule.before_loop]
     body: list[object] = [
         plan.gradient_norm and f"if np.linalg.norm(gradient(theta)) < {plan.gradient_norm!r}:\n    break",
         plan.relative_decrease and "before = cost(theta)",
@@ -79,7 +85,7 @@ def _loop(trial: Trial, remark: Remark) -> str:
             f"    order = {'rng.permutation(n)' if batches.shuffle else 'np.arange(n)'}",
             f"g = batch_gradient(theta, order[first : first + {batches.size}])",
         ]
-    body += [not batches and "g = gradient(theta)", update, "k += 1"]
+    body += [not batches and "g = gradient(theta)", rule.step, "k += 1"]
     if plan.relative_decrease:
         body.append(f"if abs(cost(theta) - before) <= {plan.relative_decrease!r} * abs(before):\n    break")
     if plan.patience:

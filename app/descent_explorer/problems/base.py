@@ -19,6 +19,7 @@ from descent_explorer.text.messages import subscript
 
 if TYPE_CHECKING:
     from descent_explorer.engine.objectives.least_squares import LeastSquares
+    from descent_explorer.engine.objectives.network.objective import Network
     from descent_explorer.engine.objectives.scaling import ScalingName
     from descent_explorer.problems.data import Data
 
@@ -63,7 +64,7 @@ class FittedModel(TypedDict):
     r2: Figure
     rmse: Figure
     accuracy: Figure
-    """Of a logistic model, on the training rows."""
+    """Of a model of classes, on the training rows."""
     rows: int
 
 
@@ -72,6 +73,8 @@ class Problem:
 
     data: "Data | None" = None
     """The table that it fits."""
+    network: "Network | None" = None
+    """Its objective, if that has layers of neurons to look into."""
     held_out_cost: Callable[[Array], Array] | None = None
 
     def __init__(self, objective: Objective, start: Array | None = None) -> None:
@@ -157,4 +160,7 @@ class Problem:
         return None
 
     def source(self, remark: Remark, with_hessian: bool) -> Source | None:
+        return None
+
+    def torch_source(self, remark: Remark) -> Source | None:
         return None

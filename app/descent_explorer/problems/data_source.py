@@ -9,7 +9,7 @@ from descent_explorer.problems.source import Remark, Source, lines, listing, lit
 REQUEST_FILE = "request.json"
 
 
-def data_source(data: Data, remark: Remark) -> Source:
+def data_source(data: Data, remark: Remark, with_ones: bool = True) -> Source:
     """Defines the design matrix `X`, the targets `y` and `n`; with held-out rows, `X_val` and `y_val` too."""
     spec, rows, validation, is_large = data.spec, data.rows, data.validation, data.table.is_large
     training = "[training]" if validation else ""
@@ -38,7 +38,7 @@ def data_source(data: Data, remark: Remark) -> Source:
         has_constant = bool((columns.low == columns.high).any())
         setup.append(_scaled(name, name + training, scaling, data, has_constant))
     setup += [
-        f"X = np.column_stack([np.ones(len(y)), X])  {remark('intercept')}" if data.intercept else "",
+        f"X = np.column_stack([np.ones(len(y)), X])  {remark('intercept')}" if data.intercept and with_ones else "",
         "X_val, y_val = X[held_out], y[held_out]\nX, y = X[training], y[training]" if validation else "",
         "n = len(y)",
     ]

@@ -300,6 +300,10 @@ declare namespace Api {
     categories?: number;
     degree?: number;
     parameters?: number;
+    hidden_layers?: number;
+    network_parameters?: number;
+    network_values?: number;
+    classes?: number;
     formula_length?: number;
     formula_depth?: number;
     closed_form_steps?: number;
@@ -337,7 +341,7 @@ declare namespace Api {
     theta: (number | string)[];
   }
   interface Optimizer {
-    method?: "gd" | "momentum" | "nesterov" | "adagrad" | "rmsprop" | "adam" | "newton" | "line_search";
+    method?: "gd" | "momentum" | "nesterov" | "adagrad" | "rmsprop" | "adam" | "adamw" | "newton" | "line_search";
     learning_rate?: number | null;
     headroom?: number;
     momentum?: number;
@@ -453,6 +457,7 @@ declare namespace Api {
   }
   interface Scripts {
     numpy: string;
+    torch: string | null;
     request_file: string | null;
   }
   interface Setting {

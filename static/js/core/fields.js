@@ -29,7 +29,7 @@ export const FIELDS = {
   "validation.fraction": {"shapes": ["number"], "default": 0.25},
   "validation.seed": {"shapes": ["integer"], "default": 0},
   "plane": {"shapes": [{"list": ["integer"], "length": 2}]},
-  "optimizer.method": {"shapes": ["name"], "choices": ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "newton", "line_search"], "default": "gd"},
+  "optimizer.method": {"shapes": ["name"], "choices": ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw", "newton", "line_search"], "default": "gd"},
   "optimizer.learning_rate": {"shapes": ["number"]},
   "optimizer.headroom": {"shapes": ["number"], "default": 0},
   "optimizer.momentum": {"shapes": ["number"], "default": 0.9},

@@ -26,9 +26,13 @@ class Design:
         """1 for each parameter that ridge shrinks, 0 for the intercept."""
         return np.concatenate([np.zeros(int(self.intercept)), np.ones(len(self.scaling.scale))])
 
+    def scaled(self, features: Array) -> Array:
+        """Rows of raw features to rows of scaled terms."""
+        return self.scaling.apply(self.table.terms.expand(features))
+
     def expand(self, features: Array) -> Array:
         """Rows of raw features to rows of the design matrix."""
-        scaled = self.scaling.apply(self.table.terms.expand(features))
+        scaled = self.scaled(features)
         return np.column_stack([np.ones(len(scaled)), scaled]) if self.intercept else scaled
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.optimizers.base import Rule, Script
+from descent_explorer.engine.optimizers.base import Edge, Rule, Script
 from descent_explorer.engine.theory import Scalars
 
 
@@ -22,20 +22,30 @@ class Adagrad(Rule[Squares]):
         r"s \leftarrow s + (\nabla J)^2",
         r"\theta \leftarrow \theta - \eta\,\frac{\nabla J}{\sqrt{s} + \varepsilon}",
     )
+    _usual_eps = 1e-10
+
+    @property
+    def _eps(self) -> float:
+        return self.hyper.eps or self._usual_eps
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 2
+
+    def edge(self, state: Squares) -> Edge:
+        return Edge(2, np.sqrt(state.total) + self._eps)
 
     def init(self) -> Squares:
         return Squares()
 
     def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
         squares = state.total + gradient * gradient
-        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-10))
+        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + self._eps)
 
     def script(self) -> Script:
         return Script(
-            f"eps, s = {self.hyper.eps or 1e-10}, 0", "s = s + g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)"
+            f"eps, s = {self._eps}, 0",
+            "s = s + g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)",
+            f"Adagrad(parameters, lr=eta, eps={self._eps})",
         )
 
 
@@ -44,18 +54,20 @@ class RMSprop(Adagrad):
 
     settings = ("alpha", "eps")
     latex = (r"s \leftarrow \alpha s + (1 - \alpha)(\nabla J)^2", Adagrad.latex[1])
+    _usual_eps = 1e-8
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 100
 
     def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
         squares = self.hyper.alpha * state.total + (1 - self.hyper.alpha) * gradient * gradient
-        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + (self.hyper.eps or 1e-8))
+        return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + self._eps)
 
     def script(self) -> Script:
         return Script(
-            f"alpha, eps, s = {self.hyper.alpha}, {self.hyper.eps or 1e-8}, 0",
+            f"alpha, eps, s = {self.hyper.alpha}, {self._eps}, 0",
             "s = alpha * s + (1 - alpha) * g**2\ntheta = theta - eta * g / (np.sqrt(s) + eps)",
+            f"RMSprop(parameters, lr=eta, alpha={self.hyper.alpha}, eps={self._eps})",
         )
 
 
@@ -72,15 +84,23 @@ class Moments(NamedTuple):
 class Adam(Rule[Moments]):
     """Kingma and Ba (2015)."""
 
-    settings = ("betas", "eps")
-    latex = (
+    settings: ClassVar[tuple[str, ...]] = ("betas", "eps")
+    latex: ClassVar[tuple[str, ...]] = (
         r"m \leftarrow \beta_1 m + (1 - \beta_1)\nabla J",
         r"s \leftarrow \beta_2 s + (1 - \beta_2)(\nabla J)^2",
         r"\theta \leftarrow \theta - \eta\,\frac{m / (1 - \beta_1^k)}{\sqrt{s / (1 - \beta_2^k)} + \varepsilon}",
     )
 
+    @cached_property
+    def _eps(self) -> float:
+        return self.hyper.eps or 1e-8
+
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 20
+
+    def edge(self, state: Moments) -> Edge:
+        """It is a heavy ball with a step of η/weight, so the limit tends to 38 (Cohen et al., 2022)."""
+        return Edge(2 * (1 + self.hyper.betas[0]) * state.weight, state.size / np.sqrt(state.square_weight) + self._eps)
 
     def init(self) -> Moments:
         return Moments()
@@ -95,16 +115,35 @@ class Adam(Rule[Moments]):
         total, size = decays[0] * state.total + gradient, np.hypot(decays[1] * state.size, gradient)
         weight, square_weight = first * state.weight + 1, second * state.square_weight + 1
         root = square_weight**0.5
-        step = total / (size + (self.hyper.eps or 1e-8) * root) * (rate * root / weight)
+        step = total / (size + self._eps * root) * (rate * root / weight)
         return Moments(total, size, weight, square_weight), theta - step
 
     def script(self) -> Script:
         return Script(
-            f"beta1, beta2 = {self.hyper.betas}\neps, m, s = {self.hyper.eps or 1e-8}, 0, 0",
+            f"beta1, beta2 = {self.hyper.betas}\neps, m, s = {self._eps}, 0, 0",
             (
                 "m = beta1 * m + (1 - beta1) * g\n"
                 "s = beta2 * s + (1 - beta2) * g**2\n"
                 "m_hat, s_hat = m / (1 - beta1 ** (k + 1)), s / (1 - beta2 ** (k + 1))\n"
                 "theta = theta - eta * m_hat / (np.sqrt(s_hat) + eps)"
             ),
+            f"Adam(parameters, lr=eta, betas={self.hyper.betas}, eps={self._eps})",
+        )
+
+
+class AdamW(Adam):
+    """Adam, with θ shrunk apart from the gradient (Loshchilov and Hutter, 2019). It rests a little off the minimum."""
+
+    settings = (*Adam.settings, "weight_decay")
+    latex = (r"\theta \leftarrow (1 - \eta\,\omega)\,\theta", *Adam.latex)
+
+    def update(self, state: Moments, theta: Array, gradient: Array, rate: Scalars) -> tuple[Moments, Array]:
+        return super().update(state, theta * (1 - rate * self.hyper.weight_decay), gradient, rate)
+
+    def script(self) -> Script:
+        adam, decay = super().script(), self.hyper.weight_decay
+        return Script(
+            f"{adam.before_loop}\nweight_decay = {decay}",
+            f"theta = theta * (1 - eta * weight_decay)\n{adam.step}",
+            f"AdamW(parameters, lr=eta, betas={self.hyper.betas}, eps={self._eps}, weight_decay={decay})",
         )

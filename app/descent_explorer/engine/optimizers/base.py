@@ -17,6 +17,7 @@ class Hyperparameters:
     betas: tuple[float, float] = (0.9, 0.999)
     alpha: float = 0.99
     eps: float | None = None
+    weight_decay: float = 0.01
 
 
 class Script(NamedTuple):
@@ -25,6 +26,16 @@ class Script(NamedTuple):
     before_loop: str
     step: str
     """The lines of step `k`, which know its gradient `g` and `eta`."""
+    torch: str | None = None
+    """The same rule from `torch.optim`, which knows `parameters` and `eta`."""
+
+
+class Edge(NamedTuple):
+    """A rule is stable while η times the largest curvature stays under `limit`."""
+
+    limit: float
+    divisors: Scalars | None = None
+    """What it divides each coordinate's step by. The curvature is then that of the Hessian divided likewise."""
 
 
 class Rule(ABC, Generic[State]):
@@ -59,6 +70,10 @@ class Rule(ABC, Generic[State]):
     def safe_rate(self, curvature: float, distance: float) -> float:
         """A step for a cost of at most this curvature, whose minimum is about this far."""
         return 1 / curvature
+
+    def edge(self, state: State) -> Edge | None:
+        """For a single run in this state. None if no curvature is too much for it."""
+        return Edge(float(self.theory.limit(self.beta))) if self.theory else None
 
     @abstractmethod
     def init(self) -> State: ...

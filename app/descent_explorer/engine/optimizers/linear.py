@@ -18,7 +18,7 @@ class Plain(Stateless):
         return None, theta - rate * gradient
 
     def script(self) -> Script:
-        return Script("", "theta = theta - eta * g")
+        return Script("", "theta = theta - eta * g", "SGD(parameters, lr=eta)")
 
 
 class Motion(NamedTuple):
@@ -43,7 +43,11 @@ class Momentum(Rule[Motion]):
         return Motion(velocity), theta - rate * velocity
 
     def script(self) -> Script:
-        return Script(f"beta, v = {self.beta}, 0", "v = beta * v + g\ntheta = theta - eta * v")
+        return Script(
+            f"beta, v = {self.beta}, 0",
+            "v = beta * v + g\ntheta = theta - eta * v",
+            f"SGD(parameters, lr=eta, momentum={self.beta})",
+        )
 
 
 class Nesterov(Momentum):
@@ -57,4 +61,8 @@ class Nesterov(Momentum):
         return Motion(velocity), theta - rate * (gradient + self.hyper.momentum * velocity)
 
     def script(self) -> Script:
-        return super().script()._replace(step="v = beta * v + g\ntheta = theta - eta * (g + beta * v)")
+        return Script(
+            super().script().before_loop,
+            "v = beta * v + g\ntheta = theta - eta * (g + beta * v)",
+            f"SGD(parameters, lr=eta, momentum={self.beta}, nesterov={bool(self.beta)})",
+        )

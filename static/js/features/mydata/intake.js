@@ -51,7 +51,9 @@ function example({ id, title, description }) {
 }
 
 export function intake() {
-  const offered = (datasets() ?? []).filter(({ id }) => !Object.hasOwn(TABS, id));
+  const offered = (datasets() ?? []).filter(({ id, suggested }) =>
+    !Object.hasOwn(TABS, id) && !suggested.problem?.kind
+  );
   return html`
     <section class="card intake" aria-label=${t("mydata.ways_in")}>
       <div class="dropzone">

@@ -19,8 +19,6 @@ class Activation:
     """da/dz."""
     bend: Callable[[Array], Array]
     """The derivative of that slope with respect to a."""
-    steepest: float
-    """The largest slope."""
     bounds: tuple[float, float] | None
     """The values that a levels off at, if it does so on both sides."""
 
@@ -30,7 +28,7 @@ def _sigmoid(z: Array) -> None:
 
 
 ACTIVATIONS: dict[ActivationName, Activation] = {
-    "tanh": Activation(lambda z: np.tanh(z, out=z), lambda a: 1 - a * a, lambda a: -2 * a, 1, (-1, 1)),
-    "relu": Activation(lambda z: np.maximum(z, 0, out=z), np.sign, np.zeros_like, 1, None),
-    "sigmoid": Activation(_sigmoid, lambda a: a * (1 - a), lambda a: 1 - 2 * a, 1 / 4, (0, 1)),
+    "tanh": Activation(lambda z: np.tanh(z, out=z), lambda a: 1 - a * a, lambda a: -2 * a, (-1, 1)),
+    "relu": Activation(lambda z: np.maximum(z, 0, out=z), np.sign, np.zeros_like, None),
+    "sigmoid": Activation(_sigmoid, lambda a: a * (1 - a), lambda a: 1 - 2 * a, (0, 1)),
 }

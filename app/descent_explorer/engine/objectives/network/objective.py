@@ -27,8 +27,8 @@ class Network(Objective):
         neurons = sum(layers.widths[1:])
         self.size = self.row_count * (_OPERATIONS_A_NEURON * neurons + layers.dimension // _WEIGHTS_AN_OPERATION)
         self.calls = 16 * len(layers.widths)
-        self.numbers_held = self.row_count * max(layers.widths[1:])
-        """By the widest layer, for one θ."""
+        self.numbers_held = self.row_count * neurons
+        """By one pass, for one θ."""
 
     def values(self, theta: Array) -> tuple[list[Array], Array]:
         """Each hidden layer's outputs on each row, and the scores."""
@@ -48,6 +48,17 @@ class Network(Objective):
         scores = self.output.scores_for(self.targets.mean(axis=-1, keepdims=True))
         # A class with no row has a score of −∞, and no part in the cost.
         return float(self._mean_loss(np.nan_to_num(scores)))
+
+    def accuracy(self, theta: Array) -> Array:
+        """The share of the rows whose own class is the likeliest."""
+
+        def of_block(points: Array) -> Array:
+            scores = self.values(points)[1]
+            if len(self.targets) == 1:
+                return np.array(((scores > 0) == self.targets).mean(axis=(-2, -1)))
+            return np.array((scores.argmax(axis=-2) == self.targets.argmax(axis=0)).mean(axis=-1))
+
+        return in_blocks(of_block, theta, self.numbers_held)
 
     def gradient(self, theta: Array) -> Array:
         return in_blocks(self._gradient, theta, self.numbers_held)
@@ -84,7 +95,8 @@ class Network(Objective):
         predictions = self.output.predict(scores)
         hidden = [layer[..., :-1, :] for layer in values[1:]]
         slopes = [activation.slope(layer) for layer in hidden]
-        errors, twists = [(predictions - self.targets) * factor], []
+        errors = [(predictions - self.targets) * factor]
+        twists: list[Array] = []
         for matrix, layer, slope in zip(matrices[:0:-1], hidden[::-1], slopes[::-1], strict=True):
             pull = pulled_back(matrix, errors[0])
             errors.insert(0, pull * slope)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.objectives.logistic import sigmoid
 
 OutputName = Literal["linear", "logistic", "softmax"]
 
@@ -52,7 +53,7 @@ class Logistic(Output):
     """The mean log-loss of two classes, from one score."""
 
     def predict(self, scores: Array) -> Array:
-        return 1 / (1 + np.exp(-scores))
+        return sigmoid(scores)
 
     def losses(self, scores: Array, targets: Array) -> Array:
         margins = (scores * (2 * targets - 1))[..., 0, :]
