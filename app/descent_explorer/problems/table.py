@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from cachetools import LRUCache
-from pydantic import BeforeValidator, Discriminator, Field, GetCoreSchemaHandler, GetPydanticSchema, Tag
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, GetCoreSchemaHandler, GetPydanticSchema, Tag
 from pydantic_core import CoreSchema, core_schema
 
 from descent_explorer.engine.arrays import Array
@@ -108,8 +108,15 @@ def _listed(column: Any) -> Any:
     return [cell if _is_present(cell) else None for cell in cells] if _is_text(cells) else cells
 
 
+def _packed(cells: list[float | None]) -> Array:
+    """Column by column, since a list of floats takes four times the memory."""
+    return np.array(cells, dtype=np.float64)
+
+
 _OF_COLUMN = Field(max_length=LIMITS.rows, fail_fast=True)
-_Numbers = Annotated[list[Annotated[Number, Field(allow_inf_nan=True)] | None], _OF_COLUMN, Tag("list[number]")]
+_Numbers = Annotated[
+    list[Annotated[Number, Field(allow_inf_nan=True)] | None], _OF_COLUMN, AfterValidator(_packed), Tag("list[number]")
+]
 _Texts = Annotated[list[Annotated[str, Field(max_length=LIMITS.name_length)] | None], _OF_COLUMN, Tag("list[text]")]
 _Column = Annotated[
     _Numbers | _Texts,

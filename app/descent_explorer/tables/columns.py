@@ -1,21 +1,19 @@
 """Turning columns of text into columns of numbers, with the conventions that the whole file shows."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_explorer.limits import LIMITS
 from descent_explorer.progress import checkpoint
 from descent_explorer.tables import dates
 from descent_explorer.tables.categories import as_categories
 from descent_explorer.tables.cells import Kind, kind_of
 from descent_explorer.tables.forms import Form, form_of, shapes_of, to_values
 from descent_explorer.tables.model import DateOrder, Note, ReadOptions, Values, ask
-from descent_explorer.tables.text_rows import EDGE_ROWS, PARSED, TextRows, shown
+from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, shown
 from descent_explorer.text.numbers import DecimalMark
 
 _DAY = 86_400
@@ -33,23 +31,22 @@ class Converter:
     notes: list[Note]
     settled: dict[str, object] = field(default_factory=dict)
     categories: dict[str, list[str | None]] = field(default_factory=dict)
-    _lines: dict[str, NDArray[np.int64]] = field(default_factory=dict)  # of each column's cells that are still text
+    _unparsed: dict[str, NDArray[np.intp]] = field(default_factory=dict)  # the rows left to do in a column
 
     def convert(self, places: dict[str, int]) -> dict[str, Values]:
         """Of the columns in these places, those that hold numbers or dates, by name."""
         texts = {name: self.rows.columns[place] for name, place in places.items()}
-        parsed = {name: self.rows.parsed[place] for name, place in places.items() if place in self.rows.parsed}
-        for name, values in parsed.items():
-            self._lines[name] = self.rows.lines[np.isnan(values)]
-            texts[name] = texts[name].replace(f"{PARSED}\n", "")
+        for name, place in places.items():
+            if place in self.rows.parsed:
+                self._unparsed[name], texts[name] = self.rows.unparsed(place)
         columns = self._convert(texts)
-        for name in columns.keys() & parsed.keys():
-            from_text, columns[name] = columns[name], parsed[name].copy()
-            columns[name][np.isnan(parsed[name])] = from_text
+        for name in columns.keys() & self._unparsed.keys():
+            from_text, columns[name] = columns[name], self.rows.parsed[places[name]]
+            columns[name][self._unparsed[name]] = from_text
         return columns
 
     def _convert(self, texts: dict[str, str]) -> dict[str, Values]:
-        kinds = {name: "number" if name in self._lines else _main_kind(text) for name, text in texts.items()}
+        kinds = {name: "number" if name in self._unparsed else _main_kind(text) for name, text in texts.items()}
         forms = {name: self._forms(name, texts[name]) for name, kind in kinds.items() if kind == "number"}
         proven = set().union(*(_proven_marks(found) for found in forms.values() if found))
         columns = {}
@@ -73,11 +70,8 @@ class Converter:
         return columns
 
     def _where(self, name: str, text: str, row: int) -> dict[str, object]:
-        return {
-            "column": name,
-            "line": int(self._lines.get(name, self.rows.lines)[row]),
-            "value": shown(text.split("\n", row + 1)[row]),
-        }
+        line = self.rows.lines[self._unparsed[name][row] if name in self._unparsed else row]
+        return {"column": name, "line": int(line), "value": shown(text.split("\n", row + 1)[row])}
 
     def _first_of(self, shape: bytes, name: str, text: str) -> dict[str, object]:
         return self._where(name, text, shapes_of(text).index(shape))

@@ -18,6 +18,7 @@ from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows
 _TOTAL = r"(?:grand |overall |sub-?|sous-)?(?:totals?|totaux)(?: général| \(.*\))? ?:?"
 _SUMMARY = re.compile(r"(?:sum|somme|mean|average|avg|moyenne|median|médiane|std|écart.type) ?:?", re.IGNORECASE)
 _EXTRA_LABEL = re.compile(rf"\n(?=[gost#])(?:{_TOTAL}(?=\n)|(?:sub|sous)[- ]?total\b|# )", re.IGNORECASE)
+_ENOUGH_COLUMNS = 8  # to tell a summary from luck; more would only cost time and memory
 
 
 def without_worded_rows(body: TextRows, pattern: Pattern, header: Row | None, notes: list[Note]) -> TextRows:
@@ -58,9 +59,13 @@ class Converted:
     pattern: Pattern
     numbers: dict[int, Values]
 
+    @property
+    def _witnesses(self) -> list[int]:
+        return list(self.numbers)[:: len(self.numbers) // _ENOUGH_COLUMNS + 1]
+
     def summary_lines(self, options: ReadOptions, notes: list[Note]) -> NDArray[np.int64]:
         """The lines that summarise other rows. Raises a question if some only may."""
-        body, table = self.body, np.array(list(self.numbers.values()))
+        body, table = self.body, np.array([self.numbers[column] for column in self._witnesses])
         if options.last_line is None and (count := self._summary_at_end(table)):
             _without_last(body, count, notes)
             return body.lines[-count:]
@@ -109,7 +114,7 @@ class Converted:
         )
 
     def _last_digits(self, rows: list[Row]) -> Values:
-        return np.array([[last_digit(row[column]) for row in rows] for column in self.numbers])
+        return np.array([[last_digit(row[column]) for row in rows] for column in self._witnesses])
 
 
 def _ask_last_line(body: TextRows, count: int) -> InputError:

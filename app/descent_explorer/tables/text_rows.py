@@ -1,5 +1,6 @@
 """The cells of a file as text, whatever its format, gathered within the size limits."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress, zip_longest
@@ -37,7 +38,7 @@ class TextRows:
     fields: NDArray[np.int64]  # how many cells each row had, empty ones included
     reach: NDArray[np.int64]  # how many it had up to its last filled one
     columns: list[str]
-    parsed: dict[int, Values]  # of the columns that have PARSED cells: their numbers, and NaN for the other cells
+    parsed: dict[int, Values]  # of the columns that have PARSED cells: their numbers, with room for the others
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -47,6 +48,12 @@ class TextRows:
 
     def tail(self, count: int) -> list[tuple[str, ...]]:
         return list(zip(*(column.rsplit("\n", count)[-count:] for column in self.columns), strict=True))
+
+    def unparsed(self, column: int) -> tuple[NDArray[np.intp], str]:
+        """The rows in which a column is still text, and that text."""
+        characters = np.frombuffer(f"\n{self.columns[column]}\n".encode(), np.uint8)
+        initials = characters[1:][characters[:-1] == ord("\n")]
+        return np.flatnonzero(initials != ord(PARSED)), self.columns[column].replace(f"{PARSED}\n", "")
 
     def only(self, keep: NDArray[np.bool_]) -> "TextRows":
         """The rows that `keep` marks."""
@@ -69,11 +76,14 @@ class TextRows:
 def gather(blocks: Iterable[Block | ParsedBlock]) -> TextRows:
     """Stops at the first block that takes the table past a limit."""
     parts: list[TextRows] = []
+    parsed: defaultdict[int, bytearray] = defaultdict(bytearray)  # these grow in place, unlike arrays
     count = width = 0
     for block in blocks:
         checkpoint()
         if part := _from_parsed(block) if isinstance(block, ParsedBlock) else _from_cells(*block):
             parts.append(part)
+            for column, values in block.numbers.items() if isinstance(block, ParsedBlock) else ():
+                _padded(parsed[column], count).extend(values.data)
             count, width = count + len(part), max(width, len(part.columns))
             _check_size_so_far(count, width)
     if not parts:
@@ -87,11 +97,13 @@ def gather(blocks: Iterable[Block | ParsedBlock]) -> TextRows:
         fields=np.concatenate([part.fields for part in parts]),
         reach=np.concatenate([part.reach for part in parts]),
         columns=list(texts),
-        parsed={
-            column: np.concatenate([part.parsed.pop(column, np.full(len(part), np.nan)) for part in parts])
-            for column in set().union(*(part.parsed for part in parts))
-        },
+        parsed={column: np.frombuffer(_padded(numbers, count)) for column, numbers in parsed.items()},
     )
+
+
+def _padded(numbers: bytearray, count: int) -> bytearray:
+    numbers.extend(bytes(count * np.float64().itemsize - len(numbers)))
+    return numbers
 
 
 def _from_cells(lines: Sequence[int], rows: list[list[str]]) -> TextRows:
@@ -113,7 +125,7 @@ def _from_parsed(block: ParsedBlock) -> TextRows:
         reach[np.array(block.texts[column].split("\n"), dtype=object) != ""] = column + 1
     columns = [block.texts.get(column, f"{PARSED}\n" * (count - 1) + PARSED) for column in range(reach.max())]
     lines = np.arange(block.lines.start, block.lines.stop, dtype=np.int64)
-    return TextRows(lines, np.full(count, width, dtype=np.int64), reach, columns, block.numbers)
+    return TextRows(lines, np.full(count, width, dtype=np.int64), reach, columns, {})
 
 
 def _check_size_so_far(rows: int, columns: int) -> None:
