@@ -7,7 +7,8 @@ from dataclasses import dataclass
 class Limits:
     file_bytes: int = 20 * 2**20
     body_bytes: int = 40 * 2**20  # a table is longer as JSON than as the file that it came from
-    json_containers: int = 500_000  # brackets, quotes and colons in a body
+    json_containers: int = 500_000  # brackets and colons in a body
+    json_strings: int = 2_000_000  # ten text columns of the most rows
     workbook_unpacked_bytes: int = 200 * 2**20
     workbook_seconds: int = 30
     rows: int = 200_000

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from descent_explorer.analysis import tuning
 from descent_explorer.analysis.experiment import Experiment, Setting
@@ -46,13 +47,23 @@ def answering(model: type[BaseModel], lang: str, source: str = "body") -> Iterat
         raise refuse(error, lang) from None
 
 
-def _check_shape(body: bytes) -> None:
+def _parsed(body: bytes) -> Any:
     """Parsed, JSON takes many times its own size. A count of its punctuation refuses the worst before that."""
-    if len(body) <= LIMITS.json_containers:
-        return
-    containers = sum(map(body.count, (b"[", b"{", b":", b'"')))
-    if containers > LIMITS.json_containers or body.count(b",") > LIMITS.cells + LIMITS.json_containers:
-        raise TooLargeError("request.too_many_values", (), cells=LIMITS.cells, others=LIMITS.json_containers)
+    if len(body) > LIMITS.json_containers:
+        containers, strings = sum(map(body.count, (b"[", b"{", b":"))), body.count(b'"') // 2
+        values = body.count(b",") - LIMITS.json_containers
+        if containers > LIMITS.json_containers or strings > LIMITS.json_strings or values > LIMITS.cells:
+            raise TooLargeError(
+                "request.too_many_values",
+                (),
+                cells=LIMITS.cells,
+                strings=LIMITS.json_strings,
+                others=LIMITS.json_containers,
+            )
+    try:
+        return from_json(body)  # model_validate_json would hold a large table twice over
+    except ValueError as error:
+        raise InputError("request.json_invalid", error=str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -63,11 +74,7 @@ class Operation(Generic[RequestT, AnswerT]):
     def answer(self, request: Mapping[str, Any] | bytes, context: Context) -> AnswerT:
         """The typed result of a request, given as a dict or as JSON. Raises RequestError if it is refused."""
         with answering(self.model, context.lang):
-            if isinstance(request, bytes):
-                _check_shape(request)
-                asked = self.model.model_validate_json(request)
-            else:
-                asked = self.model.model_validate(request)
+            asked = self.model.model_validate(_parsed(request) if isinstance(request, bytes) else request)
             setting = getattr(asked, "experiment", asked)
             if isinstance(setting, Setting) and setting.problem.has_large_table:
                 context.allowance.admit_large_table()

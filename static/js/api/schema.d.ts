@@ -290,6 +290,7 @@ declare namespace Api {
     file_bytes?: number;
     body_bytes?: number;
     json_containers?: number;
+    json_strings?: number;
     workbook_unpacked_bytes?: number;
     workbook_seconds?: number;
     rows?: number;
