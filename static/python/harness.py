@@ -96,6 +96,7 @@ def _own_process(source: str, files: dict[str, bytes], output: Any) -> Iterator[
         settings = (np.printoptions(), np.errstate(), warnings.catch_warnings(action="default"))
         for context in (chdir(folder), redirect_stdout(output), redirect_stderr(output), *settings):
             stack.enter_context(context)
+        warnings.simplefilter("ignore", ResourceWarning)  # as Python does by default
         sys.argv, sys.stdin, sys.modules["__main__"] = [SCRIPT], io.StringIO(), module
         try:
             yield module
@@ -178,8 +179,10 @@ def _described(error: BaseException, source: str) -> dict[str, Any]:
     line = error.lineno if isinstance(error, SyntaxError) and is_her_syntax else None
     line = line or (summary.stack[-1].lineno if summary.stack else None)
     advice, name = _advice(error, source, is_in_her_code=line is not None)
-    text = "" if isinstance(error, Endless | NoFunctionError) else "".join(summary.format(chain=False))
-    return {"line": line, "traceback": text, "advice": advice, "name": name}
+    is_ours = isinstance(error, Endless | NoFunctionError | stand_ins.NotHereError)
+    message = "" if is_ours else next(text for text in summary.format_exception_only() if not text[0].isspace())
+    text = "" if is_ours else "".join(summary.format(chain=False))
+    return {"line": line, "message": message.strip(), "traceback": text, "advice": advice, "name": name}
 
 
 def _advice(error: BaseException, source: str, is_in_her_code: bool) -> tuple[str | None, str]:

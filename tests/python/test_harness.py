@@ -37,7 +37,7 @@ def test_a_traceback_shows_her_lines_alone_and_keeps_the_output(run_script):
         'File "script.py", line 3, in solve',
     ]
     assert "np.linalg.inv([[0]])" in error["traceback"]
-    assert error["traceback"].endswith("Singular matrix\n")
+    assert error["message"] == "numpy.linalg.LinAlgError: Singular matrix"
 
 
 @pytest.mark.parametrize(

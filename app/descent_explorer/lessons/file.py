@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from descent_explorer.api.schema.requests import Window
 from descent_explorer.errors import InputError
+from descent_explorer.lessons.code.schema import TaskName
 from descent_explorer.models import Model, Number, Step
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
@@ -74,7 +75,14 @@ class ChallengeExercise(Model):
     example: str
 
 
-Exercise = NumberExercise | ChoiceExercise | OrderingExercise | ChallengeExercise
+class CodeExercise(Model):
+    function: TaskName
+    starter: Text
+    example: str
+    hint: Text
+
+
+Exercise = NumberExercise | ChoiceExercise | OrderingExercise | ChallengeExercise | CodeExercise
 
 
 class Button(Model):
@@ -101,15 +109,18 @@ class LessonStep(Model):
     choice: ChoiceExercise | None = None
     ordering: OrderingExercise | None = None
     challenge: ChallengeExercise | None = None
+    code: CodeExercise | None = None
     solution: Text | None = None
 
     @property
     def exercise(self) -> Exercise | None:
-        return self.number or self.choice or self.ordering or self.challenge
+        return self.number or self.choice or self.ordering or self.challenge or self.code
 
     @model_validator(mode="after")
     def _check_question(self) -> Self:
-        questions = sum(part is not None for part in (self.number, self.choice, self.ordering, self.challenge))
+        questions = sum(
+            part is not None for part in (self.number, self.choice, self.ordering, self.challenge, self.code)
+        )
         asks = self.kind in ("predict", "exercise")
         if questions != asks:
             raise InputError("lessons.one_question" if asks else "lessons.no_question", ("kind",))

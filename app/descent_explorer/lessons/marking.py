@@ -6,9 +6,11 @@ from typing import Any
 from descent_explorer.api.allowance import Context
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.challenge import hint_for_challenge
+from descent_explorer.lessons.code.marking import mark_code
 from descent_explorer.lessons.file import (
     ChallengeExercise,
     ChoiceExercise,
+    CodeExercise,
     Exercise,
     Item,
     LessonFile,
@@ -33,9 +35,11 @@ def mark(file: LessonFile, request: MarkRequest, context: Context) -> Mark:
         raise InputError("lessons.no_such_question", ("step",), known=questions)
     exercise, variant = step.exercise, Variant(file, request.seed, context.lang)
     expected = right_answer(exercise, variant)
-    answered = request.answer is not None or request.experiment is not None
-    hint = None
-    if answered and isinstance(exercise, ChallengeExercise):
+    answered = any(given is not None for given in (request.answer, request.experiment, request.results))
+    hint = code = None
+    if answered and isinstance(exercise, CodeExercise):
+        hint, code = mark_code(exercise, step.show, request.results, variant)
+    elif answered and isinstance(exercise, ChallengeExercise):
         hint = hint_for_challenge(exercise, step.show, request.experiment, variant)
     elif answered and isinstance(exercise, NumberExercise):
         hint = _hint_for_number(exercise, request.answer, expected, variant)
@@ -48,6 +52,7 @@ def mark(file: LessonFile, request: MarkRequest, context: Context) -> Mark:
         "hint": prose(hint, variant) if hint else [],
         "solution": prose(step.solution, variant),
         "expected": expected,
+        "code": code,
     }
 
 
@@ -65,6 +70,8 @@ def right_answer(exercise: Exercise, variant: Variant) -> Any:
             return [shown.index(item) for item in _in_order(exercise, variant)]
         case ChallengeExercise():
             return variant.request(exercise.example)
+        case CodeExercise():
+            return exercise.example
 
 
 def shuffled(exercise: OrderingExercise, variant: Variant) -> list[Item]:

@@ -1,4 +1,4 @@
-"""A lesson's text, with its figures filled in, as paragraphs of plain, bold and TeX spans. It never becomes HTML."""
+"""A lesson's text, with its figures filled in, as paragraphs of plain, bold, code and TeX spans. Never HTML."""
 
 import re
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from descent_explorer.lessons.schema import Paragraph, Prose, Span
 from descent_explorer.lessons.variant import PLACEHOLDER, Variant
 from descent_explorer.text.messages import number, say, superscript, translated
 
-_MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*")
-_KINDS: tuple[Literal["text", "display", "math", "strong"], ...] = ("text", "display", "math", "strong")
+_MARKED = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`")
+_KINDS: tuple[Literal["text", "display", "math", "strong", "code"], ...] = ("text", "display", "math", "strong", "code")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
 _UNBREAKABLE_SPACE = re.compile(r" (?=[:;?!»%])|(?<=«) ")
 _POWER = re.compile(f"[{superscript(-1234567890)}]+")
@@ -32,7 +32,10 @@ def _spans(block: str, variant: Variant) -> Iterator[Span]:
     for index, part in enumerate(_MARKED.split(block)):
         if not part:
             continue
-        kind = _KINDS[index % 4]
+        kind = _KINDS[index % len(_KINDS)]
+        if kind == "code":
+            yield {"kind": kind, "text": part}
+            continue
         is_tex = kind in ("math", "display")
         if "<<" in PLACEHOLDER.sub("", part) or (not is_tex and re.search(r"(?<!\\)\$", part)):
             raise InputError("lessons.unclosed", (), text=part)

@@ -1,6 +1,7 @@
 """One variant of a lesson, in one language, as the page shows it. It holds no answer."""
 
 from descent_explorer.errors import under
+from descent_explorer.lessons.code.marking import code_view
 from descent_explorer.lessons.file import LessonFile, LessonStep
 from descent_explorer.lessons.marking import shuffled
 from descent_explorer.lessons.prose import prose
@@ -28,7 +29,7 @@ def _step(step: LessonStep, variant: Variant) -> StepView:
         proof = prose(step.proof, variant) if step.proof else []
     with under("buttons"):
         buttons = [(prose(button.label, variant), variant.request(button.show)) for button in step.buttons]
-    asks_unseen = step.exercise is not None and not step.challenge
+    asks_unseen = step.exercise is not None and not (step.challenge or step.code)
     return {
         "kind": step.kind,
         "title": translated(step.title, variant.lang),
@@ -61,7 +62,7 @@ def _scene(step: LessonStep, variant: Variant) -> Scene:
 
 
 def _question(step: LessonStep, variant: Variant) -> Question | None:
-    blank: Question = {"kind": "challenge", "label": [], "options": [], "varies": False}
+    blank: Question = {"kind": "challenge", "label": [], "options": [], "varies": False, "code": None}
     if step.number:
         with under("number", "label"):
             return blank | {"kind": "number", "label": prose(step.number.label, variant)}
@@ -72,4 +73,7 @@ def _question(step: LessonStep, variant: Variant) -> Question | None:
         with under("ordering"):
             items = shuffled(step.ordering, variant)
             return blank | {"kind": "ordering", "options": [prose(item.text, variant) for item in items]}
+    if step.code:
+        with under("code"):
+            return blank | {"kind": "code", "code": code_view(step.code, step.show, variant)}
     return blank if step.challenge else None

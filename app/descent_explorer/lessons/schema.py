@@ -6,13 +6,14 @@ from pydantic import Field, StrictInt, ValidationError, ValidatorFunctionWrapHan
 from typing_extensions import TypedDict
 
 from descent_explorer.errors import InputError
+from descent_explorer.lessons.code.schema import CodeMark, CodeView, Results
 from descent_explorer.lessons.file import Side, StepKind
 from descent_explorer.limits import LIMITS
 from descent_explorer.models import Model, Number, Seed
 
 
 class Span(TypedDict):
-    kind: Literal["text", "strong", "math", "display"]
+    kind: Literal["text", "strong", "math", "display", "code"]
     text: str
     """Plain text, or TeX for `math` and `display`. Never HTML."""
 
@@ -56,13 +57,14 @@ class SceneButton(TypedDict):
 
 
 class Question(TypedDict):
-    kind: Literal["number", "choice", "ordering", "challenge"]
+    kind: Literal["number", "choice", "ordering", "challenge", "code"]
     label: Prose
     """Of the number."""
     options: list[Prose]
     """To choose from, or to put in order."""
     varies: bool
     """The next seed gives other numbers."""
+    code: CodeView | None
 
 
 class StepView(TypedDict):
@@ -90,7 +92,7 @@ class LessonQuery(Model):
 
 
 class MarkRequest(Model):
-    """With neither `answer` nor `experiment`, it asks for the solution."""
+    """With no `answer`, `experiment` or `results`, it asks for the solution."""
 
     step: Annotated[StrictInt, Field(ge=0)]
     """Counted from 0."""
@@ -105,6 +107,8 @@ class MarkRequest(Model):
     """A number, or text such as "0,9", "1e-4" or "2/3"; an option's index; or the options' indices in order."""
     experiment: dict[str, Any] | None = None
     """For a challenge: the body of a descent."""
+    results: Results | None = None
+    """For code: what the function returned at each of the question's calls. The code itself is never sent."""
 
     @field_validator("answer", mode="wrap")
     @classmethod
@@ -120,5 +124,6 @@ class Mark(TypedDict):
     hint: Prose
     """Empty unless the answer is wrong."""
     solution: Prose
-    expected: float | int | list[int] | dict[str, Any]
-    """The right `answer`, or an `experiment` that meets the challenge."""
+    expected: float | int | list[int] | dict[str, Any] | str
+    """The right `answer`, an `experiment` that meets the challenge, or the source of a right function."""
+    code: CodeMark | None

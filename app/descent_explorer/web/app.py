@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from descent_explorer.settings import Settings
-from descent_explorer.web import api, join, lessons
+from descent_explorer.web import api, join, lessons, runtime
 from descent_explorer.web.assets import Assets
 from descent_explorer.web.headers import SecurityHeaders
 from descent_explorer.web.pages import Pages
@@ -44,6 +44,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     assets = Assets()
     pages = Pages(assets)
     app.add_route("/assets/{version}/{path:path}", assets.serve, include_in_schema=False)
+    app.add_route(runtime.PATH, runtime.serve, include_in_schema=False)
     app.add_route("/", pages.explorer, include_in_schema=False)
     app.add_route("/docs", pages.docs, include_in_schema=False)
     app.add_route("/openapi.json", pages.description, include_in_schema=False)

@@ -1,5 +1,7 @@
 """Security and cross-origin headers on every answer, as plain ASGI middleware so that they cost next to nothing."""
 
+import re
+
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -19,6 +21,8 @@ _API = [
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", b"*"),
 ]
+# Two policies would both apply, and the pages' forbids WebAssembly. The sandbox holds its own, which names no address.
+_SANDBOX_PATH = re.compile(r"/assets/\w+/sandbox\.html")
 _API_PATHS = ("/api/", "/openapi.json", "/healthz")
 _PREFLIGHT = {
     "access-control-allow-methods": "GET, POST",
@@ -37,12 +41,16 @@ class SecurityHeaders:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         state = scope.setdefault("state", {})
-        is_api = scope["path"].removeprefix(scope.get("root_path", "")).startswith(_API_PATHS)
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        is_api = path.startswith(_API_PATHS)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 added = _API if is_api else _FRAMED if state.get("may_be_framed") else _PAGE
-                message["headers"] = [*message.get("headers", ()), *added]
+                message["headers"] = [
+                    *message.get("headers", ()),
+                    *(_COMMON if _SANDBOX_PATH.fullmatch(path) else added),
+                ]
             await send(message)
 
         is_preflight = is_api and scope["method"] == "OPTIONS" and b"origin" in dict(scope["headers"])

@@ -86,6 +86,17 @@ declare namespace Api {
     cost: number | null;
     agrees: boolean;
   }
+  interface CodeMark {
+    slips: string[];
+    trial: number | null;
+    path: number[][];
+  }
+  interface CodeView {
+    function: "gradient" | "epoch" | "descend" | "train";
+    starter: string;
+    trials: Record<string, any>[];
+    path: PathCalls;
+  }
   interface Column {
     name: string;
     label: string;
@@ -323,13 +334,15 @@ declare namespace Api {
     correct: boolean;
     hint: Paragraph[];
     solution: Paragraph[];
-    expected: number | number[] | Record<string, any>;
+    expected: number | number[] | Record<string, any> | string;
+    code: CodeMark | null;
   }
   interface MarkRequest {
     step: number;
     seed?: number;
     answer?: number | string | number[] | null;
     experiment?: Record<string, any> | null;
+    results?: Results | null;
   }
   interface MatrixSpec {
     kind: "matrix";
@@ -363,6 +376,11 @@ declare namespace Api {
     bullet: boolean;
     spans: Span[];
   }
+  interface PathCalls {
+    arguments: Record<string, any>;
+    changes: Record<string, any>[];
+    carry: number[] | null;
+  }
   type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise";
   type PointKind = "flat" | "minimum" | "maximum" | "saddle";
   interface Prediction {
@@ -381,10 +399,11 @@ declare namespace Api {
     eigenvalue: number;
   }
   interface Question {
-    kind: "number" | "choice" | "ordering" | "challenge";
+    kind: "number" | "choice" | "ordering" | "challenge" | "code";
     label: Paragraph[];
     options: Paragraph[][];
     varies: boolean;
+    code: CodeView | null;
   }
   interface Refusal {
     detail: Fault[];
@@ -405,6 +424,14 @@ declare namespace Api {
     degree?: number;
     interactions?: boolean;
     ridge?: number;
+  }
+  interface Results {
+    trials: Returned[];
+    path?: Returned[];
+  }
+  interface Returned {
+    shapes: number[][];
+    numbers: (number | null)[];
   }
   interface RhoCurve {
     learning_rate: (number | null)[];
@@ -472,7 +499,7 @@ declare namespace Api {
     basis: number[][];
   }
   interface Span {
-    kind: "text" | "strong" | "math" | "display";
+    kind: "text" | "strong" | "math" | "display" | "code";
     text: string;
   }
   interface Stability {

@@ -14,7 +14,7 @@ function nodesOf(spans) {
     spans[i]?.kind === "math" && spans[i + 1]?.kind === "text" ? PUNCTUATION.exec(spans[i + 1].text)[0] : "";
   return spans.map(({ kind, text }, i) => {
     if (kind === "text") return text.slice(tail(i - 1).length);
-    if (kind === "strong") return h("strong", {}, text);
+    if (kind === "strong" || kind === "code") return h(kind, {}, text);
     const formula = h("span");
     typeset(formula, text, { display: kind === "display" });
     return h("span", { class: kind }, formula, tail(i));

@@ -20,13 +20,19 @@ const ICONS = { right: "converge", wrong: "close", missed: "close", solution: "l
 export function questionOf(place, step, draft) {
   const { kind, varies } = step.question;
   const isPrediction = step.kind === "predict";
-  const input = INPUTS[kind](step.question, draft);
+  /** @type {{element: Element, after?: Element, read?: Function, showMark?: Function, settle: Function}} */
+  const input = INPUTS[kind](step.question, draft, {
+    name: `${place.id}/${place.step}`,
+    experiment: step.scene.experiment,
+    submit,
+    clearFeedback: () => say("none"),
+  });
   const feedback = h("div", { id: "lesson-feedback", role: "status", tabindex: -1 });
   const checkKey = isPrediction ? "lessons.find_out" : "lessons.check";
   const actions = h(
     "div",
     { class: "buttons" },
-    h("button", { id: "lesson-check", type: "submit", class: "primary" }, t(checkKey)),
+    input.read && h("button", { id: "lesson-check", type: "submit", class: "primary" }, t(checkKey)),
     h(
       "button",
       { id: "lesson-solve", class: "plain", onclick: () => submit({}) },
@@ -38,7 +44,7 @@ export function questionOf(place, step, draft) {
     hidden: true,
     onclick: () => goTo({ ...place, seed: place.seed + 1 }),
   }, t("lessons.again"));
-  const form = h("form", {}, input.element, actions, feedback, again);
+  const form = h("form", {}, input.element, input.read ? [actions, feedback] : [feedback, input.after, actions], again);
   let settled = false;
 
   const marked = (fields) =>
@@ -53,7 +59,9 @@ export function questionOf(place, step, draft) {
   }
 
   /** Shows a mark, and says whether it ends the question. A prediction gets one try. @param {Api.Mark} mark */
-  function present({ correct, hint, solution, expected }, isOver) {
+  function present(mark, isOver) {
+    const { correct, hint, solution, expected } = mark;
+    input.showMark?.(mark);
     if (hint.length && !isPrediction && !isOver) {
       say("wrong", ...prose(hint));
       return false;
@@ -68,7 +76,7 @@ export function questionOf(place, step, draft) {
   }
 
   async function submit(fields) {
-    if (settled) return;
+    if (settled && input.read) return;
     try {
       const mark = await marked(fields);
       if (!form.isConnected || placeOf(getState())?.step !== place.step) return;
