@@ -178,6 +178,15 @@ def test_a_description_of_the_columns_is_not_data(rows):
     assert note(table, "title_skipped")["line"] == 2
 
 
+def test_wrapped_records_under_a_description_in_prose():
+    text = "Prices of houses, 1978.\n\nMEDV  Median value\n\n" + "".join(
+        f" 0.{n} 18 2.31\n 396.9 2{n}\n" for n in range(5)
+    )
+    table = read(text, header=False)
+    assert (len(table.columns), table.columns["col5"].tolist()) == (5, [20, 21, 22, 23, 24])
+    assert note(table, "wrapped") == {"lines": 2, "line": 5}
+
+
 def test_the_header_of_an_octave_matrix_is_not_data():
     table = read("# name: A\n# type: matrix\n# rows: 3\n# columns: 2\n 1 2\n 2 4\n 3 7\n")
     assert {name: values.tolist() for name, values in table.columns.items()} == {"col1": [1, 2, 3], "col2": [2, 4, 7]}

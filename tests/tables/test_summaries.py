@@ -59,6 +59,15 @@ def test_subtotals_in_any_language_are_skipped():
         assert read_table(as_file(rows + last)).columns["x"].tolist() == [3, 4, 8, 1, 2, 6, 9]
 
 
+@pytest.mark.parametrize("last", [[("r", 0.99, "")], [("Stats", "", ""), ("n", 4, 4), ("μ", 55, 800), ("γ", 0.5, 0.6)]])
+def test_other_figures_under_the_table_are_asked_about(last):
+    rows = [("town", "x", "y"), ("A", 30, 500), ("B", 45, 700), ("C", 60, 840), ("D", 85, 1160), ()]
+    with pytest.raises(InputError) as caught:
+        read_table(as_file(rows + last))
+    assert caught.value.values["choices"] == [5, 6 + len(last)]
+    assert read_table(as_file([*rows, ("E", 100, 1500)])).rows == 5
+
+
 def test_a_sorted_table_may_end_on_a_repeated_row():
     rows = [("x", "y"), *((x / 7, x * x) for x in range(2000)), (1999 / 7, 1999**2)]
     assert read_table(as_file(rows)).rows == 2001

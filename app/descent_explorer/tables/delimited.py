@@ -20,7 +20,7 @@ _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "pipe": "|",
 _EXCEL_HINT = re.compile(r'"?sep=([\t;|, ])"?[\t;,]*$', re.IGNORECASE)
 _FILLED = re.compile(r'[^\s,;"]')
 _CLOSE_SCORES = 0.1  # a header or a text column shifts a delimiter's score by about this share
-_BULK_LINES = 4000  # parsed at a time: enough to hide the cost of a call, and little to redo for one odd cell
+_BULK_LINES = 10_000  # parsed at a time: enough to hide the cost of a call, and little to redo for one odd cell
 _TEXT_EDGE = 3 * EDGE_ROWS  # rows at either end that stay text, for the rules on headers and footers
 _LAST_RESORT = 0.5  # a score below that of a single digit
 _SAMPLE_CHARACTERS = 100_000  # within the csv module's limit on a cell
@@ -91,7 +91,7 @@ def find_delimiter(lines: list[str], options: ReadOptions) -> Delimiter | None:
     sample = list(numbered.values())
     if not sample:
         raise InputError("tables.empty")
-    present = "".join(sample) + " "
+    present = "".join(sample).replace("\t", "\t ")  # aligned columns may be parted by tabs and spaces alike
     splits = {name: _split(sample, name) for name, character in _CHARACTERS.items() if character in present}
     scores = {name: _digits_in_values(rows) for name, rows in splits.items() if _most([len(row) > 1 for row in rows])}
     if scores.get("tab") or scores.get("semicolon") or scores.get("pipe"):

@@ -11,7 +11,7 @@ from descent_explorer.tables.cells import kind_of
 from descent_explorer.tables.forms import last_digit
 from descent_explorer.tables.header import Pattern, Row, quote_row
 from descent_explorer.tables.model import Note, ReadOptions, Values, ask
-from descent_explorer.tables.summaries import MOST_SUMMARY_ROWS, Look, find_subtotals, find_summary
+from descent_explorer.tables.summaries import MOST_SUMMARY_ROWS, Look, are_unlike_data, find_subtotals, find_summary
 from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows
 
 # These labels also catch what the numbers cannot: the total of a table that was filtered, or a weighted mean.
@@ -88,6 +88,9 @@ class Converted:
         if summary and summary.is_sure:
             return summary.rows
         count = summary.rows if summary else 0
+        if not count and after_blank.any():  # such as a slope or a correlation, worked out under the table
+            apart = len(rows) - int(np.flatnonzero(after_blank)[-1])
+            count = apart if are_unlike_data(table, apart) else 0
         while count < len(rows) - 1 and self._is_named_as_summary(rows[-1 - count]):
             count += 1
         if count:

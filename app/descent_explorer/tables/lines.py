@@ -62,10 +62,10 @@ def _starting_with(characters: str, lines: list[str]) -> list[int]:
 
 
 def _has_names(lines: list[str]) -> bool:
-    """Whether the first line is a header as numpy.savetxt writes it: a # and a word for each number below."""
+    """Whether the first line is a header as numpy.savetxt writes it: a word for each number below. # may be one."""
     words, below = lines[0].removeprefix("#").split(), "".join(lines[1:2]).split()
     is_over_values = bool(below) and kind_of(below[-1]) != "text"
-    return lines[0][0] == "#" and is_over_values and len(words) == len(below) and ":" not in lines[0]
+    return lines[0][0] == "#" and is_over_values and len(below) - len(words) in (0, 1) and ":" not in lines[0]
 
 
 def blank_rules(lines: list[str]) -> None:
@@ -79,7 +79,11 @@ def join_wrapped(lines: list[str], notes: list[Note]) -> None:
     widths = [len(lines[place].split()) for place in places[-EDGE_ROWS:]]
     for period in range(2, _MOST_LINES_A_RECORD + 1):
         record = widths[-period:]
-        is_wrapped = len(set(record)) > 1 and record[-1] < record[0] and widths[-period * _FEWEST_WRAPPED :] == record * _FEWEST_WRAPPED
+        is_wrapped = (
+            len(set(record)) > 1
+            and record[-1] < record[0]
+            and widths[-period * _FEWEST_WRAPPED :] == record * _FEWEST_WRAPPED
+        )
         if is_wrapped and all(kind_of(cell) != "text" for cell in lines[places[-1]].split()):
             break
     else:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_explorer.progress import checkpoint
 from descent_explorer.tables.model import Values
 
 MOST_SUMMARY_ROWS = 15  # a spreadsheet's descriptive statistics have 13
@@ -19,6 +20,8 @@ _ROUNDING = 1e-9  # relative, of a sum of many floats
 _UNEXPLAINED = 20  # a cell that is not the statistic of its neighbours makes luck so many times likelier
 _TRIES = 10  # each further row has about so many statistics to match by luck
 _SUM_RARITY = 0.1  # data seldom lies as far out as the sum
+_OTHER_SIZE = 10  # times smaller or larger than all the data, as a correlation is beside prices
+_GROUP_LENGTHS = (64, 1000, 16_000)  # tried in turn, so that many small groups cost no more than a few large ones
 _COUNT_CHANCE = 0.5  # a column that numbers the rows from 0 always equals the count
 
 
@@ -48,11 +51,12 @@ def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summa
             continue
         data = [_Column(column[:-count]) for column in table]
         chance, are_all_known = 1.0, True
-        for row in range(-count, 0):
-            of_row = _chance_of_row(data, table[:, row], last_digits[:, row], looks[row])
-            are_all_known &= of_row < 1 or bool(np.isnan(table[:, row]).all())
-            chance *= of_row * (1 if row == -count else _TRIES)
-            if row == -count and of_row >= 1:
+        with_numbers = [row for row in range(-count, 0) if not np.isnan(table[:, row]).all()]  # the others are headings
+        for row in with_numbers:
+            of_row = _chance_of_row(data, table[:, row], last_digits[:, row], look)
+            are_all_known &= of_row < 1
+            chance *= of_row * (1 if row == with_numbers[0] else _TRIES)
+            if row == with_numbers[0] and of_row >= 1:
                 break
         if chance <= look.value:
             is_sure = look is Look.APART and are_all_known and chance <= Look.LABELLED.value
@@ -60,29 +64,34 @@ def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summa
     return min(found, key=lambda pair: (pair[0], -pair[1].rows))[1] if found else None
 
 
+def are_unlike_data(table: Values, count: int) -> bool:
+    """Whether each of the last rows has a gap where the others have none, or numbers of another size altogether."""
+    data, last = np.abs(table[:, :-count]), np.abs(table[:, -count:])
+    low, high = np.fmin.reduce(data, axis=1, keepdims=True), np.fmax.reduce(data, axis=1, keepdims=True)
+    is_gap = np.isnan(last) & ~np.isnan(data).any(axis=1, keepdims=True)
+    is_far = (last < low / _OTHER_SIZE) | (last / _OTHER_SIZE > high)
+    return data.shape[1] >= _FEWEST_SUMMARISED and bool((is_gap | is_far).any(axis=0).all())
+
+
 def find_subtotals(table: Values) -> list[int]:
     """The rows that each add up those since the one before, in every column. A single one may be luck."""
-    filled, rows, start = np.nan_to_num(table), [], 0
-    with np.errstate(over="ignore", invalid="ignore"):
-        above = np.cumsum(filled, axis=1) - filled
-        while (row := _next_subtotal(filled, above, start)) is not None:
-            rows.append(row)
-            start = row + 1
+    rows, start = [], 0
+    while (row := _next_subtotal(table, start)) is not None:
+        checkpoint()
+        rows.append(row)
+        start = row + 1
     # Groups that stop short of the table's middle are a run of small numbers, such as 1, 2, 3, 1, 1, 2.
     return rows if len(rows) > 1 and len(table) > 1 and 2 * start > table.shape[1] else []
 
 
-def _next_subtotal(filled: Values, above: Values, start: int) -> int | None:
-    width = 64  # doubled as needed, so that many small groups cost no more than one pass
-    while start + 2 < filled.shape[1]:
-        rows = slice(start + 2, start + width)
-        sums = above[:, rows] - above[:, start, None]
-        is_sum = np.isclose(filled[:, rows], sums, rtol=_ROUNDING, atol=0).all(axis=0) & sums.any(axis=0)
+def _next_subtotal(table: Values, start: int) -> int | None:
+    for length in _GROUP_LENGTHS:
+        rows = np.nan_to_num(table[:, start : start + length])
+        with np.errstate(over="ignore", invalid="ignore"):
+            sums = np.cumsum(rows, axis=1)[:, 1:-1]
+            is_sum = (np.abs(rows[:, 2:] - sums) <= _ROUNDING * np.abs(sums)).all(axis=0) & sums.any(axis=0)
         if is_sum.any():
-            return rows.start + int(is_sum.argmax())
-        if rows.stop >= filled.shape[1]:
-            break
-        width *= 2
+            return start + 2 + int(is_sum.argmax())
     return None
 
 

@@ -52,8 +52,10 @@ class TextRows:
     def unparsed(self, column: int) -> tuple[NDArray[np.intp], str]:
         """The rows in which a column is still text, and that text."""
         characters = np.frombuffer(f"\n{self.columns[column]}\n".encode(), np.uint8)
-        initials = characters[1:][characters[:-1] == ord("\n")]
-        return np.flatnonzero(initials != ord(PARSED)), self.columns[column].replace(f"{PARSED}\n", "")
+        is_parsed = characters[1:].compress(characters[:-1] == ord("\n")) == ord(PARSED)
+        # Long runs go first, since `replace` takes its time match by match.
+        text = self.columns[column].replace(f"{PARSED}\n" * EDGE_ROWS, "").replace(f"{PARSED}\n", "")
+        return np.flatnonzero(~is_parsed), text
 
     def only(self, keep: NDArray[np.bool_]) -> "TextRows":
         """The rows that `keep` marks."""
