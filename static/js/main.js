@@ -2,8 +2,8 @@
 
 import { refreshView } from "./api/view.js";
 import { followAddress } from "./core/address.js";
-import { onFrame, redrawNow } from "./core/frame.js";
-import { EXTENSIONS } from "./core/plugins.js";
+import { onFrame, redraw, redrawNow } from "./core/frame.js";
+import { EXTENSIONS, SIDE_VIEWS } from "./core/plugins.js";
 import { mountLearningRate } from "./features/explore/controls/learning-rate.js";
 import { mountStepCount } from "./features/explore/controls/step-count.js";
 import { mountPlot, plot } from "./features/explore/plot/plot.js";
@@ -15,17 +15,22 @@ import { mountPlayer } from "./ui/player.js";
 import { mountHeader } from "./ui/shell/header.js";
 import { isMounted, renderEntry } from "./ui/shell/lazy.js";
 import { mountProblem } from "./ui/shell/problem.js";
-import { mountSides } from "./ui/shell/sides.js";
+import { mountSides, openSideOf } from "./ui/shell/sides.js";
 import { renderStatus } from "./ui/shell/status.js";
 import "./registry.js";
 
 const controls = [mountHeader(), mountProblem(), mountLearningRate(), mountStepCount(), mountPlayer(), mountTools()];
 const pictures = [mountPlot(), mountVerdict(), mountReadouts(), mountCost(), mountSides()];
-let aspect = 1.5;
+// What a view needs to know of the layout is known only once one has been drawn.
+let [aspect, listsSteps] = [1.5, false];
 
 function render() {
   aspect = plot.aspect ?? aspect;
-  const view = refreshView(aspect);
+  const view = refreshView(aspect, listsSteps);
+  if (view.run && listsSteps !== Boolean(SIDE_VIEWS[openSideOf(view)]?.listsSteps)) {
+    listsSteps = !listsSteps;
+    redraw();
+  }
   for (const control of controls) control(view);
   for (const entry of Object.values(EXTENSIONS)) if (isMounted(entry) || entry.applies(view)) renderEntry(entry, view);
   if (view.run) pictures.forEach((picture) => picture(view));

@@ -56,8 +56,13 @@ register(SIDE_VIEWS, {
     applies: hasManyModes,
     load: () => import("./features/explore/views/spectrum.js"),
   },
-  steps: { rank: 8, title: "views.steps", load: () => import("./features/explore/views/steps.js") },
-  formulas: { rank: 11, title: "views.formulas", load: () => import("./features/explore/views/formulas.js") },
+  steps: { rank: 8, title: "views.steps", listsSteps: true, load: () => import("./features/explore/views/steps.js") },
+  formulas: {
+    rank: 11,
+    title: "views.formulas",
+    listsSteps: true,
+    load: () => import("./features/explore/views/formulas.js"),
+  },
   stopping: {
     rank: 5,
     title: "views.stopping",

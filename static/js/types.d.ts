@@ -84,7 +84,27 @@ interface How {
   gesture?: string;
   /** Too slight a change for Back to undo. */
   replace?: boolean;
+  /** The edit leaves the run as it is, so the step shown stays. */
+  keepsStep?: boolean;
 }
+
+/** A box, as the author of an edit. */
+interface Author {
+  name: string;
+  onRefusal(error: Refusal): void;
+}
+
+/** A change to an experiment that the server has not answered yet. */
+interface Edit {
+  change: (experiment: Api.Experiment) => Api.Experiment;
+  before: Space;
+  after: Api.Experiment;
+  author: Author | null;
+  /** The name of its box or its gesture. */
+  by?: string;
+}
+
+type Refusal = import("./api/client.js").Refusal;
 
 /** A run as the views draw it, whether it came from a whole descent or from a slider's look-up. */
 interface Run {
@@ -136,7 +156,9 @@ interface View extends Picture {
   /** Some are on their way. */
   pending: boolean;
   /** Why they are not. */
-  error: import("./api/client.js").Refusal | null;
+  error: Refusal | null;
+  /** The channels among them that are slow, cancelled or failed: what is drawn is then out of date. */
+  late: import("./api/channel.js").Channel<any>[];
   /** The run to draw: `descent`, or a newer one from a look-up. */
   run: Run | null;
   pins: PinnedRun[];
@@ -144,7 +166,7 @@ interface View extends Picture {
   companion: Run | null;
   /** The other of raw and standardised. */
   twin: (Picture & { run: Run }) | null;
-  /** The step shown; between two while playing. */
+  /** The step shown: a whole one, except while playing. */
   step: number;
   /** Its place in `run`. */
   index: number;
@@ -179,6 +201,8 @@ interface PlugIn {
   rank?: number;
   /** It draws nothing but the verdict, so a placeholder stands in while that is hidden. */
   tellsVerdict?: boolean;
+  /** It needs consecutive steps, even at the end of a long run. */
+  listsSteps?: boolean;
 }
 
 /** Carries one request to the API. It rejects only when there is no answer at all, or `signal` aborts. */

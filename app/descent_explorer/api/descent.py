@@ -10,7 +10,7 @@ from descent_explorer.api.allowance import Allowance, Context
 from descent_explorer.api.details import details_of
 from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of
 from descent_explorer.api.schema.descent import Analysis, Descent, Final, Prediction, Trajectory
-from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.arrays import EPS, Array, Ints
 from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.engine.runs import Points
 from descent_explorer.engine.stationary import KINDS
@@ -18,6 +18,9 @@ from descent_explorer.engine.theory import snap
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError, under
 from descent_explorer.problems.data import SHOWN_ROWS
+
+_SHOWN_HESSIAN = 4
+"""The most parameters whose Hessian is small enough to read."""
 
 
 def descend(experiment: Experiment, context: Context) -> Descent:
@@ -130,6 +133,7 @@ def _analysis(trial: Trial) -> Analysis:
         **analyses_of(trial)[0],
         "default_learning_rate": trial.default_rate,
         "eigenvalues": eigenvalues if np.isfinite(eigenvalues).all() else None,
+        "hessian": _hessian(trial),
         "factors": 1 - snap(trial.rate * eigenvalues, quadratic.tolerance) if quadratic and has_factors else None,
         "condition": condition_of(quadratic) if quadratic else _local_condition(eigenvalues),
         "direct_learning_rate": theory.limit[0] / 2 if is_plain else np.nan,
@@ -138,6 +142,16 @@ def _analysis(trial: Trial) -> Analysis:
         "minimum": _minimum(trial),
         "flat_directions": int((~envelope.curved).sum()) if envelope else None,
     }
+
+
+def _hessian(trial: Trial) -> Array | None:
+    quadratic = trial.problem.objective.quadratic
+    if not quadratic or quadratic.dimension > _SHOWN_HESSIAN:
+        return None
+    hessian = quadratic.hessian(trial.theta)
+    # It is rebuilt from its eigenvectors, which leaves roundings where there are zeros.
+    sizes = np.sqrt(np.abs(np.diag(hessian)))
+    return np.where(np.abs(hessian) < 64 * EPS * np.outer(sizes, sizes), 0, hessian)
 
 
 def _local_condition(eigenvalues: Array) -> float:

@@ -50,6 +50,8 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
         details["rho_curve"] = trial.theory.rho_curves()[0]
     if data and (model := problem.in_data_units(theta)) is not None:
         details["model"] = model
+        if (score := problem.score(theta, points.cost[:, 0])) is not None:
+            details["score"] = score
         if data.has_classes and len(data.rows.features) == 2 and not data.rows.training.terms.has_categories:
             details["boundary"] = boundaries = _boundaries(data, theta)
             allowance.admit_answer(sum(line.size for lines in boundaries for line in lines), "max_points")

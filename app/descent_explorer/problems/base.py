@@ -152,6 +152,10 @@ class Problem:
     def fitted_model(self, theta: Array, cost: float) -> FittedModel | None:
         return None
 
+    def score(self, theta: Array, cost: Array) -> Array | None:
+        """For each θ and its cost: R² on the training rows, or a classifier's accuracy."""
+        return None
+
     def predict(self, features: Array, theta: Array) -> Array:
         """For rows of raw features and each θ: the target in its own units, or the higher class's probability."""
         raise InputError("request.needs_rows", ("predict",), name="predict")

@@ -83,22 +83,32 @@ class Regression(Problem):
 
     def axis_names(self, lang: str) -> list[str]:
         names = enumerate(self.parameters(lang), int(not self.data.intercept))
-        return [f"θ{subscript(index)} ({name})" for index, name in names]
+        is_raw = self._spec.scaling == self._spec.target_scaling == "none"
+        units = "" if is_raw else say("words.scaled", lang)
+        return [f"θ{subscript(index)} ({name}{units})" for index, name in names]
 
     def in_data_units(self, theta: Array) -> Array:
         return self.data.design.in_data_units(theta)
 
     def fitted_model(self, theta: Array, cost: float) -> FittedModel:
         design, coefficients = self.data.design, self.in_data_units(theta)
-        error, accuracy = self.objective.scores(theta, cost)
+        error, accuracy = (float(score) for score in self.objective.scores(theta, np.array(cost)))
         return {
             "intercept": coefficients[0],
             "coefficients": coefficients[1:],
-            "r2": 1 - (error / design.table.target_column.deviation[0]) ** 2,
+            "r2": float(self._r2(np.array(error))),
             "rmse": error,
             "accuracy": accuracy,
             "rows": design.rows,
         }
+
+    def score(self, theta: Array, cost: Array) -> Array:
+        error, accuracy = self.objective.scores(theta, cost)
+        return accuracy if self.data.has_classes else self._r2(error)
+
+    def _r2(self, error: Array) -> Array:
+        r2: Array = 1 - (error / self.data.design.table.target_column.deviation[0]) ** 2
+        return r2
 
     def predict(self, features: Array, theta: Array) -> Array:
         scores = theta @ self.data.design.expand(features).T

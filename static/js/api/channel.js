@@ -9,7 +9,7 @@ import { Refusal, request, Unavailable } from "./client.js";
 const SLOW_MS = 300;
 const LONGEST_RETRY_SECONDS = 4;
 
-/** The channels that the user is waiting for, or has cancelled. The status notice reads it. */
+/** The channels that the user is waiting for, has cancelled, or may try again. The status notice reads it. */
 export const waiting = new Set();
 
 /** @template {ChannelSource} Source */
@@ -20,7 +20,7 @@ export class Channel {
   input = null;
   /** @type {Refusal | null} Why the wanted input has no answer. */
   error = null;
-  /** @type {"slow" | "offline" | "busy" | "cancelled" | null} */
+  /** @type {"slow" | "offline" | "busy" | "cancelled" | "failed" | null} */
   delay = null;
 
   /** @type {(input: any, signal: AbortSignal) => Promise<any>} */
@@ -73,12 +73,18 @@ export class Channel {
     this.#setDelay(null);
   }
 
+  /** Drops the last answer, which must no longer stand in for the wanted one. */
+  forget() {
+    this.answer = this.input = this.#answeredKey = null;
+  }
+
   cancel() {
     this.#abort();
     this.#setDelay("cancelled");
   }
 
   retry() {
+    if (this.error) this.error = this.#settledKey = null;
     if (!this.#flight) this.#fly();
   }
 
@@ -104,7 +110,7 @@ export class Channel {
 
   async #fly() {
     const { signal } = this.#flight = new AbortController();
-    if (this.delay === "cancelled") this.#setDelay(null);
+    if (this.delay === "cancelled" || this.delay === "failed") this.#setDelay(null);
     let failures = 0;
     while (this.#settledKey !== this.#wanted.key) {
       const { key, input } = this.#wanted;
@@ -128,7 +134,7 @@ export class Channel {
       redraw();
     }
     this.#flight = null;
-    this.#setDelay(null);
+    this.#setDelay(this.error?.isFailure ? "failed" : null);
   }
 }
 

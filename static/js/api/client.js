@@ -1,7 +1,7 @@
 // The one way to the server.
 
 import { FIELDS } from "../core/fields.js";
-import { language } from "../core/i18n.js";
+import { language, t } from "../core/i18n.js";
 import { cellCount, keyOf, mergePatch } from "../core/patch.js";
 import { transport } from "./transport.js";
 
@@ -16,9 +16,14 @@ export class Refusal extends Error {
       message: msg,
       context: ctx ?? {},
     }));
-    super(problems[0]?.message ?? `HTTP ${status}`);
+    super(problems[0]?.message ?? t("app.failed"));
     this.status = status;
     this.problems = problems;
+  }
+
+  /** The fault is the server's and not the request's, so asking again may work. */
+  get isFailure() {
+    return this.status >= 500;
   }
 }
 

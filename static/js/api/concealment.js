@@ -22,7 +22,7 @@ const firstStep = (arrays) => mapValues(arrays, (value) => Array.isArray(value) 
 /** @param {Run} run @returns {Run} */
 function withoutVerdict({ descent, ...run }) {
   const figures = mapValues(run.analysis, (value, name) => TELLING.includes(name) ? blank(value) : value);
-  const analysis = { ...figures, steps_needed: NaN, factors: null, minimizer: null };
+  const analysis = { ...figures, steps_needed: NaN, hessian: null, factors: null, minimizer: null };
   const words = { title: t("views.concealed_title"), message: t("views.concealed_message") };
   const final = { ...descent?.final, stopped_by: UNTOLD, reached_at: NaN };
   const rest = { analysis, final, findings: [], best_model: mapValues(descent?.best_model, blank) };

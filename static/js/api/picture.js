@@ -5,7 +5,7 @@ import { coordinatesOf, keyOf } from "../core/patch.js";
 import { Channel } from "./channel.js";
 import { carriesLargeTable, request } from "./client.js";
 
-const POINTS_AT_REST = 1000;
+const POINTS_AT_REST = 1001; // every step of the k slider's longest run
 const POINTS_IN_A_DRAG = 150;
 
 /** @param {Api.Experiment} experiment */

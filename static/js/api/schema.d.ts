@@ -33,6 +33,7 @@ declare namespace Api {
     steps_needed: number | null;
     default_learning_rate: number;
     eigenvalues: (number | null)[] | null;
+    hessian: ((number | null)[])[] | null;
     factors: (number | null)[] | null;
     condition: number | null;
     direct_learning_rate: number | null;
@@ -175,6 +176,7 @@ declare namespace Api {
     modes?: ((number | null)[])[];
     curvature?: ((number | null)[])[];
     model?: ((number | null)[])[];
+    score?: (number | null)[];
     boundary?: number[][][][];
     batch_rows?: number[][];
     fan?: (((number | null)[])[])[];

@@ -4,12 +4,14 @@ import { redraw } from "../core/frame.js";
 import { coordinatesOf, keyOf, mergePatch } from "../core/patch.js";
 import { rescaled, scalingOf } from "../core/scaling.js";
 import { MAX_PINS } from "../core/shape.js";
-import { getGesture, getSpace, getState } from "../core/store.js";
+import { acceptEdits, getGesture, getSpace, getState, takeBack } from "../core/store.js";
 import { Channel } from "./channel.js";
 import { concealed } from "./concealment.js";
 import { lookUp } from "./lookups.js";
-import { descentRequest, pictureChannel } from "./picture.js";
+import { methodOf } from "./optimizers.js";
+import { descentRequest, pictureChannel, settingOf } from "./picture.js";
 import { indexAt, runOf } from "./runs.js";
+import { pageChannel, withEveryStep } from "./steps.js";
 
 const PAUSE_MS = 220;
 // Pinned runs differ in dashes as well as in colour.
@@ -23,6 +25,8 @@ const pinned = Array.from({ length: MAX_PINS }, () => new Channel("descent"));
 /** @type {View} */
 let view = null;
 let moved = {};
+/** The experiment that `picture` was last asked for. */
+let asked = null;
 
 /** What was last drawn. */
 export const currentView = () => view;
@@ -48,13 +52,24 @@ function hasPaused(experiment) {
   return moved.rested;
 }
 
-/** A second run on the same axes, or null while it is of another problem. */
+/** A second run on the same axes, or null while its answer is that of another problem or another method. */
 function besideRun(channel, experiment, shown, { dragging, hold }) {
   if (!experiment) channel.stop();
   else if (!hold) channel.want(descentRequest(experiment, dragging));
   const matches = experiment && shown && channel.answer && !channel.error &&
-    coordinatesOf(channel.input) === coordinatesOf(shown.experiment);
+    isAlike(channel.input, { ...experiment, ...settingOf(shown.experiment) });
   return matches ? runOf(channel.answer) : null;
+}
+
+/** Whether two requests differ only in what a slider changes, so that one may stand for the other for a moment. */
+const isAlike = (a, b) =>
+  coordinatesOf(a) === coordinatesOf(b) && methodOf(a) === methodOf(b) && keyOf(a.batch) === keyOf(b.batch);
+
+/** A refused edit is taken back. An experiment that came refused has no picture, not even the one before it. */
+function heedRefusal() {
+  const { error, answer } = picture;
+  if (!error || error.isFailure || getGesture() || asked !== getSpace().experiment) return;
+  if (!takeBack(error) && keyOf(answer?.experiment) !== keyOf(asked)) picture.forget();
 }
 
 /** The same steps at the same η, with every row in each. @param {Picture} picture */
@@ -76,18 +91,23 @@ function twinOf(shown, aspect, dragging) {
   return twin.answer?.tab === tab && !twin.error ? { ...twin.answer, run: runOf(twin.answer.descent) } : null;
 }
 
-/** @param {number} aspect The main plot's width over its height. @returns {View} */
-export function refreshView(aspect) {
+/** `aspect` is the main plot's width over its height. `listsSteps` is that of the open side view. @returns {View} */
+export function refreshView(aspect, listsSteps = false) {
+  heedRefusal();
   const [state, space, gesture] = [getState(), getSpace(), getGesture()];
   const { experiment } = space;
   const dragging = gesture !== null && !PLAYBACK.includes(gesture);
-  const shown = experiment && picture.answer?.tab === state.tab ? picture.answer : null;
-  const fresh = shown !== null && keyOf(shown.experiment) === keyOf(experiment);
+  const answered = experiment && picture.answer?.tab === state.tab ? picture.answer : null;
+  const fresh = answered !== null && keyOf(answered.experiment) === keyOf(experiment);
+  if (fresh) acceptEdits();
+  const needsPage = fresh && !gesture && (space.step !== null || listsSteps);
+  const shown = withEveryStep(needsPage ? answered : null, space.step ?? Infinity) ?? answered;
   const lookedUp = shown && !fresh ? lookUp(experiment, shown) : null;
   const hold = dragging && !hasPaused(experiment) && (lookedUp !== null || fresh);
 
   if (!experiment) picture.stop();
   else if (!hold) {
+    asked = experiment;
     picture.want({ tab: state.tab, experiment, window: space.window, aspect, gesture: dragging && gesture });
   }
 
@@ -104,9 +124,16 @@ export function refreshView(aspect) {
 
   const fullBatch = shown?.experiment.batch && fullBatchOf(shown);
 
-  const timeline = [run, ...pins.map((pin) => pin.run)].filter(Boolean)
+  const timeline = [lookedUp ?? (answered && runOf(answered.descent)), ...pins.map((pin) => pin.run)].filter(Boolean)
     .reduce((longest, { step }) => step.at(-1) > longest.at(-1) ? step : longest, [0]);
-  const step = Math.min(space.step ?? Infinity, timeline.at(-1));
+  const wanted = Math.min(space.step ?? Infinity, timeline.at(-1));
+  // At rest it is a step that the run holds, so that every figure is of that step.
+  const step = gesture || !run
+    ? wanted
+    : wanted > run.step.at(-1)
+    ? Math.floor(wanted)
+    : run.step[indexAt(run, wanted)];
+  const channels = [picture, twin, companion, pageChannel, ...pinned];
   view = concealed({
     state,
     space,
@@ -125,7 +152,8 @@ export function refreshView(aspect) {
     step,
     index: run ? indexAt(run, step) : 0,
     timeline,
-    pending: [picture, twin, companion, ...pinned].some((channel) => channel.pending),
+    pending: channels.some((channel) => channel.pending),
+    late: channels.filter((channel) => channel.delay && !channel.fresh),
     showsVerdict: true,
     showsPath: true,
     sliderAnalysis: shown?.descent.analysis ?? null,

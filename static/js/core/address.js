@@ -19,11 +19,12 @@ let latest = 0;
 let pushPending = false;
 let announcedTable;
 
-function remember(state) {
+/** `from` is the address that this entry followed. */
+function remember(state, from = history.state?.from) {
   const id = Math.random();
   states.set(id, state);
   if (states.size > REMEMBERED_ENTRIES) states.delete(states.keys().next().value);
-  return { id, fragments, ticket: receipt };
+  return { id, from, fragments, ticket: receipt };
 }
 
 async function write({ push }) {
@@ -39,9 +40,12 @@ async function write({ push }) {
   fragments = { ...fragments, [state.tab]: fragment };
   const isNew = !complete || location.hash !== `#${fragment}`;
   // A frame shares its history with the page around it, whose Back button must keep working.
-  const method = pushPending && isNew && window === window.top ? "pushState" : "replaceState";
+  const mayPush = pushPending && isNew && window === window.top;
+  // An entry whose edit was taken back repeats the one before it, and is used again.
+  const isSpare = complete && location.hash === history.state?.from;
   pushPending = false;
-  history[method](remember(state), "", `#${fragment}`);
+  if (mayPush && !isSpare) history.pushState(remember(state, location.hash), "", `#${fragment}`);
+  else history.replaceState(remember(state), "", `#${fragment}`);
 
   const table = shot.space.experiment?.problem.table;
   const key = receipt ? "mydata.kept_here" : "app.table_too_large";

@@ -2,13 +2,21 @@
 
 import { config } from "./config.js";
 import { formatNumber, parseNumber } from "./numbers.js";
+import { stored } from "./stored.js";
 
+const BOX_CHARACTERS = 10;
+const chosen = stored("localStorage", "language");
 let lang, entries, marks;
 
 export const language = () => lang;
 export const number = (value, options) => formatNumber(value, marks, options);
-export const editable = (value, limit) =>
-  number(value, { typed: true, digits: Number.isSafeInteger(value) ? 16 : 5, small: 1e-3, limit });
+
+/** For a box: exactly the value if that fits, and else five digits that are on the same side of `limit`. */
+export function editable(value, limit) {
+  const write = (digits) => number(value, { typed: true, digits, small: 1e-3, limit });
+  return Number.isSafeInteger(value) || write(15).length <= BOX_CHARACTERS ? write(15) : write(5);
+}
+
 export const parse = (text) => parseNumber(text, marks);
 export const vector = (values, options) => `(${values.map((value) => number(value, options)).join(t("app.list"))})`;
 
@@ -32,11 +40,27 @@ export function translate(element) {
   if (element.matches("button")) element.title = t(label);
 }
 
-export async function setLanguage(code) {
+async function setLanguage(code) {
   entries = await (await fetch(config.catalogues[code])).json();
   lang = document.documentElement.lang = code;
   marks = { decimal: t("app.decimal"), group: t("app.group") };
   document.querySelectorAll("[data-t], [data-t-label]").forEach(translate);
 }
 
-await setLanguage(config.lang);
+/** The reader's own choice: it is remembered, and stays in the address whatever Back brings. */
+export async function chooseLanguage(code) {
+  await setLanguage(code);
+  chosen.write(code);
+  keepInAddress();
+  addEventListener("popstate", keepInAddress);
+}
+
+function keepInAddress() {
+  const url = new URL(location.href);
+  url.searchParams.set("lang", lang);
+  history.replaceState(history.state, "", url);
+}
+
+// A link's language comes first, then the last choice made in this browser, then the browser's own.
+const isChosen = !new URLSearchParams(location.search).has("lang") && Object.hasOwn(config.catalogues, chosen.read());
+await setLanguage(isChosen ? chosen.read() : config.lang);

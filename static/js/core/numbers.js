@@ -21,7 +21,8 @@ export function extent(values) {
 
 /** The fewest digits, from `digits` up, with which `value` stays on its own side of `limit`. */
 function digitsBeside(value, limit, digits) {
-  const side = Math.sign(value - limit);
+  // Within a few roundings of the limit, a value is at it.
+  const side = Math.abs(value - (limit ?? NaN)) > 1e-14 * Math.abs(value) ? Math.sign(value - limit) : 0;
   while (side && digits < MOST_DIGITS && Math.sign(roundTo(value, digits) - limit) !== side) digits++;
   return digits;
 }

@@ -16,7 +16,15 @@ export const inNewCoordinates = (problem) => ({
   optimizer: { learning_rate: null, headroom: HEADROOM },
 });
 
+/** Choosing the scaling that is on already changes nothing. */
 export function rescaled({ problem }, field, scaling) {
+  if (settingAt({ problem }, `problem.${field}`) === scaling) return {};
   const divisor = scaling === "divide" ? { divisor: problem.divisor ?? DEFAULT_DIVISOR } : {};
   return inNewCoordinates({ [field]: scaling, ...divisor });
 }
+
+/** @param {Api.Term} term */
+export const isScaled = ({ shift, scale }) => shift !== 0 || scale !== 1;
+
+/** Whether θ differs from the coefficients in the data's own units. @param {Api.DataView | null} data */
+export const hasScaledTheta = (data) => Boolean(data && [...data.terms, data.target_term].some(isScaled));

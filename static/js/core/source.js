@@ -9,6 +9,7 @@
  * @property {string} [title]
  * @property {Api.Upload} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
  * @property {object} [attempt]
+ * @property {number} [fileId] That of the attempt, which stays when points are edited.
  * @property {string} [language] That of the reader's notes.
  * @property {string} [credit]
  *
@@ -24,7 +25,7 @@ function sourceFrom(names, table, more) {
 
 /** @returns {Source} @param {Api.Upload} upload */
 export const uploadedSource = (upload, attempt) =>
-  sourceFrom(upload.preview.header, upload.table, { title: attempt.name, upload, attempt });
+  sourceFrom(upload.preview.header, upload.table, { title: attempt.name, upload, attempt, fileId: attempt.id });
 
 /**
  * A built-in table becomes the user's own, under the names that she reads. @returns {Source}
@@ -52,6 +53,20 @@ export function sourceOf(problem) {
     sources.set(problem.table, sourceFrom(names, problem.table));
   }
   return sources.get(problem.table);
+}
+
+export const setSource = (table, source) => sources.set(table, source);
+
+/**
+ * A regression's table with `edit(cells, name)` applied to each column. The file's other columns are edited alike.
+ * @param {Api.Experiment["problem"]} problem
+ */
+export function editedTable(problem, edit) {
+  const { columns, title, credit, fileId } = sourceOf(problem);
+  const all = Object.fromEntries([...columns].map(([name, cells]) => [name, edit(cells, name)]));
+  const table = Object.fromEntries(Object.keys(problem.table).map((name) => [name, all[name]]));
+  sources.set(table, sourceFrom([...columns.keys()], all, { title, credit, fileId }));
+  return table;
 }
 
 /** Only the chosen columns, so that a link gives away no others. */

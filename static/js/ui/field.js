@@ -3,8 +3,8 @@
 import { h, setAttribute, setText } from "../core/dom.js";
 import { kept } from "../core/html.js";
 import { editable, parse, t } from "../core/i18n.js";
+import { typedInto, whyUnused } from "./typing.js";
 
-const TYPING_MS = 600;
 const reasons = new WeakMap();
 let notes = 0;
 
@@ -25,42 +25,13 @@ export function explain(field, source, message) {
 }
 
 /**
- * Calls `commit` at Enter or on leaving the box, and after a pause in typing if `isComplete` says so.
- * Returns `show(text)`, which sets the box when the text changes, but never under the fingers of whoever typed it.
- */
-export function typedInto(input, commit, isComplete) {
-  let timer, shown, committed;
-  let dirty = false;
-  const send = () => {
-    clearTimeout(timer);
-    if (!dirty) return;
-    dirty = false;
-    committed = input.value;
-    commit(input.value);
-  };
-  input.addEventListener("input", () => {
-    dirty = true;
-    clearTimeout(timer);
-    timer = setTimeout(() => isComplete(input.value) && send(), TYPING_MS);
-  });
-  input.addEventListener("change", send);
-  input.addEventListener("keydown", ({ key }) => key === "Enter" && send());
-  return (text, isEcho = (typed) => typed === text) => {
-    if (text === shown) return false;
-    shown = text;
-    if (dirty || (input.value === committed && isEcho(committed))) return false;
-    input.value = text;
-    return true;
-  };
-}
-
-/**
  * `path` is the request's field, such as "optimizer.learning_rate": the server's objections to it appear here.
- * `onCommit` gets a number, or null when an `optional` box is emptied. Other properties go to the input.
+ * `onCommit` gets a number, or null when an `optional` box is emptied. With `thousands`, 1,100 is over a thousand;
+ * without, it could be 1.1, and the box asks. `part` is as for `typedInto`. Other properties go to the input.
  * @param {{path?: string, onCommit: (value: number | null) => void} & Record<string, any>} options
  * @returns {{element: HTMLElement, input: HTMLInputElement, show: (value, placeholder?, limit?) => void}}
  */
-export function numberBox({ path, integer, optional, onCommit, ...properties }) {
+export function numberBox({ path, integer, thousands = integer, optional, part, onCommit, ...properties }) {
   const input = h("input", {
     type: "text",
     autocomplete: "off",
@@ -69,22 +40,26 @@ export function numberBox({ path, integer, optional, onCommit, ...properties }) 
     ...properties,
   });
   const element = h("div", { class: "field", "data-path": path }, input);
-  const objection = (value) =>
-    Number.isNaN(value) ? "controls.not_a_number" : integer && !Number.isInteger(value) ? "controls.not_whole" : null;
-  let fault = null;
+  const read = (text) => optional && !text.trim() ? null : parse(text);
 
-  const showText = typedInto(input, (text) => {
-    const value = optional && !text.trim() ? null : parse(text);
-    fault = value === null ? null : objection(value);
-    explain(element, "typed", fault && t(fault));
-    if (!fault) onCommit(value);
-  }, (text) => parse(text) !== 0 && !objection(parse(text)));
+  function objection(text) {
+    const value = read(text);
+    if (Number.isNaN(value)) return t("controls.not_a_number");
+    if (integer && !Number.isInteger(value ?? 0)) return t("controls.not_whole");
+    const asDecimal = Number(text.replace(",", "."));
+    const isAmbiguous = !thousands && /^\s*[-+]?\d+,\d{3}\s*$/.test(text) && asDecimal !== value;
+    return isAmbiguous ? t("controls.ambiguous", { small: editable(asDecimal), large: editable(value) }) : null;
+  }
+
+  const isValid = (text) => !objection(text);
+  const isComplete = (text) => Boolean(read(text)) && isValid(text); // 0 is mostly the start of 0.5
+  const showText = typedInto(input, (text) => onCommit(read(text)), isComplete, { isValid, part });
 
   function show(value, placeholder, limit) {
-    const isSet = value !== null && value !== undefined;
-    const isEcho = (typed) => document.activeElement === input && (isSet ? parse(typed) === value : !typed.trim());
-    if (showText(isSet ? editable(value, limit) : "", isEcho)) fault = null;
-    explain(element, "typed", fault && t(fault));
+    value ??= null;
+    const isEcho = (typed) => read(typed) === value;
+    const unused = showText(value === null ? "" : editable(value, limit), { basis: String(value), isEcho });
+    explain(element, "typed", unused && (objection(unused.text) ?? whyUnused(unused)));
     setAttribute(input, "placeholder", placeholder);
   }
   return { element, input, show };

@@ -51,14 +51,18 @@ export function play(place = getSpace().step === null ? 0 : placeOf(currentView(
 
 export const togglePlay = () => isPlaying() ? pause() : play();
 
-/** Moves by `count` entries of the timeline. Returns false when it is at that end already. */
-export function stepBy(count) {
+/** Shows a step, or the nearer end of the run. */
+export function showStep(step) {
   pause();
-  const { timeline } = currentView();
-  const from = placeOf(timeline, getSpace().step);
-  const to = clamp(from + count, 0, timeline.length - 1);
-  goTo(to);
-  return to !== from;
+  updateSpace({ step: step >= currentView().timeline.at(-1) ? null : Math.max(0, step) }, { replace: true });
+}
+
+/** Moves by `count` steps. Returns false when it is at that end already. */
+export function stepBy(count) {
+  const last = currentView().timeline.at(-1);
+  const from = Math.floor(Math.min(getSpace().step ?? last, last));
+  showStep(from + count);
+  return clamp(from + count, 0, last) !== from;
 }
 
 /** @returns {Render} */
@@ -67,9 +71,11 @@ export function mountPlayer() {
   slide(scrub, "scrub", (place) => goTo(place, "scrub"));
   const stepper = (name, count) => iconButton(name, t(`controls.${name}`), () => stepBy(count), `step-${name}`);
 
-  return ({ timeline, step, showsPath, run }) => {
+  return ({ timeline, step, index, gesture, showsPath, run }) => {
     const place = placeOf(timeline, step);
-    const [now, last] = [timeline[place], timeline.at(-1)].map((value) => number(value, { digits: 3 }));
+    const [end, reached] = [timeline.at(-1), gesture ? Math.max(timeline[place], run?.step[index] ?? 0) : step];
+    // A step of a very long run is written out, so that it differs from its neighbours.
+    const [now, last] = [number(reached, { digits: gesture || reached === end ? 3 : 13 }), number(end, { digits: 3 })];
     const [text, action] = [t("controls.step_of", { step: now, last }), isPlaying() ? "pause" : "play"];
     setAttribute(scrub, "max", timeline.length - 1);
     if (scrub.valueAsNumber !== place) scrub.valueAsNumber = place;

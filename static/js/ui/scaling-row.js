@@ -2,8 +2,9 @@
 
 import { glyph, html, render } from "../core/html.js";
 import { number, t } from "../core/i18n.js";
+import { mergePatch } from "../core/patch.js";
 import { rescaled, scalingOf } from "../core/scaling.js";
-import { getSpace, patchExperiment, updateSpace } from "../core/store.js";
+import { editExperiment, getSpace, updateSpace } from "../core/store.js";
 
 const CHOICES = ["none", "center", "minmax", "standard"];
 
@@ -13,7 +14,7 @@ const toggleTwin = () => updateSpace({ twin: !getSpace().twin, surface: false })
 /** @param {View} view */
 export function scalingRow({ space, data, experiment }) {
   const choice = (scaling) => {
-    const choose = () => patchExperiment(rescaled(getSpace().experiment, "scaling", scaling));
+    const choose = () => editExperiment((now) => mergePatch(now, rescaled(now, "scaling", scaling)));
     const [isOn, name] = [scaling === scalingOf(space.experiment), t(`options.scaling_${scaling}`)];
     return html`<button data-scaling=${scaling} aria-pressed=${isOn} @click=${choose}>${name}</button>`;
   };

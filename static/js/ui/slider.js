@@ -9,19 +9,37 @@ import { patchExperiment } from "../core/store.js";
 import { endGestureSoon, keepGesture } from "./arrows.js";
 import { numberBox } from "./field.js";
 
+/** A finger that has gone this far sideways is sliding, and not scrolling the page. */
+const SLIDE_PIXELS = 8;
+
 /** Calls `onSlide` at each move of a range input. One drag, or one run of key presses, is the gesture `name`. */
 export function slide(range, name, onSlide) {
-  let pressed = false;
-  range.addEventListener("pointerdown", () => pressed = true);
+  /** @type {{x: number, mayScroll: boolean, index?: number} | null} */
+  let press = null;
+  const follow = () => {
+    press.mayScroll = false;
+    if (press.index !== undefined) onSlide(press.index, true);
+  };
+  range.addEventListener("pointerdown", ({ clientX, pointerType }) => {
+    press = { x: clientX, mayScroll: pointerType === "touch" };
+  });
+  range.addEventListener("pointermove", ({ clientX }) => {
+    if (press?.mayScroll && Math.abs(clientX - press.x) > SLIDE_PIXELS) follow();
+  });
+  // A scroll ends in `pointercancel`, so this is a tap.
+  range.addEventListener("pointerup", () => press?.mayScroll && follow());
   for (const type of ["pointerup", "touchend", "touchcancel", "blur"]) {
     addEventListener(type, () => {
-      if (pressed) endGestureSoon(name, 0); // after the last `input` of this press
-      pressed = false;
+      if (press) endGestureSoon(name, 0); // after the last `input` of this press
+      press = null;
     });
   }
   range.addEventListener("input", () => {
-    onSlide(range.valueAsNumber, pressed);
-    pressed ? keepGesture() : endGestureSoon(name);
+    redraw(); // which puts the thumb back, unless the move is followed
+    if (press) press.index = range.valueAsNumber;
+    if (press?.mayScroll) return;
+    onSlide(range.valueAsNumber, press !== null);
+    press ? keepGesture() : endGestureSoon(name);
   });
 }
 
@@ -39,6 +57,7 @@ export function placeAmong(stops, value) {
  * @param {string} options.title A catalogue key.
  * @param {string} [options.symbol]
  * @param {boolean} [options.integer]
+ * @param {boolean} [options.thousands]
  * @param {boolean} [options.optional]
  * @param {string} [options.lookup] The look-up that answers a drag.
  * @param {object} [options.also] Merged into each patch.

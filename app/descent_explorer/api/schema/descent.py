@@ -57,6 +57,8 @@ class Details(TypedDict):
     """The Hessian's eigenvalues at this point, for a formula that is not quadratic."""
     model: NotRequired[FigureRows]
     """The intercept, then the coefficients, in the data's own units."""
+    score: NotRequired[Figures]
+    """R² on the training rows, or a logistic model's accuracy."""
     boundary: NotRequired[list[list[NumberRows]]]
     """The decision boundary in the data's own units, for a logistic model of two features."""
     batch_rows: NotRequired[list[Integers]]
@@ -108,6 +110,8 @@ class Analysis(RunAnalysis):
     """The η that is used when none is given."""
     eigenvalues: Figures | None
     """Of the Hessian, largest first. Where it varies, at the minimiser if one is known, else at the last point."""
+    hessian: FigureRows | None
+    """Of a quadratic cost with at most four parameters."""
     factors: Figures | None
     """1 − ηλ for each eigenvalue."""
     condition: Figure

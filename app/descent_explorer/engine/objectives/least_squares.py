@@ -41,10 +41,10 @@ class LeastSquares(Quadratic):
     def row_curvature(self) -> float:
         return 2 * self._weight * (self.design.largest_row + float(self._penalty.max()))
 
-    def scores(self, theta: Array, cost: float) -> tuple[float, float]:
+    def scores(self, theta: Array, cost: Array) -> tuple[Array, Array]:
         """The root-mean-square error in the target's own units, from the cost at θ; and no accuracy."""
-        squared = max(cost / self._weight - float(self._penalty * theta @ theta), 0)
-        return float(np.sqrt(squared) * self.design.target_scaling.scale[0]), np.nan
+        squared = np.maximum(cost / self._weight - np.vecdot(self._penalty * theta, theta), 0)
+        return np.sqrt(squared) * self.design.target_scaling.scale[0], np.full_like(cost, np.nan)
 
     def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
         """The cost on other rows, without the penalty, on the same scale as the training cost."""

@@ -72,9 +72,11 @@ class Logistic(Objective):
     def row_curvature(self) -> float:
         return self.design.largest_row / 4 + 2 * float(self._penalty.max())
 
-    def scores(self, theta: Array, cost: float) -> tuple[float, float]:
+    def scores(self, theta: Array, cost: Array) -> tuple[Array, Array]:
         """No root-mean-square error; and the accuracy."""
-        return np.nan, float(((self.design.matrix @ theta > 0) == (self.design.targets == 1)).mean())
+        matrix, is_high = self.design.matrix, self.design.targets == 1
+        accuracy = in_blocks(lambda points: ((points @ matrix.T > 0) == is_high).mean(axis=-1), theta, len(matrix))
+        return np.full_like(cost, np.nan), accuracy
 
     def held_out_cost(self, features: Array, targets: Array) -> Callable[[Array], Array]:
         signed = self._sign(self.design.expand(features), targets)

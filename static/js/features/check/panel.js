@@ -5,8 +5,9 @@ import { memo, redraw } from "../../core/frame.js";
 import { language, number, t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
 import { keyOf } from "../../core/patch.js";
-import { numberBox, typedInto } from "../../ui/field.js";
+import { numberBox } from "../../ui/field.js";
 import { scrollingTable } from "../../ui/table.js";
+import { typedInto } from "../../ui/typing.js";
 import { channel, checkOf, observe, observedIn } from "./checked.js";
 import { isFinite, readLog, thinned } from "./log.js";
 

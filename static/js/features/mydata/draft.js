@@ -9,7 +9,7 @@ import { OPENINGS } from "../../core/openings.js";
 import { mergePatch } from "../../core/patch.js";
 import { scalingOf } from "../../core/scaling.js";
 import { columnsOf, datasetSource, defaultChoice, sourceOf, tableOf, uploadedSource } from "../../core/source.js";
-import { getSpace, getState, openSpace, update } from "../../core/store.js";
+import { getSpace, getState, openSpace, restore, update } from "../../core/store.js";
 
 export const TAB = "mydata";
 const FIRST_CODE = { scaling: "standard", loss: "mse", rate: null };
@@ -24,6 +24,8 @@ export const draft = {
   code: FIRST_CODE,
   /** The latest file or pasted text, with the reading options that the user chose: {id, name, content, options}. */
   attempt: null,
+  /** Run was pressed while the attempt was being read. */
+  runsWhenRead: false,
 };
 
 export function change(fields) {
@@ -32,12 +34,18 @@ export function change(fields) {
 }
 
 export const reader = new Channel(({ content, options }, signal) => request("tables", content, signal, options));
-let filesSeen = 0;
 // The problem that the draft began from. While it stands, leaving the stage and coming back finds the draft as it was.
 let basis = null;
 
-export const isExample = ({ problem }) => problem.table === OPENINGS[TAB].experiment.problem.table;
-const isSameFile = (a, b) => a === b || (a?.attempt !== undefined && a.attempt.id === b?.attempt?.id);
+export const isExample = ({ problem }) => sourceOf(problem) === sourceOf(OPENINGS[TAB].experiment.problem);
+export const isSameFile = (a, b) => a === b || (a?.fileId !== undefined && a.fileId === b?.fileId);
+
+/** The latest attempt has given no table yet, so `source` is not what the user is asking about. */
+export const isUnread = () => draft.attempt !== null && draft.attempt !== draft.source?.attempt;
+
+/** Gives up that attempt, for the table before it. */
+export const keepSource = () => change({ attempt: draft.source?.attempt ?? null, runsWhenRead: false });
+
 export const isTooLarge = (attempt) => attempt?.content.size > config.limits.file_bytes;
 
 /** Shows the stage, on the table that is in use. */
@@ -45,31 +53,30 @@ export function open() {
   if (getState().tab !== TAB) update({ tab: TAB });
   if (draft.isOpen) return;
   const { experiment } = getSpace();
-  const { problem, optimizer } = experiment;
+  const { problem } = experiment;
   if (problem === basis) return change({ isOpen: true });
   basis = problem;
   const source = sourceOf(problem);
   const code = { scaling: scalingOf(experiment), loss: problem.loss ?? "mse" };
-  // A step that the user gave here describes her code, and outlives the table; one that suited a table does not.
-  const isTyped = optimizer?.learning_rate === draft.code.rate;
   change({
     isOpen: true,
     source,
     choice: source && { ...columnsOf(problem), model: problem.model ?? "linear" },
-    code: isExample(experiment) ? FIRST_CODE : { ...code, rate: isTyped ? draft.code.rate : null },
+    // The step that she gave here describes her code, whatever the explorer has run since.
+    code: { ...(isExample(experiment) ? FIRST_CODE : code), rate: draft.code.rate },
     attempt: source?.attempt ?? null,
   });
 }
 
 export function close() {
   reader.stop();
-  change({ isOpen: false });
+  change({ isOpen: false, runsWhenRead: false });
 }
 
 /** `content` is a Blob; pasted text has no `name`. */
 export function read(content, name) {
   open();
-  change({ attempt: { id: ++filesSeen, name, content, options: {} } });
+  change({ runsWhenRead: false, attempt: { id: Date.now(), name, content, options: {} } });
 }
 
 /** Reads the latest file again with one option settled, or with null left to the reader. */
@@ -108,7 +115,8 @@ export function run() {
     { ...kept, problem: { ...kept.problem, ...experimentOf(source, choice).problem } },
     { problem: { scaling, loss }, optimizer: { learning_rate: rate } },
   );
-  openSpace(TAB, { experiment, side: isSameTable ? space.side : null });
+  if (isSameTable) restore({ tab: TAB, space: { experiment, side: space.side } });
+  else openSpace(TAB, { experiment });
   basis = null;
   close();
 }

@@ -7,10 +7,9 @@ import { byId, h } from "../../core/dom.js";
 import { html } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { notifyRefusal } from "../../core/notices.js";
-import { OPENINGS } from "../../core/openings.js";
 import { TABS } from "../../core/plugins.js";
-import { openSpace } from "../../core/store.js";
-import { close, read, runDataset, TAB } from "./draft.js";
+import { read, runDataset } from "./draft.js";
+import { drawPoints } from "./drawing.js";
 
 export const MEGABYTES = config.limits.file_bytes / 2 ** 20;
 // A browser takes seconds to lay out a longer text in a box.
@@ -36,11 +35,6 @@ function takeFile({ target: input }) {
   const [file] = input.files;
   if (file) read(file, file.name);
   input.value = ""; // or the same file, corrected, could not be chosen again
-}
-
-function drawPoints() {
-  openSpace(TAB, OPENINGS[TAB]);
-  close();
 }
 
 /** @param {Api.DatasetSummary} dataset */

@@ -4,21 +4,24 @@ import { fitted, thetaShown, zip } from "../../api/runs.js";
 import { padded, roundStep } from "../../chart/axes.js";
 import { Chart } from "../../chart/chart.js";
 import { dots, line } from "../../chart/marks.js";
-import { h, loadStyle, patch, setAttribute } from "../../core/dom.js";
+import { h, loadStyle, patch, setAttribute, setText, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { html, iconButton, render } from "../../core/html.js";
 import { t, vector } from "../../core/i18n.js";
 import { clamp, extent, roundTo } from "../../core/numbers.js";
-import { withTable } from "../../core/patch.js";
-import { columnsOf } from "../../core/source.js";
-import { endGesture, getGesture, getSpace, setExperiment } from "../../core/store.js";
+import { OPENINGS } from "../../core/openings.js";
+import { keyOf, mergePatch, withTable } from "../../core/patch.js";
+import { inNewCoordinates } from "../../core/scaling.js";
+import { columnsOf, editedTable } from "../../core/source.js";
+import { editExperiment, endGesture, getGesture, getSpace, openSpace } from "../../core/store.js";
 import { ARROWS, endGestureSoon } from "../../ui/arrows.js";
 import { numberField } from "../../ui/field.js";
+import { isExample, TAB } from "./draft.js";
+import { BLANK_RANGES, blankPoints, drawingOf, FEWEST_POINTS, setBlank } from "./drawing.js";
 
 await loadStyle("css/points.css");
 
 const GESTURE = "points";
-const FEWEST_POINTS = 2;
 const DRAG_PIXELS = 3;
 
 // An edited table inherits the axes of the one before, so that they hold still.
@@ -50,10 +53,16 @@ function frameOf({ problem, points, rows }) {
 /** Replaces each column by `edit(cells, axis)`; `axis` is −1 for a column that is not drawn. */
 function editTable(edit, how) {
   const { problem, names } = scatter();
-  const columns = Object.entries(problem.table).map(([name, cells]) => [name, edit(cells, names.indexOf(name))]);
-  const table = Object.fromEntries(columns);
+  const table = editedTable(problem, (cells, name) => edit(cells, names.indexOf(name)));
   frames.set(table, frames.get(problem.table));
-  setExperiment(withTable(getSpace().experiment, table), how);
+  editExperiment((experiment) => {
+    // The example's η suits the example's points alone. One that the user chose is hers to keep.
+    const isOurs = isExample(experiment) && keyOf(experiment.optimizer) === keyOf(OPENINGS[TAB].experiment.optimizer);
+    return withTable(
+      isOurs ? mergePatch(experiment, { optimizer: inNewCoordinates({}).optimizer }) : experiment,
+      table,
+    );
+  }, how);
 }
 
 /** Round figures; for a logistic model, the nearer of the two classes. */
@@ -71,7 +80,17 @@ function snapped(point) {
 const move = (point, how) =>
   editTable((cells, axis) => point[axis] === undefined ? cells : cells.with(selected, point[axis]), how);
 
+function addToBlank(near) {
+  const points = [...blankPoints(), near.map((value) => Math.round(10 * value) / 10)];
+  if (points.length < FEWEST_POINTS) return setBlank(points);
+  const experiment = drawingOf(points);
+  frames.set(experiment.problem.table, BLANK_RANGES);
+  selected = points.length - 1;
+  openSpace(TAB, { experiment, side: "points" });
+}
+
 function add(near) {
+  if (blankPoints()) return addToBlank(near);
   const point = snapped(near);
   editTable((cells, axis) => [...cells, point[axis] ?? null]);
   selected = scatter().points.length - 1;
@@ -126,6 +145,8 @@ function handles(chart) {
   chart.element.append(layer);
 
   return ({ points, rows }) => {
+    show(layer, rows.length);
+    if (!rows.length) return;
     const place = (i) => `translate:${chart.toPixel(points[i])?.map((pixel) => `${pixel.toFixed(1)}px`).join(" ")}`;
     patch(grips, rows.map((i) => ["span", { "data-row": i, style: place(i) }]));
     setAttribute(handle, "style", place(selected));
@@ -138,15 +159,22 @@ function tools(chart, { names, points, rows }) {
   const step = (name, by) => iconButton(name, t(`mydata.point_${name}`), () => selectNext(by));
   const coordinate = (name, axis) => {
     const [id, onCommit] = [`point-${"xy"[axis]}`, (value) => move({ [axis]: value })];
-    return html`<label for=${id}>${name}</label>${numberField({ id, value: points[selected][axis], onCommit })}`;
+    return html`<label for=${id}>${name}</label>${
+      numberField({ id, thousands: true, part: () => selected, value: points[selected][axis], onCommit })
+    }`;
   };
   const addInMiddle = () => add(Object.values(chart.window).map(([low, high]) => (low + high) / 2));
+  const adder = html`<button id="add-point" class="small" @click=${addInMiddle}>${t("mydata.add")}</button>`;
+  if (blankPoints()) {
+    return html`${adder}<button class="small" @click=${() => setBlank(null)}>${t("app.cancel")}</button>`;
+  }
   return html`
     ${step("back", -1)}${step("forward", 1)}${names.map(coordinate)}
-    <button id="add-point" class="small" @click=${addInMiddle}>${t("mydata.add")}</button>
+    ${adder}
     <button id="delete-point" class="small" ?disabled=${rows.length <= FEWEST_POINTS} @click=${remove}>
       ${t("mydata.delete")}
     </button>
+    <button id="clear-points" class="small" @click=${() => setBlank([])}>${t("mydata.clear")}</button>
   `;
 }
 
@@ -163,23 +191,25 @@ function curveOf(view) {
 export function mount(panel) {
   const chart = new Chart("points", { onPick: add });
   const [placeHandles, toolbar] = [handles(chart), h("div", { class: "point-tools" })];
-  panel.append(chart.element, toolbar, h("p", { id: "points-hint", class: "footnote", t: "mydata.points_hint" }));
+  const hint = h("p", { id: "points-hint", class: "footnote" });
+  panel.append(chart.element, toolbar, hint);
 
   return (view) => {
-    const shown = scatter();
-    const { names, points, rows } = shown;
-    if (!rows.length) return;
-    const [x, y] = frameOf(shown).map((range, axis) => ({ range, title: names[axis] }));
+    const [shown, blank] = [scatter(), blankPoints()];
+    if (!shown.rows.length) return;
+    const [names, points] = blank ? [["x", "y"], blank] : [shown.names, shown.rows.map((i) => shown.points[i])];
+    const [x, y] = (blank ? BLANK_RANGES : frameOf(shown)).map((range, axis) => ({ range, title: names[axis] }));
     chart.draw({
       x,
       y,
       marks: [
-        line(curveOf(view), { color: "path", width: 2.5 }),
-        dots(rows.map((i) => points[i]), { color: "level-ink", size: 4.5 }),
+        !blank && line(curveOf(view), { color: "path", width: 2.5 }),
+        dots(points, { color: "level-ink", size: 4.5 }),
       ],
-      description: t("views.fit_description", { rows: rows.length, target: names[1], step: Math.floor(view.step) }),
+      description: t("views.fit_description", { rows: points.length, target: names[1], step: Math.floor(view.step) }),
     });
-    placeHandles(shown);
+    setText(hint, t(blank ? "mydata.blank_hint" : "mydata.points_hint"));
+    placeHandles(blank ? { points, rows: [] } : shown);
     render(tools(chart, shown), toolbar);
   };
 }

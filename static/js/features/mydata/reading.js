@@ -3,7 +3,7 @@
 import { html, nothing, optionsOf } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { numberField } from "../../ui/field.js";
-import { draft, isTooLarge, overrule, reader } from "./draft.js";
+import { draft, isTooLarge, isUnread, keepSource, overrule, reader } from "./draft.js";
 import { MEGABYTES } from "./intake.js";
 
 const MENUS = {
@@ -34,13 +34,15 @@ function hasStrayText({ text_columns, preview: { header, rows } }) {
 /** Why the latest file gave no table, with the `choices` of the `option` that would settle it. */
 function refusal() {
   if (isTooLarge(draft.attempt)) return { message: t("mydata.too_large", { megabytes: MEGABYTES }) };
+  if (reader.delay === "cancelled") return { message: t("mydata.not_read") };
   if (!reader.error) return null;
   const { message = t("mydata.unreadable"), context = {} } = reader.error.problems[0] ?? {};
   const namesACell = "column" in context && !draft.attempt.options.text_as_missing;
   return { message, ...(context.option ? context : namesACell && STRAY_TEXT) };
 }
 
-export function question() {
+/** `earlier` names the table that was there before. */
+export function question(earlier) {
   const { message, option, choices } = refusal() ?? {};
   if (!message) return nothing;
   const answer = (choice) => html`<button @click=${() => overrule(option, choice)}>${wording(option, choice)}</button>`;
@@ -48,7 +50,8 @@ export function question() {
     <div id="question" role="alert">
       <strong>${t(option ? "mydata.question" : "mydata.refused", { name: titleOf(draft.attempt.name) })}</strong>
       <p>${message}</p>
-      <div class="buttons">${choices?.map(answer)}</div>
+      <div class="buttons">${choices?.map(answer)}
+    <button id="keep-table" class="plain" @click=${keepSource}>${t("mydata.keep", { name: earlier })}</button></div>
     </div>
   `;
 }
@@ -85,7 +88,7 @@ export function reading() {
   const { source, attempt } = draft;
   const chosen = attempt?.options ?? {};
   const upload = attempt && source?.attempt?.id === attempt.id ? source.upload : null;
-  const notes = [...source?.upload?.notes ?? [], source?.credit].filter(Boolean);
+  const notes = isUnread() ? [] : [...source?.upload?.notes ?? [], source?.credit].filter(Boolean);
   const mayRescue = upload && !("text_as_missing" in chosen) && hasStrayText(upload);
   const menus = Object.keys(MENUS).map((option) => menu(option, chosen, upload));
   return html`

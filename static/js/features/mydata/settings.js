@@ -3,12 +3,12 @@
 import { config } from "../../core/config.js";
 import { byId } from "../../core/dom.js";
 import { FIELDS } from "../../core/fields.js";
-import { memo } from "../../core/frame.js";
+import { memo, redrawNow } from "../../core/frame.js";
 import { html, nothing, optionsOf } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { hasTwoValues } from "../../core/source.js";
 import { numberField } from "../../ui/field.js";
-import { change, draft, run } from "./draft.js";
+import { change, draft, isUnread, reader, run } from "./draft.js";
 import { keptRows } from "./preview.js";
 
 const SCALINGS = ["none", "standard", "minmax"];
@@ -40,15 +40,24 @@ function scalingButton(scaling) {
 
 function submit(event) {
   event.preventDefault();
+  redrawNow(); // so that the box has judged what Enter has just sent
   if (byId("code-rate").ariaInvalid) byId("code-rate").focus();
-  else if (!obstacle(draft)) run();
+  else change({ runsWhenRead: true });
+}
+
+/** Call at each redraw of the stage. Run waits for the file that is being read, and is off if that fails. */
+export function runIfReady() {
+  if (!draft.runsWhenRead || (isUnread() && reader.pending)) return;
+  if (isUnread() || obstacle(draft) || byId("code-rate").ariaInvalid) change({ runsWhenRead: false });
+  else run();
 }
 
 export function settings() {
   const { source, choice, code } = draft;
-  const hasClasses = source.columns.has(choice.target) && isBinary(source, choice.target);
-  const fault = obstacle(draft);
-  const remark = fault || (hasClasses ? t("mydata.two_values", { name: choice.target }) : "");
+  const hasClasses = !isUnread() && source.columns.has(choice.target) && isBinary(source, choice.target);
+  const fault = isUnread() ? "" : obstacle(draft);
+  const gradient = choice.model === "linear" ? t(`options.gradient_${code.loss}`) : "";
+  const remark = fault || (hasClasses ? t("mydata.two_values", { name: choice.target }) : gradient);
   const onCommit = (rate) => describe({ rate });
   const rate = numberField({
     id: "code-rate",
@@ -69,7 +78,9 @@ export function settings() {
       <label class="rate"><span>${t("mydata.rate")}</span>${rate}</label>
       ${hasClasses || choice.model === "logistic" ? models : nothing}
       ${choice.model === "linear" ? menu("loss", code.loss, (loss) => describe({ loss })) : nothing}
-      <button id="diagnose" class="primary" ?disabled=${fault}>${t("mydata.run")}</button>
+      <button id="diagnose" class="primary" ?disabled=${fault || (isUnread() && !reader.pending)}>${t(
+        draft.runsWhenRead ? "mydata.waiting" : "mydata.run",
+      )}</button>
       <p id="code-remark" role="status" class=${fault ? "caution" : nothing}>${remark || nothing}</p>
     </form>
   `;

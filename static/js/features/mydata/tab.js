@@ -5,18 +5,20 @@ import { glyph, html, nothing, render } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { sourceOf } from "../../core/source.js";
 import { scalingRow } from "../../ui/scaling-row.js";
-import { close, draft, follow, isExample, open, reader } from "./draft.js";
+import { close, draft, follow, isExample, isUnread, open, reader } from "./draft.js";
+import { followDrawing } from "./drawing.js";
+import { followFile } from "./files.js";
 import { datasets, intake } from "./intake.js";
 import { count, preview } from "./preview.js";
 import { question, reading, titleOf } from "./reading.js";
-import { settings } from "./settings.js";
+import { runIfReady, settings } from "./settings.js";
 
 await loadStyle("css/mydata.css");
 
 function nameOf(source, experiment) {
   if (source === sourceOf(experiment.problem) && isExample(experiment)) return t("mydata.example");
   if (!source) return datasets()?.find(({ id }) => id === experiment.problem.dataset)?.title ?? t("mydata.example");
-  return source.attempt ? titleOf(source.title) : source.title ?? t("mydata.own");
+  return source.fileId ? titleOf(source.title) : source.title ?? t("mydata.own");
 }
 
 /** @param {View} view */
@@ -44,16 +46,20 @@ function rowsOf(view) {
   `;
 }
 
-const sheetOf = (experiment) =>
-  html`
+function sheetOf(experiment) {
+  const { source, attempt } = draft;
+  const name = nameOf(source, experiment);
+  const isOtherFile = isUnread() && attempt.id !== source?.fileId;
+  return html`
     <section class="card sheet" aria-labelledby="table-title" aria-busy=${reader.pending}>
       <header>
-        <h2 id="table-title" tabindex="-1">${nameOf(draft.source, experiment)}</h2>
+        <h2 id="table-title" tabindex="-1">${isOtherFile ? titleOf(attempt.name) : name}</h2>
         <button id="close-table" class="small" @click=${close}>${glyph("back")}${t("mydata.back")}</button>
       </header>
-      ${question()}${draft.source && preview()}${reading()}${draft.source && settings()}
+      ${question(name)}${source && !isOtherFile ? preview() : nothing}${reading()}${source && settings()}
     </section>
   `;
+}
 
 /** Moves the focus; on a phone, also scrolls to the top of what has just appeared. */
 function leaveFor(control, view = document.body) {
@@ -75,6 +81,7 @@ function mountStage(stage) {
     if (wasOpen && !draft.isOpen) queueMicrotask(() => leaveFor(byId("open-table")));
     if (!draft.isOpen) return;
     follow();
+    runIfReady();
     render([intake(), sheetOf(experiment)], stage);
     const outcome = [draft.attempt?.id, Boolean(reader.error)];
     const isNews = draft.attempt && !reader.pending && String(outcome) !== String(announced);
@@ -99,5 +106,8 @@ export function mount(row, stage) {
     render(rowsOf(view), row);
     renderStage(view);
     steadyDiagnosis(view);
+    if (view.gesture) return;
+    followFile(view.space.experiment.problem.table);
+    followDrawing(view.space);
   };
 }

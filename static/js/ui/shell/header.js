@@ -3,7 +3,7 @@
 import { config } from "../../core/config.js";
 import { byId, h, icon, setAttribute, setText } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
-import { language, setLanguage, t } from "../../core/i18n.js";
+import { chooseLanguage, language, t } from "../../core/i18n.js";
 import { notify } from "../../core/notices.js";
 import { ACTIONS, TABS } from "../../core/plugins.js";
 import { update } from "../../core/store.js";
@@ -15,14 +15,6 @@ const unreachable = () => notify("module", { key: "app.part_missing", tone: "war
 function nextLanguage() {
   const codes = Object.keys(config.languages);
   return codes[(codes.indexOf(language()) + 1) % codes.length];
-}
-
-async function switchLanguage() {
-  await setLanguage(nextLanguage());
-  const url = new URL(location.href);
-  url.searchParams.set("lang", language());
-  history.replaceState(history.state, "", url);
-  redraw();
 }
 
 /** A page in another site's frame may be denied storage; the theme is then not remembered. */
@@ -57,7 +49,7 @@ export function mountHeader() {
     }),
   );
   const switcher = byId("language");
-  switcher.onclick = () => switchLanguage().catch(unreachable);
+  switcher.onclick = () => chooseLanguage(nextLanguage()).then(redraw, unreachable);
   byId("theme").onclick = switchTheme;
 
   return ({ state }) => {

@@ -18,6 +18,12 @@ const openSide = (id) => updateSpace({ side: id }, { replace: true });
 export const offeredSides = (view) =>
   Object.keys(SIDE_VIEWS).filter((id) => !SIDE_VIEWS[id].applies || SIDE_VIEWS[id].applies(view));
 
+/** The id of the side view that is open. @param {View} view */
+export function openSideOf(view) {
+  const offered = offeredSides(view);
+  return offered.includes(view.space.side) ? view.space.side : offered[0];
+}
+
 /** The views that go in the menu, which itself takes one of the row's `places`. */
 function foldedOf(ids, places) {
   if (ids.length <= places) return [];
@@ -76,7 +82,7 @@ export function mountSides() {
 
   return (view) => {
     const offered = offeredSides(view);
-    const open = offered.includes(view.space.side) ? view.space.side : offered[0];
+    const open = openSideOf(view);
     render(headerOf(offered, foldedOf(offered, places), open), byId("side-header"));
     for (const { id, entry, panel } of panels) {
       const isWithheld = entry.tellsVerdict && !view.showsVerdict;

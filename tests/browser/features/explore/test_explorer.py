@@ -125,7 +125,7 @@ def test_all_views_follow_the_step_shown(open_page):
     open_side(page, "steps")
     expect(page.locator("#side-steps [aria-current]")).to_contain_text(re.compile(r"380\.5101\.968.*2,502,151\.3"))
     open_side(page, "formulas")
-    expect(page.locator("#formula-current")).to_contain_text("183.54")
+    expect(page.locator("#formula-current")).to_contain_text("101.97")
     open_side(page, "table")
     expect(page.locator("#side-table thead")).to_contain_text("(surface − 68.375) / 25.293")
 

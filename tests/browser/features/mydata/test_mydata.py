@@ -166,6 +166,8 @@ def test_a_failed_upload_loses_nothing_and_an_oversized_one_is_never_sent(open_t
     expect(page.locator("#question")).to_contain_text("20 MB")
     assert not sent
     expect(page.locator("#pasted")).to_have_value(cells)
+    expect(page.locator("#diagnose")).to_be_disabled()
+    page.click("#keep-table")
     click(page, "#diagnose")
     assert best_fit(page) == pytest.approx([1, 2])
 
@@ -212,7 +214,7 @@ def test_a_slow_upload_can_be_cancelled(open_tab):
     page.route("**/tables?*", lambda _: None)
     run_script(page, DROP, {"name": "flats.csv", "text": FLATS})
     page.get_by_role("button", name="Cancel").click()
-    wait_for_reading(page)
+    page.click("#keep-table")
     expect(page.locator("#table-title")).to_have_text("Example")
 
 

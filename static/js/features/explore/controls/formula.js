@@ -1,12 +1,14 @@
 // The formula's row: the box to type it in, and the gallery.
 
 import { listing } from "../../../api/channel.js";
-import { h, icon, loadStyle, patch } from "../../../core/dom.js";
-import { html, iconButton, render } from "../../../core/html.js";
+import { h, icon, loadStyle } from "../../../core/dom.js";
+import { memo } from "../../../core/frame.js";
+import { html, iconButton, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { mergePatch } from "../../../core/patch.js";
-import { getSpace, openSpace, setExperiment } from "../../../core/store.js";
-import { typedInto } from "../../../ui/field.js";
+import { editExperiment, getSpace, openSpace } from "../../../core/store.js";
+import { explain } from "../../../ui/field.js";
+import { typedInto, whyUnused } from "../../../ui/typing.js";
 
 await loadStyle("css/formula.css");
 
@@ -15,10 +17,12 @@ const gallery = listing("gallery");
 
 /** A new function has its own variables and scale, so the server picks the start and the step again. */
 function setExpression(expression) {
-  const { experiment } = getSpace();
-  const steps = experiment.steps < ENOUGH_STEPS && { steps: ENOUGH_STEPS };
-  const afresh = mergePatch(experiment, { start: null, optimizer: { learning_rate: null }, ...steps });
-  setExperiment({ ...afresh, problem: { kind: "formula", expression } });
+  editExperiment((experiment) => {
+    if (expression.trim() === experiment.problem.expression?.trim()) return experiment;
+    const steps = experiment.steps < ENOUGH_STEPS && { steps: ENOUGH_STEPS };
+    const afresh = mergePatch(experiment, { start: null, optimizer: { learning_rate: null }, ...steps });
+    return { ...afresh, problem: { kind: "formula", expression } };
+  });
 }
 
 function galleryDialog() {
@@ -59,13 +63,19 @@ export function mount(row) {
   const showText = typedInto(input, setExpression, (text) => /[\w)²³θ]\s*$/.test(text));
   const { dialog, renderGallery } = galleryDialog();
   input.onscroll = () => pointer.scrollLeft = input.scrollLeft;
-  input.oninput = () => patch(pointer, []);
+  const field = h("div", { class: "field wide expression", "data-path": "problem.expression" }, input, pointer);
+  // Once for each fault, and again when the box loses the focus, which scrolls it back.
+  const scrollToMark = memo(() => {
+    const mark = pointer.querySelector("mark");
+    if (mark) input.scrollLeft = mark.offsetLeft - input.clientWidth / 2;
+    pointer.scrollLeft = input.scrollLeft;
+  });
   row.append(
     h("label", { for: "expression" }, h("span", { t: "controls.expression" }), " ", h("var", {}, "J")),
-    h("div", { class: "field wide expression", "data-path": "problem.expression" }, input, pointer),
+    field,
     h(
       "button",
-      { id: "open-gallery", class: "extra", onclick: () => dialog.showModal() },
+      { id: "open-gallery", class: "extra worded", onclick: () => dialog.showModal() },
       icon("gallery"),
       h("span", { t: "controls.gallery" }),
     ),
@@ -73,13 +83,14 @@ export function mount(row) {
 
   return ({ space, error }) => {
     const { expression = "" } = space.experiment.problem;
-    showText(expression);
-    const at = input.value === expression ? error?.problems[0]?.context.position : undefined;
-    const characters = [...expression];
-    patch(
-      pointer,
-      at === undefined ? [] : [["span", {}, characters.slice(0, at).join("")], ["mark", {}, characters[at] ?? " "]],
-    );
+    const unused = showText(expression, { isEcho: (typed) => typed.trim() === expression.trim() });
+    explain(field, "typed", unused && whyUnused(unused));
+    // A link may bring a formula that is refused as it stands.
+    const fault = unused?.refusal ?? (input.value === expression ? error?.problems[0]?.context : null);
+    const [characters, at] = [[...input.value], fault?.position];
+    const [before, after] = [characters.slice(0, at).join(""), characters.slice(at + 1).join("")];
+    render(at === undefined ? nothing : html`${before}<mark>${characters[at] ?? " "}</mark>${after}`, pointer);
+    scrollToMark(fault, document.activeElement === input);
     renderGallery();
   };
 }

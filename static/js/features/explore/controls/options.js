@@ -5,8 +5,8 @@ import { byId, loadStyle } from "../../../core/dom.js";
 import { FIELDS } from "../../../core/fields.js";
 import { html, kept, live, nothing, optionsOf, render } from "../../../core/html.js";
 import { editable, t } from "../../../core/i18n.js";
-import { patchAt, valueAt } from "../../../core/patch.js";
-import { getSpace, patchExperiment, update, updateSpace } from "../../../core/store.js";
+import { mergePatch, patchAt, valueAt } from "../../../core/patch.js";
+import { editExperiment, patchExperiment, update, updateSpace } from "../../../core/store.js";
 import { numberField } from "../../../ui/field.js";
 import { slider } from "../../../ui/slider.js";
 import { GROUPS } from "./settings.js";
@@ -17,7 +17,14 @@ await loadStyle("css/options.css");
 
 /** @param {Setting} setting */
 function apply(setting, value) {
-  patchExperiment(setting.patch?.(value, getSpace().experiment) ?? patchAt(setting.path, value));
+  editExperiment((experiment) => {
+    const fallback = FIELDS[setting.path]?.default;
+    // Retyping the value in use must not reset what depends on it.
+    if (
+      fallback !== undefined && (value ?? fallback) === (valueAt(experiment, setting.path) ?? fallback) && !setting.read
+    ) return experiment;
+    return mergePatch(experiment, setting.patch?.(value, experiment) ?? patchAt(setting.path, value));
+  });
   if (setting.side && value !== null) updateSpace({ side: setting.side }, { replace: true });
 }
 
@@ -40,6 +47,7 @@ function controlOf(setting, view, id, value) {
     id,
     path,
     integer,
+    thousands: integer || setting.thousands,
     optional: true,
     value,
     placeholder,
@@ -57,7 +65,8 @@ function rowOf(line, view) {
   const { path, stops, name = path.split(".").at(-1) } = setting;
   const [id, title] = [`option-${path.replaceAll(".", "-")}`, `options.${name}`];
   const value = setting.read ? setting.read(experiment, view) : valueAt(experiment, path);
-  if (!stops) return option(id, t(title), controlOf(setting, view, id, value));
+  const hint = setting.hint && html`<p class="hint">${setting.hint(value ?? setting.fallback)}</p>`;
+  if (!stops) return option(id, t(title), [controlOf(setting, view, id, value), hint]);
   return kept(id, () => slider({ id, path, title }), (control) => {
     control.show(view, value ?? setting.fallback, { stops });
     return html`<div class="option">${control.elements}</div>`;

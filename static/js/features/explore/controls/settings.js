@@ -15,6 +15,8 @@ import { inNewCoordinates, rescaled } from "../../../core/scaling.js";
  * @property {string} [empty] The catalogue key of what an empty box means, where that is not a number.
  * @property {string} [side] The side view that opens when it is set.
  * @property {(view: View) => (string | number)[][]} [choices] Makes it a menu. A boolean fallback makes it a check box.
+ * @property {boolean} [thousands] As for `numberBox`.
+ * @property {(value: any) => string} [hint] A line under the control.
  * @property {number[]} [stops] Makes it a slider.
  * @property {(experiment: Api.Experiment, view: View) => any} [applies]
  * @property {(experiment: Api.Experiment, view: View) => any} [read] By default, the value at `path`.
@@ -146,10 +148,14 @@ export const GROUPS = {
       }),
       scaling("scaling"),
       scaling("target_scaling", { applies: isLinear }),
-      ofModel("divisor", { applies: ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide") }),
+      ofModel("divisor", {
+        thousands: true,
+        applies: ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide"),
+      }),
       {
         path: "problem.loss",
         choices: named("loss", "problem.loss"),
+        hint: (loss) => t(`options.gradient_${loss}`),
         applies: isLinear,
       },
       ofModel("intercept"),

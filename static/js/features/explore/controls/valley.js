@@ -16,6 +16,7 @@ export function mount(row) {
     title: "controls.condition",
     symbol: "κ",
     lookup: "condition",
+    thousands: true,
   });
   row.append(...control.elements);
 

@@ -17,6 +17,8 @@ function zoomBy(factor) {
 
 /** @param {View} view */
 const isFlat = ({ space, landscape }) => !space.surface || landscape.dimension === 1;
+/** @param {View} view */
+const showsBasins = (view) => view.space.basins && isFlat(view);
 
 /** @typedef {(view: View) => any} Test
  * @type {Record<string, {run: () => void, worded?: boolean, applies?: Test, pressed?: Test, disabled?: Test}>} */
@@ -30,8 +32,8 @@ const TOOLS = {
   basins: {
     worded: true,
     applies: ({ landscape }) => landscape.formula,
-    pressed: ({ space }) => space.basins,
-    run: () => updateSpace({ basins: !getSpace().basins, surface: false }),
+    pressed: showsBasins,
+    run: () => updateSpace({ basins: !showsBasins(currentView()), surface: false }),
   },
   surface: {
     worded: true,

@@ -17,10 +17,14 @@ import { scalingOf } from "../../../core/scaling.js";
 
 /** @param {View} view */
 function caption({ experiment, run: { analysis, verdict } }) {
-  const figure = (value) => number(value, { digits: 3, small: 1e-3 });
+  const figure = (value, limit) => number(value, { digits: 3, small: 1e-3, limit });
   return ["p", {}, [
     ["strong", {}, t(`options.scaling_${scalingOf(experiment)}`)],
-    ["span", {}, `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate)}`],
+    [
+      "span",
+      {},
+      `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate, analysis.max_learning_rate)}`,
+    ],
     ["span", { class: "fate" }, verdict.title],
   ]];
 }

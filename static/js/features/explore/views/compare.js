@@ -2,20 +2,23 @@
 
 import { Channel } from "../../../api/channel.js";
 import { optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
-import { pinOf, withPin } from "../../../api/view.js";
+import { currentView, pinOf, withPin } from "../../../api/view.js";
 import { h, loadStyle } from "../../../core/dom.js";
+import { onFrame } from "../../../core/frame.js";
 import { glyph, html, optionsOf, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
 import { mergePatch } from "../../../core/patch.js";
 import { MAX_PINS } from "../../../core/shape.js";
-import { getSpace, updateSpace } from "../../../core/store.js";
+import { getSpace, patchExperiment, updateSpace } from "../../../core/store.js";
 import { play } from "../../../ui/player.js";
 import { scrollingTable } from "../../../ui/table.js";
 
 await loadStyle("css/compare.css");
 
-const arrivals = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
+/** Past this many steps, waiting for a slow method would crush the quick ones into the first frames. */
+const LONGEST_RACE = 1000;
+const channels = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
 
 /**
  * A run that has not arrived within its k steps is run again, without that limit.
@@ -53,7 +56,8 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   const { momentum } = pin.optimizer ?? {};
   const summary = summaryOf(pin);
   const extras = [
-    summary?.settings.includes("momentum") && momentum !== undefined && `β = ${number(momentum, { digits: 2 })}`,
+    summary?.settings.includes("momentum") && momentum !== undefined &&
+    `β = ${number(momentum, { digits: 2, limit: 1 })}`,
     pin.batch && t("plot.with_batch", { count: pin.batch.size }),
     place === undefined && t("views.current"),
   ].filter(Boolean);
@@ -67,18 +71,33 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
   }, "×"];
   return [{ class: isWinner ? "winner" : null }, [
     [swatch, ["span", {}, summary?.title ?? ""], ["small", {}, extras.join(", ")]],
-    picksItsStep(pin) ? t("views.own_step") : number(run?.analysis.learning_rate, { digits: 3 }),
+    picksItsStep(pin)
+      ? t("views.own_step")
+      : number(run?.analysis.learning_rate, { digits: 3, limit: run?.analysis.max_learning_rate }),
     error?.message ?? `${isWinner ? "★ " : ""}${arrival.text}`,
     place === undefined ? "" : [remove],
   ]];
 }
 
-/** @param {View} view */
-function buttonsOf({ pins }) {
+/** Lengthens the run until every method that arrives has, or at least the first, then plays it. */
+function race(arrivals) {
+  const steps = Math.max(0, ...arrivals.filter((count) => count <= Math.max(LONGEST_RACE, Math.min(...arrivals))));
+  if (steps > currentView().timeline.at(-1)) patchExperiment({ steps, epochs: null });
+  const { experiment } = getSpace();
+  const stop = onFrame(() => {
+    const { fresh, pending, space } = currentView();
+    if (space.experiment === experiment && (!fresh || pending)) return;
+    stop();
+    if (space.experiment === experiment) play(0);
+  });
+}
+
+/** @param {View} view @param {number[]} arrivals The steps needed by those that arrive. */
+function buttonsOf({ pins }, arrivals) {
   const add = ({ target }) => updateSpace({ pins: [...getSpace().pins, { optimizer: { method: target.value } }] });
   const methods = [["", t("views.add_pin")], ...(optimizers() ?? []).map(({ id, title }) => [id, title])];
   return html`
-    <button id="race" class="small primary" @click=${() => play(0)}>${glyph("play")}${t("views.race")}</button>
+    <button id="race" class="small primary" @click=${() => race(arrivals)}>${glyph("play")}${t("views.race")}</button>
     <button id="make-fair" class="small" @click=${() => makeFair().catch(notifyRefusal)}>${t(
       "views.make_fair",
     )}</button>
@@ -106,13 +125,13 @@ export function mount(panel) {
     const current = { pin: pinOf(view), run: view.run, color: "path", place: undefined };
     const pins = view.pins.map((entry, place) => ({ ...entry, place }));
     const entrants = [...pins, ...(pins.some(({ isCurrent }) => isCurrent) ? [] : [current])].map((entrant) => {
-      const channel = arrivals[entrant.place ?? MAX_PINS];
+      const channel = channels[entrant.place ?? MAX_PINS];
       return { ...entrant, arrival: arrivalOf(entrant.run, withPin(experiment, entrant.pin), channel, dragging) };
     });
     const fewest = Math.min(...entrants.map(({ arrival }) => arrival.steps ?? Infinity));
     const rows = entrants.map((entrant) => rowOf(entrant, entrants.length > 1 && entrant.arrival.steps === fewest));
     const unpin = [["span", { class: "unseen" }, t("views.unpin_column")]];
     fill([t("options.method"), "η", t("views.steps_to_arrive"), unpin], rows);
-    render(buttonsOf(view), buttons);
+    render(buttonsOf(view, entrants.map(({ arrival }) => arrival.steps).filter(Number.isFinite)), buttons);
   };
 }

@@ -3,20 +3,22 @@
 import { indexAt, runOf, thetaShown } from "../../../api/runs.js";
 import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
-import { h, loadStyle } from "../../../core/dom.js";
+import { h, loadStyle, setText } from "../../../core/dom.js";
 import { html, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
-import { getSpace, updateSpace } from "../../../core/store.js";
+import { editExperiment } from "../../../core/store.js";
 import { numberField } from "../../../ui/field.js";
 import { scrollingTable } from "../../../ui/table.js";
 import { probabilityOf, scatterFigure } from "./scatter.js";
 
 await loadStyle("css/fit.css");
 
+const MOST_TERMS = 3;
+
 /** @param {View} view */
 function coefficientRows({ descent, data }, index) {
-  const { details, model, best_model: best } = descent;
+  const { details, best_model: best } = descent;
   const figure = (value) =>
     number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 3 : 5, small: 1e-3 });
   const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
@@ -24,39 +26,60 @@ function coefficientRows({ descent, data }, index) {
   const optimum = best ? [best.intercept, ...best.coefficients] : [];
   const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), figure(optimum[j])]);
   const score = data.model === "logistic" ? "accuracy" : "r2";
-  const isLast = descent.trajectory.step[index] === descent.final.step;
-  const quality = (value) => number(value, { digits: value < -1e6 ? 1 : 3 });
-  return [...rows, [
-    t(`views.${score}`),
-    quality(isLast ? model[score] : null),
-    quality(best?.[score]),
-  ]];
+  const quality = (value) =>
+    number(value, { digits: value < -1e6 ? 1 : 3, limit: roundTo(value ?? 0, 6) === 1 ? null : 1 });
+  const title = t(`views.${score}`) + (data.held_out.includes(true) ? t("views.on_training") : "");
+  return [...rows, [heading(title), quality(details.score?.[index]), quality(best?.[score])]];
+}
+
+/** The model at the step shown, in the data's own units; nothing if it has too many terms for a line. @param {View} view */
+function equationOf({ descent, data }, index) {
+  const [intercept, ...weights] = descent.details.model?.[index] ?? [];
+  if (!weights.length || weights.length > MOST_TERMS) return "";
+  const labelOf = ({ name }) => data.features.find((feature) => feature.name === name)?.label ?? name;
+  const term = (weight, j) =>
+    ` ${weight < 0 ? "−" : "+"} ${number(Math.abs(weight))}\u00a0×\u00a0${labelOf(data.terms[j])}`;
+  const sum = number(intercept) + weights.map(term).join("");
+  return data.model === "logistic" ? `${probabilityOf(data.target)} = σ(${sum})` : `${data.target.label} = ${sum}`;
 }
 
 /** Asking for a prediction keeps the step shown. Features not yet given take the middle of their range. */
 function ask(name, value) {
-  const { predict, ...experiment } = getSpace().experiment;
-  const middle = ({ name, min, max }) => [name, predict?.[name] ?? roundTo((min + max) / 2, 3)];
-  const values = { ...Object.fromEntries(currentView().data.features.map(middle)), [name]: value };
-  updateSpace({ experiment: value === null ? experiment : { ...experiment, predict: values } });
+  const { features } = currentView().data;
+  editExperiment(({ predict, ...experiment }) => {
+    const middle = (
+      { name, min, max, categories },
+    ) => [name, predict?.[name] ?? categories?.[0] ?? roundTo((min + max) / 2, 3)];
+    return value === null
+      ? experiment
+      : { ...experiment, predict: { ...Object.fromEntries(features.map(middle)), [name]: value } };
+  }, { keepsStep: true });
 }
 
 /** @param {View} view */
 function predictionForm({ data, descent: { prediction }, space }, index) {
   const input = ({ name, label }, i) => {
     const [id, onCommit] = [`predict-${i}`, (value) => ask(currentView().data.features[i].name, value)];
-    const field = numberField({ id, optional: true, value: space.experiment.predict?.[name], onCommit });
+    const field = numberField({
+      id,
+      optional: true,
+      thousands: true,
+      value: space.experiment.predict?.[name],
+      onCommit,
+    });
     return html`<div><label for=${id}>${label}</label>${field}</div>`;
   };
-  const value = prediction?.by_step[index];
-  const isNil = data.model === "linear" && Math.abs(value ?? Infinity) < 1e-6 * (data.target.max - data.target.min);
-  const answer = value && isNil ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 });
+  const isNil = (value) => data.model === "linear" && Math.abs(value) < 1e-6 * (data.target.max - data.target.min);
+  const answer = (value) => value && isNil(value) ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 });
   const target = data.model === "logistic" ? probabilityOf(data.target) : data.target.label;
   const outside = data.features.find(({ name }) => prediction?.extrapolates.includes(name));
   return html`
-    <legend>${t("views.predict")}</legend>
+    <legend>${t("views.predict", { target })}</legend>
     <div class="inputs">${data.features.map(input)}</div>
-    <p class="answer"><span>${target}</span><strong id="prediction">${answer}</strong></p>
+    <p class="answer">
+      <span>${t("views.now")} <strong id="prediction">${answer(prediction?.by_step[index])}</strong></span>
+      <span>${t("views.exact")} <span id="exact-prediction">${answer(prediction?.best)}</span></span>
+    </p>
     <p id="extrapolation" class="caution" ?hidden=${!outside}>${outside && t("views.extrapolates", outside)}</p>
   `;
 }
@@ -67,7 +90,8 @@ export function mount(panel) {
   const table = scrollingTable("views.coefficients");
   const form = h("fieldset", { class: "predict" });
   const facts = h("div", { class: "facts" }, table.element, form);
-  panel.append(h("div", { class: "fit" }, chart.element, facts));
+  const equation = h("p", { id: "equation" });
+  panel.append(equation, h("div", { class: "fit" }, chart.element, facts));
 
   return (view) => {
     const { run, descent, data, experiment, step } = view;
@@ -87,7 +111,8 @@ export function mount(panel) {
       ...figure,
       description: t("views.fit_description", { rows: data.rows, target: data.target.label, step: whole.step[index] }),
     });
-    facts.classList.toggle("stale", !isCurrent);
+    for (const part of [facts, equation]) part.classList.toggle("stale", !isCurrent);
+    setText(equation, equationOf(view, index));
     table.fill(
       [t("views.own_units"), t("views.now"), t("views.exact")],
       coefficientRows(view, index).map((cells) => [{}, cells]),

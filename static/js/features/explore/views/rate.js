@@ -6,7 +6,7 @@ import { band, box, dots, label, line, note, rule } from "../../../chart/marks.j
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { patchExperiment } from "../../../core/store.js";
-import { rhoText } from "./readouts.js";
+import { limitText, rhoText } from "./readouts.js";
 
 const TOP = 1.45;
 
@@ -47,7 +47,7 @@ export function mount(panel) {
       label(here, `ρ = ${rhoText(run)}`, { color: "path-ink", bold: true, sides: ["above", "left", "below"], gap: 11 }),
       limit && rule({ x: limit }, { color: "bad", width: 1, dash: [3, 3] }),
       limit &&
-      label([limit, 0.1], t("views.limit_at", { rate: short(limit) }), { color: "bad", sides: ["right"], gap: 5 }),
+      label([limit, 0.1], t("views.limit_at", { rate: limitText(run) }), { color: "bad", sides: ["right"], gap: 5 }),
       best &&
       label(bottom, t("views.best_at", { rate: short(best) }), {
         sides: bottom[1] < 0.2 ? ["right"] : ["below", "left", "above"],
@@ -67,7 +67,7 @@ export function mount(panel) {
         rate: short(rate),
         rho: rhoText(run),
         best: short(best),
-        limit: short(limit),
+        limit: limitText(run),
       }),
     });
   };

@@ -4,15 +4,19 @@ import { methodOf } from "../../../api/optimizers.js";
 import { byId } from "../../../core/dom.js";
 import { html, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
+import { roundTo } from "../../../core/numbers.js";
 
 /** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
 export function rhoText({ analysis: { rho, one_minus_rho: gap }, verdict }) {
   if (verdict.outcome === "converge" && gap > 0 && gap < 5e-4) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
   if (verdict.outcome === "diverge" && gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
-  return number(rho !== null && rho < 1e-12 ? 0 : rho, { digits: 3, zeros: true });
+  return number(rho !== null && rho < 1e-12 ? 0 : rho, { digits: 3, zeros: true, limit: 1 });
 }
 
-const rate = (value) => number(value, { digits: 3, small: 1e-3 });
+const brief = (value, limit) => number(value, { digits: 3, small: 1e-3, limit });
+
+/** The limit on η, with enough digits to stay on its own side of the η in use. @param {Run} run */
+export const limitText = ({ analysis }) => brief(analysis.max_learning_rate, analysis.learning_rate);
 
 // A figure is [id, catalogue name, [symbol, subscript], text].
 
@@ -36,9 +40,9 @@ function theory({ run, experiment }) {
       "limit",
       "limit",
       methodOf(experiment) === "gd" ? ["2/λ", "max"] : ["η", "max"],
-      rate(run.analysis.max_learning_rate),
+      limitText(run),
     ],
-    ["best", "best", ["η*"], rate(run.analysis.best_learning_rate)],
+    ["best", "best", ["η*"], brief(run.analysis.best_learning_rate)],
     ["rho", "rho", ["ρ"], rhoText(run)],
   ];
 }
@@ -46,8 +50,8 @@ function theory({ run, experiment }) {
 /** Where no theorem gives a limit, the run's own progress takes its place. @param {View} view */
 function progress({ run: { descent }, index }) {
   return [
-    ["gradient", "gradient", ["‖∇J‖"], rate(descent?.trajectory.gradient_norm[index])],
-    ["distance", "distance", ["‖θ − θ*‖"], rate(descent?.details.distance?.[index])],
+    ["gradient", "gradient", ["‖∇J‖"], brief(descent?.trajectory.gradient_norm[index])],
+    ["distance", "distance", ["‖θ − θ*‖"], brief(descent?.details.distance?.[index])],
   ];
 }
 
@@ -55,7 +59,13 @@ function progress({ run: { descent }, index }) {
 function cost({ run: { cost }, index, landscape }) {
   if (landscape.formula || !(cost[0] > 0 && cost[index] >= 0)) return ["cost", "cost", ["J(θᵏ)"], number(cost[index])];
   const ratio = cost[index] / cost[0];
-  return ["ratio", "ratio", ["J(θᵏ)/J(θ⁰)"], number(ratio, { digits: ratio < 1e-3 ? 2 : 3, zeros: true, small: 1e-3 })];
+  const limit = roundTo(ratio, 6) === 1 ? null : 1; // more digits than that would not fit
+  return [
+    "ratio",
+    "ratio",
+    ["J(θᵏ)/J(θ⁰)"],
+    number(ratio, { digits: ratio < 1e-3 ? 2 : 3, zeros: true, small: 1e-3, limit }),
+  ];
 }
 
 /** @param {View} view */

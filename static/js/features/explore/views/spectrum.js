@@ -11,8 +11,8 @@ export function mount(panel) {
   const chart = new Chart("spectrum");
   panel.append(chart.element);
 
-  return ({ run, experiment }) => {
-    const { eigenvalues, condition, flat_directions, learning_rate, factors } = run.analysis;
+  return ({ run, experiment, showsVerdict }) => {
+    const { eigenvalues, condition, flat_directions, learning_rate } = run.analysis;
     const [low, high] = decadesOf(eigenvalues.slice(0, eigenvalues.length - (flat_directions ?? 0)), 32);
     const points = eigenvalues.map((value, i) => [i + 1, Math.max(value, low / 2)]);
     const bearable = 2 / learning_rate;
@@ -22,7 +22,7 @@ export function mount(panel) {
       marks: [
         note("top-right", `κ = ${number(condition, { digits: 3 })}`, { bold: true }),
         flat_directions > 0 && note("top-right", t("views.flat_directions", { count: flat_directions })),
-        methodOf(experiment) === "gd" && factors && [
+        methodOf(experiment) === "gd" && showsVerdict && [
           rule({ y: bearable }, { color: "bad", width: 1, dash: [4, 4] }),
           label([eigenvalues.length / 2 + 0.5, bearable], t("views.bearable"), {
             color: "bad",

@@ -8,7 +8,7 @@ import { dots, label, line, note } from "../../../chart/marks.js";
 import { levelBands } from "../../../chart/terrain.js";
 import { h, setAttribute } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
-import { t } from "../../../core/i18n.js";
+import { number, t } from "../../../core/i18n.js";
 import { clamp, roundTo } from "../../../core/numbers.js";
 import { settingAt } from "../../../core/patch.js";
 import { patchExperiment } from "../../../core/store.js";
@@ -49,7 +49,7 @@ export function mount(panel) {
           bold: true,
         }),
         label(here, `ρ = ${rhoText(run)}`, { color: "path-ink", bold: true, gap: 11 }),
-        label(best, t("views.best_rho", { rho: roundTo(map.best.rho, 3) }), {
+        label(best, t("views.best_rho", { rho: number(map.best.rho, { digits: 3, limit: 1 }) }), {
           sides: ["left", "below", "above"],
           gap: 11,
         }),

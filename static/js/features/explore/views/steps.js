@@ -1,13 +1,18 @@
-// The table of iterates, for checking a calculation by hand.
+// The table of iterates, for checking a calculation by hand. A long run is listed a page at a time.
 
+import { indexAt } from "../../../api/runs.js";
+import { PAGE_STEPS, pageAround } from "../../../api/steps.js";
+import { h } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
-import { language, number } from "../../../core/i18n.js";
+import { html, nothing, render } from "../../../core/html.js";
+import { language, number, t } from "../../../core/i18n.js";
 import { subscript } from "../../../core/numbers.js";
-import { updateSpace } from "../../../core/store.js";
+import { hasScaledTheta } from "../../../core/scaling.js";
+import { numberField } from "../../../ui/field.js";
+import { showStep } from "../../../ui/player.js";
 import { scrollingTable } from "../../../ui/table.js";
 
 const ROWS_IN_A_DRAG = 14;
-const MOST_CELLS = 3000;
 const PARAMETERS_WITH_GRADIENT = 2;
 
 /** A regression's parameters are θ₀, θ₁…, as on the plot; θ₀ is the intercept. */
@@ -16,40 +21,73 @@ const symbols = memo(({ parameters }, data) => {
   return data ? parameters.map((_, i) => `θ${subscript(first + i)}`) : parameters;
 });
 
+const whole = (step) => number(step, { digits: 13 });
+
+/** @param {View} view */
+function footerOf({ run, data }, first, last) {
+  const end = run.step.at(-1);
+  const jump = numberField({
+    id: "go-to-step",
+    integer: true,
+    optional: true,
+    onCommit: (step) => step === null || showStep(step),
+  });
+  const pager = html`
+    <div class="pager">
+      <button id="earlier-steps" class="small" ?disabled=${first === 0} @click=${() => showStep(first - 1)}>${t(
+        "views.earlier",
+      )}</button>
+      <button id="later-steps" class="small" ?disabled=${last === end} @click=${() => showStep(last + 1)}>${t(
+        "views.later",
+      )}</button>
+      <label>${t("views.go_to")}${jump}</label>
+    </div>
+  `;
+  return [
+    hasScaledTheta(data) ? html`<p class="footnote">${t("views.scaled_theta")}</p>` : nothing,
+    end > PAGE_STEPS ? pager : nothing,
+  ];
+}
+
 /** @returns {Render} */
 export function mount(panel) {
   const { element, fill } = scrollingTable("views.steps_description");
-  let current = null;
-  panel.append(element);
+  const footer = h("div");
+  panel.append(element, footer);
   element.onclick = ({ target }) => {
     const step = target.closest("tr")?.dataset.step;
-    if (step && getSelection().isCollapsed) updateSpace({ step: Number(step) }, { replace: true });
+    if (step && getSelection().isCollapsed) showStep(Number(step));
   };
 
-  const list = memo((/** @type {Run} */ run, names, from, count) => {
+  const list = memo((/** @type {Run} */ run, names, from, to) => {
     const withGradient = names.length <= PARAMETERS_WITH_GRADIENT;
     const figure = (value) => number(value, { digits: 6 });
     const slopes = withGradient ? names.map((name) => `∂J/∂${name}`) : ["‖∇J‖"];
-    const rows = run.step.slice(from, from + count).map((step, offset) => {
+    const rows = run.step.slice(from, to + 1).map((step, offset) => {
       const i = from + offset;
       const gradient = withGradient ? run.descent?.details.gradient[i] : [run.descent?.trajectory.gradient_norm[i]];
       const cells = [...names.map((_, j) => figure(run.theta?.[i][j])), ...slopes.map((_, j) => figure(gradient?.[j]))];
       const cost = number(run.cost[i], { digits: run.cost[i] >= 1e4 && run.cost[i] < 1e7 ? 9 : 6 });
-      return [{ "data-step": step }, [number(step, { digits: 13 }), ...cells, cost]];
+      return [{ "data-step": step }, [whole(step), ...cells, cost]];
     });
     fill(["k", ...names, ...slopes, "J"], rows);
   });
 
-  return ({ run, descent, data, index, space, dragging }) => {
-    // A long run is listed a page at a time: the page that holds the step shown.
-    const page = Math.max(ROWS_IN_A_DRAG, Math.floor(MOST_CELLS / (descent.parameters.length + 4)));
-    const from = space.step === null ? 0 : index - index % page;
-    list(run, symbols(descent, data), from, dragging ? ROWS_IN_A_DRAG : page, language());
-    const row = element.querySelector("tbody").rows[index - from] ?? null;
-    if (row === current) return;
-    current?.removeAttribute("aria-current");
-    row?.setAttribute("aria-current", "step");
-    current = row;
-    if (row && space.step !== null) element.scrollTop = row.offsetTop - element.clientHeight / 2;
+  const mark = memo((row) => {
+    element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    row.setAttribute("aria-current", "step");
+    const isInView = row.offsetTop - row.offsetHeight >= element.scrollTop &&
+      row.offsetTop + row.offsetHeight <= element.scrollTop + element.clientHeight;
+    if (!isInView) element.scrollTop = row.offsetTop - element.clientHeight / 2;
+  });
+
+  return (view) => {
+    const { run, descent, data, index, dragging } = view;
+    const page = pageAround(run.step[index], run.step.at(-1));
+    const first = run.step.findIndex((step) => step >= page[0]);
+    const from = dragging ? Math.max(first, index - ROWS_IN_A_DRAG) : first;
+    list(run, symbols(descent, data), from, indexAt(run, page[1]), language());
+    render(footerOf(view, page[0], page[1]), footer);
+    mark(element.querySelector("tbody").rows[index - from], run, from);
   };
 }

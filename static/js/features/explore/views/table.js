@@ -4,11 +4,11 @@ import { listing } from "../../../api/channel.js";
 import { h, setText } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
 import { language, number, t } from "../../../core/i18n.js";
+import { isScaled } from "../../../core/scaling.js";
 import { scrollingTable } from "../../../ui/table.js";
 
 const MOST_CELLS = 3000;
 const datasets = listing("datasets");
-const isScaled = ({ shift, scale }) => shift !== 0 || scale !== 1;
 
 function recipe({ name, shift, scale }) {
   const shifted = shift ? `(${name} ${shift > 0 ? "−" : "+"} ${number(Math.abs(shift), { digits: 6 })})` : name;
