@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Source
  * @property {string[]} names Every column, numeric or not, in the file's order.
- * @property {Map<string, (number | null)[]>} columns The numeric ones.
+ * @property {Map<string, (number | string | null)[]>} columns Those of numbers, and those of categories.
  * @property {number} rows
  * @property {string} [title]
  * @property {Api.Upload} [upload] The answer of `/tables`, and the `attempt` that it answers, if it was read from a file.
@@ -24,8 +24,10 @@ function sourceFrom(names, table, more) {
 }
 
 /** @returns {Source} @param {Api.Upload} upload */
-export const uploadedSource = (upload, attempt) =>
-  sourceFrom(upload.preview.header, upload.table, { title: attempt.name, upload, attempt, fileId: attempt.id });
+export function uploadedSource(upload, attempt) {
+  const origin = { title: attempt.name, upload, attempt, fileId: attempt.id };
+  return sourceFrom(upload.preview.header, { ...upload.table, ...upload.categories }, origin);
+}
 
 /**
  * A built-in table becomes the user's own, under the names that she reads. @returns {Source}
@@ -76,6 +78,8 @@ export function tableOf(source, { features, target }) {
   return table;
 }
 
+export const isText = (cells) => typeof cells?.find((cell) => cell !== null) === "string";
+
 export const isIndex = ({ upload }, name) => Boolean(upload?.index_columns.includes(name));
 
 export const isMostlyEmpty = ({ columns, rows }, name) =>
@@ -89,12 +93,21 @@ export function hasTwoValues({ columns, rows }, name) {
 
 export const modelFor = (source, target) => hasTwoValues(source, target) ? "logistic" : "linear";
 
-/** The last column from those before it, leaving out row numbers and columns that would cost most rows. */
+/** Text can be the target only if it is two classes. */
+export const mayBeTarget = (source, name) => !isText(source.columns.get(name)) || hasTwoValues(source, name);
+
+/**
+ * The last column from the others, leaving out row numbers and columns that would cost most rows.
+ * Text is a feature by default only when nothing else can be, since a first program seldom uses it.
+ */
 export function defaultChoice(source, mostFeatures) {
-  const numeric = [...source.columns.keys()];
-  const usable = numeric.filter((name) => !isIndex(source, name) && !isMostlyEmpty(source, name));
-  const target = usable.pop() ?? numeric.at(-1);
-  return { target, features: usable.slice(0, mostFeatures), model: modelFor(source, target) };
+  const all = [...source.columns.keys()];
+  const usable = all.filter((name) => !isIndex(source, name) && !isMostlyEmpty(source, name));
+  const target = usable.findLast((name) => mayBeTarget(source, name)) ?? all.at(-1);
+  const others = usable.filter((name) => name !== target);
+  const numeric = others.filter((name) => !isText(source.columns.get(name)));
+  const features = (numeric.length ? numeric : others).slice(0, mostFeatures);
+  return { target, features, model: modelFor(source, target) };
 }
 
 /** With one feature and its target, choosing the feature as the target swaps the two. @returns {Choice} */

@@ -8,7 +8,15 @@ import { language } from "../../core/i18n.js";
 import { OPENINGS } from "../../core/openings.js";
 import { mergePatch } from "../../core/patch.js";
 import { scalingOf } from "../../core/scaling.js";
-import { columnsOf, datasetSource, defaultChoice, sourceOf, tableOf, uploadedSource } from "../../core/source.js";
+import {
+  columnsOf,
+  datasetSource,
+  defaultChoice,
+  isText,
+  sourceOf,
+  tableOf,
+  uploadedSource,
+} from "../../core/source.js";
 import { getSpace, getState, openSpace, restore, update } from "../../core/store.js";
 
 export const TAB = "mydata";
@@ -93,14 +101,17 @@ export function follow() {
   const upload = reader.want(attempt);
   if (!reader.fresh) return;
   const fresh = { ...uploadedSource(upload, attempt), language: language() };
-  const numeric = ({ columns }) => JSON.stringify([...columns.keys()]);
-  const isSame = isSameFile(source, fresh) && numeric(source) === numeric(fresh);
+  const usable = ({ columns }) => JSON.stringify([...columns.keys()]);
+  const isSame = isSameFile(source, fresh) && usable(source) === usable(fresh);
   Object.assign(draft, { source: fresh, choice: isSame ? choice : defaultChoice(fresh, config.limits.features) });
 }
 
 function experimentOf(source, { target, features, model }) {
   const table = tableOf(source, { target, features });
-  if (source.upload?.table_digest) rememberDigest(table, source.upload.table_digest);
+  // The digest stands for the file's numbers alone.
+  if (source.upload?.table_digest && !Object.values(table).some(isText)) {
+    rememberDigest(table, source.upload.table_digest);
+  }
   return { problem: { kind: "regression", table, target, features, model } };
 }
 

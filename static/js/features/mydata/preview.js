@@ -1,27 +1,44 @@
-// The table's first rows, where the target and the features are chosen.
+// The table's first and last rows, where the target and the features are chosen.
 
 import { config } from "../../core/config.js";
 import { memo } from "../../core/frame.js";
 import { html, live, nothing } from "../../core/html.js";
 import { language, number, t } from "../../core/i18n.js";
-import { completeRows, defaultChoice, isIndex, isMostlyEmpty, withTarget } from "../../core/source.js";
+import {
+  completeRows,
+  defaultChoice,
+  isIndex,
+  isMostlyEmpty,
+  isText,
+  mayBeTarget,
+  withTarget,
+} from "../../core/source.js";
 import { change, draft } from "./draft.js";
 
-const PREVIEW_ROWS = 8;
+// Few enough that the last rows, where a total would hide, show without scrolling.
+const [FIRST_ROWS, LAST_ROWS] = [5, 3];
 
 export const count = (value) => number(value, { digits: 9 });
 export const keptRows = memo(completeRows);
 
-function firstRows({ upload, names, columns, rows }) {
-  const row = (_, i) => names.map((name) => number(columns.get(name)[i], { digits: 10 }));
-  return upload?.preview.rows ?? Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, row);
+/** Rows as [number, cells], with dots for those between the first and the last. */
+function edgeRows({ upload, names, columns, rows }) {
+  const shown = (cell) => typeof cell === "string" ? cell : number(cell, { digits: 10 });
+  const read = upload && [...upload.preview.rows, ...upload.preview.last_rows];
+  const cellsAt = (i) => read?.at(i) ?? names.map((name) => shown(columns.get(name).at(i)));
+  const run = (from, length) => Array.from({ length }, (_, i) => from + i);
+  const rowAt = (i) => [count(i < 0 ? rows + i + 1 : i + 1), cellsAt(i)];
+  if (rows <= FIRST_ROWS + LAST_ROWS) return run(0, rows).map(rowAt);
+  return [...run(0, FIRST_ROWS).map(rowAt), ["⋮", names.map(() => "")], ...run(-LAST_ROWS, LAST_ROWS).map(rowAt)];
 }
 
 /** Why a column is no feature by default. */
 function remarkOn(source, name) {
   if (isIndex(source, name)) return t("mydata.is_index");
   if (!source.columns.has(name)) return t("mydata.is_text");
-  return isMostlyEmpty(source, name) ? t("mydata.is_sparse") : "";
+  if (isMostlyEmpty(source, name)) return t("mydata.is_sparse");
+  const cells = source.columns.get(name);
+  return isText(cells) ? t("mydata.is_categories", { count: new Set(cells).add(null).size - 1 }) : "";
 }
 
 const remarksOf = memo((source) => source.names.map((name) => remarkOn(source, name)));
@@ -50,14 +67,17 @@ const tableOf = memo((source, { target, features }) => {
           @change=${(event) => choose(role, name, event.target.checked)}>
       </label>
     `;
+  const mayBe = (role, name) => source.columns.has(name) && (role === "feature" || mayBeTarget(source, name));
   const choosing = (role) =>
-    row(t(`mydata.${role}`), source.names.map((name) => source.columns.has(name) ? input(role, name) : ""), "choosing");
+    row(t(`mydata.${role}`), source.names.map((name) => mayBe(role, name) ? input(role, name) : ""), "choosing");
   return html`
     <table id="preview" class="figures">
       <thead>
         <tr><td></td>${source.names.map(heading)}</tr>
       </thead>
-      <tbody>${["target", "feature"].map(choosing)}${firstRows(source).map((cells, i) => row(i + 1, cells))}</tbody>
+      <tbody>${["target", "feature"].map(choosing)}${edgeRows(source).map(([title, cells]) =>
+        row(title, cells)
+      )}</tbody>
     </table>
   `;
 });

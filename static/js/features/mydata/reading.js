@@ -8,27 +8,29 @@ import { MEGABYTES } from "./intake.js";
 
 const MENUS = {
   sheet: [],
-  delimiter: ["comma", "semicolon", "tab", "space"],
+  delimiter: ["comma", "semicolon", "tab", "pipe", "space"],
   decimal: ["point", "comma"],
   header: [true, false],
   index: [true, false],
   date_order: ["day_first", "month_first"],
   text_as_missing: [true, false],
 };
-const LINES = ["first_line", "last_line"];
+const LINES = ["first_line", "data_line", "last_line"];
 const STRAY_TEXT = { option: "text_as_missing", choices: [true] };
 
 export const titleOf = (name) => name ?? t("mydata.pasted");
 
 function wording(option, choice) {
   if (option === "sheet") return choice;
-  return LINES.includes(option) ? t("mydata.line", { line: String(choice) }) : t(`mydata.${option}_${choice}`);
+  return LINES.includes(option) ? `${t(`mydata.${option}`)} ${choice}` : t(`mydata.${option}_${choice}`);
 }
 
 /** Whether a column that was set aside as text shows numbers too. @param {Api.Upload} upload */
-function hasStrayText({ text_columns, preview: { header, rows } }) {
+function hasStrayText({ text_columns, categories, preview: { header, rows } }) {
   const isNumber = (cell) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell);
-  return text_columns.some((name) => rows.some((row) => isNumber(row[header.indexOf(name)])));
+  return text_columns.some((name) =>
+    !Object.hasOwn(categories, name) && rows.some((row) => isNumber(row[header.indexOf(name)]))
+  );
 }
 
 /** Why the latest file gave no table, with the `choices` of the `option` that would settle it. */

@@ -10,6 +10,8 @@ import { scrollingTable } from "../../../ui/table.js";
 const MOST_CELLS = 3000;
 const datasets = listing("datasets");
 
+const shownAs = (cell, digits) => typeof cell === "string" ? cell : number(cell, { digits });
+
 function recipe({ name, shift, scale }) {
   const shifted = shift ? `(${name} ${shift > 0 ? "−" : "+"} ${number(Math.abs(shift), { digits: 6 })})` : name;
   return scale === 1 ? shifted.replace(/^\((.*)\)$/, "$1") : `${shifted} / ${number(scale, { digits: 6 })}`;
@@ -28,14 +30,16 @@ export function mount(panel) {
       .filter(({ term }) => isScaled(term) || !features.some(({ name }) => name === term.name));
     if (isScaled(target_term)) derived.push({ term: target_term, read: (i) => scaled_target[i] });
     const columns = [
-      ...[...features, target].map(({ label, values }) => [label, (i) => values[i]]),
+      ...[...features, target].map((
+        { label, values, categories },
+      ) => [label, (i) => categories?.[values[i]] ?? values[i]]),
       ...derived.map(({ term, read }) => [recipe(term), read]),
     ];
     const rows = shown.slice(0, Math.ceil(MOST_CELLS / columns.length)).map((row, i) => [
       { class: held_out[i] ? "held-out" : null },
       [
         number(row + 1, { digits: 9 }) + (held_out[i] ? " ◦" : ""),
-        ...columns.map(([, read], j) => number(read(i), { digits: j > features.length ? 4 : 8 })),
+        ...columns.map(([, read], j) => shownAs(read(i), j > features.length ? 4 : 8)),
       ],
     ]);
     fill([t("views.row"), ...columns.map(([heading]) => heading)], rows);
