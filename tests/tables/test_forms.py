@@ -54,6 +54,14 @@ def test_encodings_and_line_ends(encoding, line_end):
     assert {name: values.tolist() for name, values in table.columns.items()} == EXPECTED
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_the_encoding_can_be_given(encoding):
+    assert list(read_table("l’âge;y\n1;2\n3;5\n".encode(encoding), ReadOptions(encoding=encoding)).columns) == [
+        "l’âge",
+        "y",
+    ]
+
+
 LAYOUTS = {
     "title": "Rents in 2024\n" + CLEAN,
     "title with commas": "Rents, by town, 2024\n\n" + CLEAN,

@@ -6,7 +6,7 @@ from io import IncrementalNewlineDecoder
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables.cells import kind_of
-from descent_explorer.tables.model import Note
+from descent_explorer.tables.model import Encoding, Note
 from descent_explorer.tables.text_rows import EDGE_ROWS
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman")
@@ -21,10 +21,12 @@ _MOST_LINES_A_RECORD = 5
 _FEWEST_WRAPPED = 3  # records; two could be a coincidence
 
 
-def read_lines(content: bytes) -> list[str]:
+def read_lines(content: bytes, given_encoding: Encoding | None) -> list[str]:
     import chardet  # here, so that a server that reads no file never loads it
 
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    encoding = (
+        given_encoding or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    )
     if encoding is None:
         raise InputError("tables.not_a_table")
     text = content.decode(encoding, errors="replace")

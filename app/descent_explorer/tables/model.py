@@ -12,6 +12,7 @@ from descent_explorer.errors import InputError
 from descent_explorer.text.numbers import DecimalMark
 
 Delimiter = Literal["comma", "semicolon", "tab", "space", "pipe"]
+Encoding = Literal["cp1252", "mac_roman"]
 DateOrder = Literal["day_first", "month_first"]
 Values = NDArray[np.float64]
 
@@ -22,6 +23,7 @@ class ReadOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     delimiter: Delimiter | None = Field(default=None, description="What separates the cells of a text file.")
+    encoding: Encoding | None = Field(default=None, description="Of a text file whose accents come out wrong.")
     decimal: DecimalMark | None = Field(
         default=None, description="The decimal mark of numbers that could be read either way, such as 1,234 or 1.234."
     )

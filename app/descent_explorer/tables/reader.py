@@ -128,7 +128,7 @@ def _within(block: Block, options: ReadOptions) -> Block:
 
 
 def _open_text(content: bytes, options: ReadOptions) -> _Source:
-    lines = read_lines(content)
+    lines = read_lines(content, options.encoding)
     options = options.model_copy(update={"sheet": None, "delimiter": delimited.find_delimiter(lines, options)})
     notes: list[Note] = []
     cells = gather(delimited.blocks(lines, options, notes))

@@ -9,6 +9,7 @@ import { MEGABYTES } from "./intake.js";
 const MENUS = {
   sheet: [],
   delimiter: ["comma", "semicolon", "tab", "pipe", "space"],
+  encoding: ["cp1252", "mac_roman"],
   decimal: ["point", "comma"],
   header: [true, false],
   index: [true, false],
@@ -63,7 +64,7 @@ const labelled = (option, control) => html`<label><span>${t(`mydata.${option}`)}
 /** @param {string} option @param {Record<string, any>} chosen @param {Api.Upload | null} upload */
 function menu(option, chosen, upload) {
   const choices = option === "sheet" ? upload?.sheets ?? [] : MENUS[option];
-  if (!choices.length || (option === "delimiter" && upload?.sheets.length)) return nothing;
+  if (!choices.length || (["delimiter", "encoding"].includes(option) && upload?.sheets.length)) return nothing;
   const found = option in chosen ? null : upload?.options[option] ?? null;
   const automatic = found === null ? t("mydata.automatic") : t("mydata.found", { value: wording(option, found) });
   const options = optionsOf(
