@@ -6,33 +6,35 @@ import { onFrame, redraw, redrawNow } from "./core/frame.js";
 import { EXTENSIONS, SIDE_VIEWS } from "./core/plugins.js";
 import { mountLearningRate } from "./features/explore/controls/learning-rate.js";
 import { mountStepCount } from "./features/explore/controls/step-count.js";
-import { mountPlot, plot } from "./features/explore/plot/plot.js";
+import { plot } from "./features/explore/plot/plot.js";
 import { mountTools } from "./features/explore/plot/tools.js";
-import { mountCost } from "./features/explore/views/cost.js";
 import { mountReadouts } from "./features/explore/views/readouts.js";
 import { mountVerdict } from "./features/explore/views/verdict.js";
 import { mountPlayer } from "./ui/player.js";
+import { mainViews, openSide } from "./ui/shell/arrangement.js";
 import { mountHeader } from "./ui/shell/header.js";
 import { isMounted, renderEntry } from "./ui/shell/lazy.js";
 import { mountProblem } from "./ui/shell/problem.js";
-import { mountSides, openSideOf } from "./ui/shell/sides.js";
+import { mountStage } from "./ui/shell/stage.js";
 import { renderStatus } from "./ui/shell/status.js";
 import "./registry.js";
 
 const controls = [mountHeader(), mountProblem(), mountLearningRate(), mountStepCount(), mountPlayer(), mountTools()];
-const pictures = [mountPlot(), mountVerdict(), mountReadouts(), mountCost(), mountSides()];
+const pictures = [mountVerdict(), mountReadouts()];
+const stage = mountStage();
 // What a view needs to know of the layout is known only once one has been drawn.
 let [aspect, listsSteps] = [1.5, false];
 
 function render() {
   aspect = plot.aspect ?? aspect;
   const view = refreshView(aspect, listsSteps);
-  if (view.run && listsSteps !== Boolean(SIDE_VIEWS[openSideOf(view)]?.listsSteps)) {
+  if (view.run && listsSteps !== [...mainViews(view), openSide(view)].some((id) => SIDE_VIEWS[id]?.listsSteps)) {
     listsSteps = !listsSteps;
     redraw();
   }
   for (const control of controls) control(view);
   for (const entry of Object.values(EXTENSIONS)) if (isMounted(entry) || entry.applies(view)) renderEntry(entry, view);
+  stage(view);
   if (view.run) pictures.forEach((picture) => picture(view));
   renderStatus(view);
 }

@@ -1,6 +1,8 @@
 // Every feature's parts, one line each. core/plugins.js says what each place expects of a module.
 
 import * as valley from "./features/explore/controls/valley.js";
+import * as plot from "./features/explore/plot/plot.js";
+import * as cost from "./features/explore/views/cost.js";
 import * as rate from "./features/explore/views/rate.js";
 import { methodOf } from "./api/optimizers.js";
 import { ACTIONS, EXTENSIONS, OPENERS, OVERLAYS, register, SHARE_SECTIONS, SIDE_VIEWS, TABS } from "./core/plugins.js";
@@ -28,13 +30,35 @@ const hidesNothing = ({ showsVerdict, showsPath }) => showsVerdict && showsPath;
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
 
 register(SIDE_VIEWS, {
+  plot: { rank: 0, title: "stage.plot", applies: ({ landscape }) => landscape, load: () => plot },
+  scatter: {
+    mainOnly: true,
+    title: "stage.scatter",
+    applies: ({ data }) => data,
+    leads: ({ data }) => data.model === "logistic",
+    load: () => import("./features/explore/views/scatter.js"),
+  },
+  cost: { mainOnly: true, title: "stage.cost", load: () => cost },
+  surface: {
+    mainOnly: true,
+    title: "plot.surface",
+    applies: ({ landscape }) => landscape?.dimension > 1,
+    load: () => import("./features/explore/plot/surface.js"),
+  },
   fit: {
+    large: "scatter",
     rank: 1,
     title: "views.fit",
     applies: ({ data }) => data,
     load: () => import("./features/explore/views/fit.js"),
   },
-  points: { rank: 3, title: "mydata.points", applies: hasFewPoints, load: () => import("./features/mydata/points.js") },
+  points: {
+    rank: 3,
+    isForm: true,
+    title: "mydata.points",
+    applies: hasFewPoints,
+    load: () => import("./features/mydata/points.js"),
+  },
   table: {
     rank: 9,
     title: "views.table",
@@ -75,7 +99,13 @@ register(SIDE_VIEWS, {
     applies: ({ pins }) => pins.length,
     load: () => import("./features/explore/views/compare.js"),
   },
-  check: { rank: 7, title: "check.tab", applies: hidesNothing, load: () => import("./features/check/panel.js") },
+  check: {
+    rank: 7,
+    isForm: true,
+    title: "check.tab",
+    applies: hidesNothing,
+    load: () => import("./features/check/panel.js"),
+  },
 });
 
 register(OVERLAYS, {
@@ -85,6 +115,7 @@ register(OVERLAYS, {
   },
   local: { applies: ({ landscape }) => landscape.formula, load: () => import("./features/explore/plot/local.js") },
   batches: { applies: ({ experiment }) => experiment.batch, load: () => import("./features/explore/plot/batches.js") },
+  arrows: { applies: ({ space }) => space.arrows, load: () => import("./features/explore/plot/arrows.js") },
   pins: { applies: ({ pins }) => pins.length, load: () => import("./features/explore/plot/pins.js") },
   check: {
     applies: (view) => view.space.side === "check" && hidesNothing(view),
@@ -113,7 +144,6 @@ register(EXTENSIONS, {
   },
   embed: { applies: inMode("embed"), load: () => import("./features/share/embed.js") },
   options: { applies: ({ state }) => state.options, load: () => import("./features/explore/controls/options.js") },
-  surface: { applies: ({ space }) => space.surface, load: () => import("./features/explore/plot/surface.js") },
   twin: { applies: ({ space }) => space.twin, load: () => import("./features/explore/plot/twin.js") },
 });
 

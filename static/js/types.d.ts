@@ -55,8 +55,16 @@ interface Space {
   pins: Pin[];
   /** null lets the server frame the picture. */
   window: Api.Window | null;
-  /** 3D. */
-  surface: boolean;
+  /** The one or two large views; null is the one that leads. */
+  main: string[] | null;
+  /** The parts on screen, from core/screen.js; null is all. */
+  screen: string[] | null;
+  /** Where the 3D view is seen from. */
+  camera: number[] | null;
+  /** The gradient, the momentum and the step, on the landscape. */
+  arrows: boolean;
+  /** The cost chart shows J itself, on a linear scale. */
+  plain_cost: boolean;
   /** The map of which minimum each start reaches. */
   basins: boolean;
   /** Raw and standardised, side by side. */
@@ -203,6 +211,14 @@ interface PlugIn {
   tellsVerdict?: boolean;
   /** It needs consecutive steps, even at the end of a long run. */
   listsSteps?: boolean;
+  /** It is the large view until another is chosen. */
+  leads?: (view: View) => unknown;
+  /** It is never a tab of the side card. */
+  mainOnly?: boolean;
+  /** The view that stands for it in the large place. */
+  large?: string;
+  /** It is for typing in, so a projector leaves it out. */
+  isForm?: boolean;
 }
 
 /** Carries one request to the API. It rejects only when there is no answer at all, or `signal` aborts. */

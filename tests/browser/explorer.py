@@ -57,7 +57,7 @@ def open_side(page, name):
 
 
 def offered_sides(page):
-    script = "return (await load('ui/shell/sides.js')).offeredSides((await load('api/view.js')).currentView());"
+    script = "return (await load('ui/shell/arrangement.js')).offeredSides((await load('api/view.js')).currentView());"
     return run_script(page, script)
 
 

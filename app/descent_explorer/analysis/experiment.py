@@ -119,6 +119,8 @@ class Experiment(Setting):
     """A value for each feature, in the data's own units or as a category, at which to predict the target."""
     details: bool = False
     """Also answer with what the page's side views draw."""
+    arrows: bool = False
+    """With `details`: also what each step is made of. It takes the run a second time."""
 
     @property
     def is_open_ended(self) -> bool:

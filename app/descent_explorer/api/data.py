@@ -4,15 +4,17 @@ import numpy as np
 
 from descent_explorer.analysis.experiment import Setting
 from descent_explorer.api.allowance import Context
-from descent_explorer.api.schema.answers import Column, DataView, FitCurve
+from descent_explorer.api.schema.answers import Column, DataView, FitCurve, FitGrid
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objectives.quadratic import condition_of
+from descent_explorer.engine.survey import grid_points
 from descent_explorer.errors import InputError
 from descent_explorer.problems.data import Data
 from descent_explorer.problems.datasets import DatasetColumn
 from descent_explorer.problems.plane import Box
 
 _CURVE_POINTS = 121
+_GRID_POINTS = 40
 
 
 def data_of(setting: Setting, context: Context) -> DataView:
@@ -48,6 +50,7 @@ def data_of(setting: Setting, context: Context) -> DataView:
         "design": design.expand(np.column_stack([columns[name][shown] for name in rows.features])),
         "scaled_target": target_scaling.apply(targets),
         "curve": _curve(data, features[0]) if len(features) == 1 else None,
+        "grid": _grid(data, features) if data.has_classes and len(features) == 2 else None,
         "raw_condition": condition_of(problem.envelope_under("none")),
         "condition": condition_of(problem.objective.envelope),
         "standard_condition": condition_of(problem.envelope_under("standard")),
@@ -77,3 +80,9 @@ def _curve(data: Data, feature: Column) -> FitCurve:
         }
     (x,) = Box.around(np.array([[feature["min"]], [feature["max"]]]), 0.1).axes(_CURVE_POINTS)
     return {"x": x, "design": data.design.expand(x[:, None])}
+
+
+def _grid(data: Data, features: list[Column]) -> FitGrid:
+    ranges = np.array([[column["min"], column["max"]] for column in features]).T
+    x, y = Box.around(ranges, 0.1).axes(_GRID_POINTS)
+    return {"x": x, "y": y, "design": data.design.expand(grid_points([x, y]).reshape(-1, 2))}

@@ -12,6 +12,7 @@ from descent_explorer.engine.arrays import Array, Ints, length, rounded
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.objectives.base import Rows
 from descent_explorer.engine.runs import Points
+from descent_explorer.engine.step_parts import parts_at
 from descent_explorer.engine.survey import grid_points
 from descent_explorer.pictures.contours import zero_lines
 from descent_explorer.problems.data import Data
@@ -37,6 +38,8 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
     if plan.method.chooses_rate:
         rates = length(update) / length(gradient)
     details: Details = {"gradient": gradient, "update": update, "learning_rate": rates}
+    if trial.experiment.arrows:
+        _add_arrows(details, trial, steps)
     if trial.minimizer is not None:
         details["distance"] = points.distance[:, 0]
     if quadratic and modes is not None:
@@ -59,6 +62,18 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
         details["batch_rows"] = _batch_rows(data, plan.batches, steps)
         details["fan"] = list(rounded(_fan(trial, objective.rows, plan.batches, theta) * rates[:, None, None], 4))
     return details
+
+
+def _add_arrows(details: Details, trial: Trial, steps: Ints) -> None:
+    in_plane = trial.problem.plane(trial.experiment.plane).direction
+    details["gradient_arrow"], details["step_arrow"] = in_plane(details["gradient"]), in_plane(details["update"])
+    if not (parts := parts_at(trial.plan, steps)):
+        return
+    details["pull_arrow"] = in_plane(np.array([part.pull for part in parts]))
+    if parts[0].momentum is not None:
+        details["momentum_arrow"] = in_plane(np.array([part.momentum for part in parts]))
+    if parts[0].scales is not None:
+        details["scales"] = np.array([part.scales for part in parts])
 
 
 def _boundaries(data: Data, thetas: Array) -> list[list[Array]]:

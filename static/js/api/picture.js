@@ -47,15 +47,15 @@ async function loadLandscape({ experiment, window, aspect, gesture }, before, si
 }
 
 /**
- * Wants {tab, experiment, window, aspect, gesture}; answers {tab, experiment, descent, landscape, data}.
+ * Wants {tab, experiment, window, aspect, gesture, arrows}; answers {tab, experiment, descent, landscape, data}.
  * `gesture` is given only while the experiment itself is being dragged.
  */
 export function pictureChannel() {
   /** @type {Channel<(input: any, signal: AbortSignal) => Promise<Picture & {tab: string}>>} */
   const channel = new Channel(async (input, signal) => {
-    const { tab, experiment, gesture } = input;
+    const { tab, experiment, gesture, arrows } = input;
     const { problem, validation, plane } = experiment;
-    const running = request("descent", { ...descentRequest(experiment, gesture), details: true }, signal);
+    const running = request("descent", { ...descentRequest(experiment, gesture), details: true, arrows }, signal);
     if (carriesLargeTable(experiment)) await running;
     const [descent, framed, data] = await Promise.all([
       running,

@@ -124,6 +124,7 @@ declare namespace Api {
     design: ((number | null)[])[];
     scaled_target: (number | null)[];
     curve: FitCurve | null;
+    grid: FitGrid | null;
     raw_condition: number | null;
     condition: number | null;
     standard_condition: number | null;
@@ -181,6 +182,11 @@ declare namespace Api {
     batch_rows?: number[][];
     fan?: (((number | null)[])[])[];
     rho_curve?: RhoCurve;
+    gradient_arrow?: ((number | null)[])[];
+    step_arrow?: ((number | null)[])[];
+    pull_arrow?: ((number | null)[])[];
+    momentum_arrow?: ((number | null)[])[];
+    scales?: ((number | null)[])[];
   }
   interface Ellipses {
     center: number[];
@@ -201,6 +207,7 @@ declare namespace Api {
     max_points?: number;
     predict?: Record<string, number | string> | null;
     details?: boolean;
+    arrows?: boolean;
   }
   interface Fault {
     type: string;
@@ -231,6 +238,11 @@ declare namespace Api {
   }
   interface FitCurve {
     x: number[];
+    design: ((number | null)[])[];
+  }
+  interface FitGrid {
+    x: number[];
+    y: number[];
     design: ((number | null)[])[];
   }
   interface FittedModel {

@@ -108,7 +108,8 @@ export function refreshView(aspect, listsSteps = false) {
   if (!experiment) picture.stop();
   else if (!hold) {
     asked = experiment;
-    picture.want({ tab: state.tab, experiment, window: space.window, aspect, gesture: dragging && gesture });
+    const arrows = space.arrows || undefined;
+    picture.want({ tab: state.tab, experiment, window: space.window, aspect, gesture: dragging && gesture, arrows });
   }
 
   const run = lookedUp ?? (shown && runOf(shown.descent));

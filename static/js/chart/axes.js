@@ -35,7 +35,7 @@ function multiples(low, high, step) {
   return Array.from({ length: count < 100 ? count : 0 }, (_, i) => (first + i) * step);
 }
 
-/** About `count` ticks, as [value, text]. */
+/** About `count` ticks, as [value, text]. @returns {[number, string][]} */
 export function ticksOf({ range: [low, high], log, integer }, count) {
   if (log && high / low > 30) {
     const step = Math.max(1, Math.ceil(Math.log10(high / low) / (count + 1)));

@@ -12,6 +12,12 @@ export const dots = (points, style) => ({ type: "dots", points, ...style });
 /** Filled outlines (even-odd), under everything else. Options: color, opacity, edge (the outline's opacity). */
 export const band = (rings, style) => ({ type: "band", rings, ...style });
 
+/**
+ * A smooth map under everything else: `values` from 0 to 1 on an even grid over the ranges `x` and `y`, bottom row
+ * first. It is clear at ½, and deepens toward `colors[0]` at 0 and `colors[1]` at 1.
+ */
+export const shade = (map) => ({ type: "shade", ...map });
+
 /** Options: color, width, opacity. */
 export const arrow = (from, to, style) => ({ type: "arrow", from, to, ...style });
 

@@ -1,6 +1,7 @@
 // A figure laid out at a given size: its frame, its shapes in pixels, and the SVG nodes that draw them.
 
 import { makeScale, ticksOf } from "./axes.js";
+import { shadeNode } from "./shade.js";
 import { shapesOf } from "./shapes.js";
 import { axisText, labelText, TICK_SIZE, widthOf } from "./text.js";
 
@@ -84,10 +85,10 @@ function nodeOf(shape) {
 }
 
 /** A nested picture clips its content to the plot, with no id that two charts could share. */
-function clipped(shapes, { left, right, top, bottom }) {
+function clipped(nodes, { left, right, top, bottom }, kind = "marks") {
   const [width, height] = [right - left, bottom - top];
   const place = { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` };
-  return ["svg", { class: "marks", ...place, "stroke-linejoin": "round" }, shapes.map(nodeOf)];
+  return ["svg", { class: kind, ...place, "stroke-linejoin": "round" }, nodes];
 }
 
 function axisLines({ box: { left, right, top, bottom }, ticks, x, y, grid, paint, scale }) {
@@ -111,10 +112,12 @@ export function sceneOf(figure, frame) {
   const marks = figure.marks.flat(Infinity).filter(Boolean);
   const shapes = marks.flatMap((mark) => shapesOf(mark, frame));
   const [under, over] = [shapes.filter((shape) => shape.under), shapes.filter((shape) => !shape.under)];
+  // Plotly draws no image, so these stay when it takes over.
+  const shades = marks.filter(({ type }) => type === "shade").map((mark) => shadeNode(mark, frame));
   frame.nodes ??= [...axisLines(frame), ["g", {}, axisText(frame)]];
   return {
     shapes: [...under, ...over],
-    back: [...frame.nodes, clipped(under, frame.box)],
-    front: [clipped(over, frame.box), ["g", {}, labelText(marks, frame)]],
+    back: [...frame.nodes, clipped(shades, frame.box, "shades"), clipped(under.map(nodeOf), frame.box)],
+    front: [clipped(over.map(nodeOf), frame.box), ["g", {}, labelText(marks, frame)]],
   };
 }

@@ -53,4 +53,5 @@ export const FIELDS = {
   "max_points": {"shapes": ["integer"], "default": 1000},
   "predict": {"shapes": [{"map": ["number", "string"]}]},
   "details": {"shapes": ["boolean"], "default": false},
+  "arrows": {"shapes": ["boolean"], "default": false},
 };

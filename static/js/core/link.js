@@ -4,7 +4,13 @@ import { cellCount } from "./patch.js";
 import { isSnapshot } from "./shape.js";
 
 /** MIGRATIONS[n - 1] turns a snapshot of version n into one of version n + 1. Add to it; never edit an entry. */
-const MIGRATIONS = [];
+const MIGRATIONS = [
+  // 3D was a flag, and is now one of the views that can be large.
+  ({ space: { surface, ...space }, ...rest }) => ({
+    ...rest,
+    space: { ...space, ...(surface && { main: ["surface"] }) },
+  }),
+];
 export const VERSION = MIGRATIONS.length + 1;
 
 const MAX_LENGTH = 16_000; // mail and chat programs cut longer links

@@ -7,7 +7,11 @@ export const EMPTY_SPACE = {
   step: null,
   pins: [],
   window: null,
-  surface: false,
+  main: null,
+  screen: null,
+  camera: null,
+  arrows: false,
+  plain_cost: false,
   basins: false,
   twin: false,
 };

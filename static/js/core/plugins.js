@@ -4,7 +4,8 @@
 export const TABS = places();
 
 /**
- * Side views; the first that applies opens by default. Where the tabs are too many, those last in `rank` go in a menu.
+ * Views. One or two are large (`leads` says which by default), and the others are the side card's tabs, of which the
+ * first opens by default. Where the tabs are too many, those last in `rank` go in a menu.
  * A module's `mount(panel)` returns `render(view)`.
  */
 export const SIDE_VIEWS = places();

@@ -4,6 +4,7 @@ import { FIELDS } from "./fields.js";
 import { isObject } from "./patch.js";
 
 export const MAX_PINS = 6;
+const MAX_PARTS = 50;
 const MAX_SLOT_DEPTH = 16;
 
 const number = Number.isFinite;
@@ -53,7 +54,10 @@ const space = record({
   step: orNull((value) => number(value) && value >= 0),
   pins: list(record({ optimizer, batch }), MAX_PINS),
   window: orNull(record(all(pair, "x y"), "x")),
-  ...all(flag, "surface basins twin"),
+  main: orNull(list(name, 2)),
+  screen: orNull(list(name, MAX_PARTS)),
+  camera: orNull((value) => list(number)(value) && value.length === 3),
+  ...all(flag, "basins twin arrows plain_cost"),
 });
 
 export const isSnapshot = record(

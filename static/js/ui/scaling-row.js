@@ -9,7 +9,7 @@ import { editExperiment, getSpace, updateSpace } from "../core/store.js";
 const CHOICES = ["none", "center", "minmax", "standard"];
 
 const figure = (value) => number(value, { digits: value >= 1e7 ? 2 : 3 });
-const toggleTwin = () => updateSpace({ twin: !getSpace().twin, surface: false });
+const toggleTwin = () => updateSpace({ twin: !getSpace().twin, main: ["plot"] });
 
 /** @param {View} view */
 export function scalingRow({ space, data, experiment }) {

@@ -68,6 +68,13 @@ class FitCurve(TypedDict):
     design: FigureRows
 
 
+class FitGrid(TypedDict):
+    x: Numbers
+    y: Numbers
+    design: FigureRows
+    """One row for each x of the first y, then of the next."""
+
+
 class DataView(TypedDict):
     """A regression's rows, ready to draw. The fit of a row is target_term.shift + target_term.scale·(design·θ)."""
 
@@ -87,6 +94,8 @@ class DataView(TypedDict):
     """0 or 1 for a logistic model."""
     curve: FitCurve | None
     """For one feature: design rows along it, to draw the fitted curve."""
+    grid: FitGrid | None
+    """For two classes and two features: design rows over their plane, to shade the probability."""
     raw_condition: Figure
     condition: Figure
     standard_condition: Figure

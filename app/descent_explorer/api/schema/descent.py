@@ -66,6 +66,16 @@ class Details(TypedDict):
     fan: NotRequired[list[FigureRows]]
     """The step −η∇J that each of up to eight batches would take from here, in the drawing plane."""
     rho_curve: NotRequired[RhoCurve]
+    gradient_arrow: NotRequired[FigureRows]
+    """With `arrows`: the gradient, in the drawing plane like the other arrows."""
+    step_arrow: NotRequired[FigureRows]
+    """The update. It is `pull_arrow` + `momentum_arrow`, where there are both."""
+    pull_arrow: NotRequired[FigureRows]
+    """What this step's gradient adds to the update, for a method that remembers earlier ones."""
+    momentum_arrow: NotRequired[FigureRows]
+    """What the update carries over from earlier steps."""
+    scales: NotRequired[FigureRows]
+    """With `arrows`: each parameter's own step size, such as Adam's η/(√ŝ + ε)."""
 
 
 class RunFinal(TypedDict):

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.optimizers.base import Edge, Rule, Script
+from descent_explorer.engine.optimizers.base import Edge, Rule, Script, StepParts
 from descent_explorer.engine.theory import Scalars
 
 
@@ -40,6 +40,10 @@ class Adagrad(Rule[Squares]):
     def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
         squares = state.total + gradient * gradient
         return Squares(squares), theta - rate * gradient / (np.sqrt(squares) + self._eps)
+
+    def parts(self, before: Squares, after: Squares, gradient: Array, rate: Scalars) -> StepParts:
+        scales = np.asarray(rate / (np.sqrt(after.total) + self._eps))
+        return StepParts(-scales * gradient, scales=scales)
 
     def script(self) -> Script:
         return Script(
@@ -117,6 +121,10 @@ class Adam(Rule[Moments]):
         root = square_weight**0.5
         step = total / (size + self._eps * root) * (rate * root / weight)
         return Moments(total, size, weight, square_weight), theta - step
+
+    def parts(self, before: Moments, after: Moments, gradient: Array, rate: Scalars) -> StepParts:
+        scales = np.asarray(rate / (after.size / after.square_weight**0.5 + self._eps))
+        return StepParts(-scales * gradient / after.weight, -scales * (after.total - gradient) / after.weight, scales)
 
     def script(self) -> Script:
         return Script(

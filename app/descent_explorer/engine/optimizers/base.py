@@ -38,6 +38,17 @@ class Edge(NamedTuple):
     """What it divides each coordinate's step by. The curvature is then that of the Hessian divided likewise."""
 
 
+class StepParts(NamedTuple):
+    """A step is `pull` + `momentum`."""
+
+    pull: Array
+    """What this step's gradient adds."""
+    momentum: Array | None = None
+    """What is carried over from earlier steps."""
+    scales: Array | None = None
+    """Each coordinate's own step size, in a rule that has them."""
+
+
 class Rule(ABC, Generic[State]):
     """A pure `init` and `update` over points of shape (..., dimension). The state is a named tuple, or None."""
 
@@ -80,6 +91,10 @@ class Rule(ABC, Generic[State]):
 
     @abstractmethod
     def update(self, state: State, theta: Array, gradient: Array, rate: Scalars) -> tuple[State, Array]: ...
+
+    def parts(self, before: State, after: State, gradient: Array, rate: Scalars) -> StepParts | None:
+        """Of the step that `update` took between these two states; None if it has only one."""
+        return None
 
     def script(self) -> Script | None:
         return None

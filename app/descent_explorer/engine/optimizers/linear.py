@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.optimizers.base import Rule, Script, Stateless
+from descent_explorer.engine.optimizers.base import Rule, Script, Stateless, StepParts
 from descent_explorer.engine.theory import MomentumTheory, NesterovTheory, PlainTheory, Scalars
 
 
@@ -42,6 +42,9 @@ class Momentum(Rule[Motion]):
         velocity = self.hyper.momentum * state.velocity + gradient
         return Motion(velocity), theta - rate * velocity
 
+    def parts(self, before: Motion, after: Motion, gradient: Array, rate: Scalars) -> StepParts:
+        return StepParts(-rate * gradient, -rate * self.hyper.momentum * (before.velocity + np.zeros_like(gradient)))
+
     def script(self) -> Script:
         return Script(
             f"beta, v = {self.beta}, 0",
@@ -59,6 +62,9 @@ class Nesterov(Momentum):
     def update(self, state: Motion, theta: Array, gradient: Array, rate: Scalars) -> tuple[Motion, Array]:
         velocity = self.hyper.momentum * state.velocity + gradient
         return Motion(velocity), theta - rate * (gradient + self.hyper.momentum * velocity)
+
+    def parts(self, before: Motion, after: Motion, gradient: Array, rate: Scalars) -> StepParts:
+        return super().parts(after, after, gradient, rate)
 
     def script(self) -> Script:
         return Script(

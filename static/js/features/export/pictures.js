@@ -3,13 +3,14 @@
 import { currentView } from "../../api/view.js";
 import { charts } from "../../chart/chart.js";
 import { config } from "../../core/config.js";
-import { byId, h, loadScript } from "../../core/dom.js";
+import { h, loadScript } from "../../core/dom.js";
 import { redrawNow } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
 import { endGesture, getSpace, updateSpace } from "../../core/store.js";
 
 /** @typedef {{name: string, title: string, chart?: import("../../chart/chart.js").Chart, canvas?: Element}} Exportable */
 
+const NAMED_CHARTS = ["plot", "cost", "twin"];
 const WIDTH = 800;
 const HEIGHT = 450;
 const TYPE_SCALE = 1.25;
@@ -18,11 +19,9 @@ const GIF = { density: 1.35, frames: 100, framesPerStep: 4, frameMs: 80, holdMs:
 
 /** Those on screen: a hidden chart is not kept up to date. @returns {Exportable[]} */
 export function pictures() {
-  const canvas = document.querySelector("#surface:not([hidden]) .canvas.js-plotly-plot");
-  const titleOf = (name, element) => {
-    const tab = element.closest("[role=tabpanel]")?.getAttribute("aria-labelledby");
-    return tab ? byId(tab).textContent : t(`share.chart_${name}`);
-  };
+  const canvas = document.querySelector("#side-surface:not([hidden]) .canvas.js-plotly-plot");
+  const titleOf = (name, element) =>
+    NAMED_CHARTS.includes(name) ? t(`share.chart_${name}`) : element.closest(".panel").getAttribute("aria-label");
   const flat = [...charts].filter(([, chart]) => chart.figure && chart.visible)
     .map(([name, chart]) => ({ name, chart, title: titleOf(name, chart.element) }));
   return canvas ? [{ name: "surface", canvas, title: t("share.chart_surface") }, ...flat] : flat;

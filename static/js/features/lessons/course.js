@@ -73,7 +73,15 @@ onSettle(() => {
 export function stage(place, { scene, hide }, experiment, how) {
   experiment ??= (place.revealed && scene.then) || scene.experiment;
   const { pins, side, step, window, view, options } = scene;
-  const space = { ...EMPTY_SPACE, experiment, pins, side, step, window, ...(view && { [view]: true }) };
+  const space = {
+    ...EMPTY_SPACE,
+    experiment,
+    pins,
+    side,
+    step,
+    window,
+    ...(view === "surface" ? { main: [view] } : view && { [view]: true }),
+  };
   const [tab, hidden] = [tabOf(experiment), hide && !place.revealed];
   pause();
   const { spaces, slots } = getState();

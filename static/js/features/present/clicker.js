@@ -23,9 +23,10 @@ const isLoading = ({ fresh, error, space }) => !fresh && !error && space.experim
 /** A lesson that is open, and is not a scene of the deck, takes the deck's place. */
 const isInLesson = () => sceneIndex() < 0 && Boolean(getState().slots.lesson);
 
-/** What the next press will do: "path", "finish", "verdict", "lesson", "scene" or "step". */
+/** What the next press will do: "solution", "path", "finish", "verdict", "lesson", "scene" or "step". */
 export function nextAction() {
   const { path, verdict } = getState().concealed;
+  if (byId("lesson-solve")?.checkVisibility()) return "solution";
   if (path) return "path";
   if (isPlaying() || (getSpace().step !== null && (scenes().length || isInLesson()))) return "finish";
   if (verdict && getSpace().step === null) return "verdict";
@@ -34,6 +35,7 @@ export function nextAction() {
 }
 
 const ON_NEXT = {
+  solution: () => byId("lesson-solve").click(),
   path() {
     revealPath();
     play(0);

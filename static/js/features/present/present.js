@@ -1,21 +1,23 @@
-// Projector mode: large type, few controls, and a bar to run the talk from.
+// Projector mode: the picture, one line of verdict, one slider, and a bar to run the talk from.
 
-import { currentView } from "../../api/view.js";
 import { config } from "../../core/config.js";
 import { byId, h, icon, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
 import { LinkError } from "../../core/link.js";
 import { notify } from "../../core/notices.js";
+import { isProjecting } from "../../core/screen.js";
 import { readStored } from "../../core/snapshots.js";
-import { getSpace, getState, setSlot, updateSpace } from "../../core/store.js";
-import { offeredSides } from "../../ui/shell/sides.js";
+import { getState, setSlot } from "../../core/store.js";
+import { openViewMenu, toggleArrows, togglePlainCost } from "../../ui/shell/view-menu.js";
 import { adoptDeck, sceneIndex, scenes } from "./deck.js";
+import { keepFitted } from "./fitting.js";
 import { mountKeys } from "./keys.js";
 import { addScene, openScenes } from "./scenes.js";
 import * as clicker from "./clicker.js";
+import * as wall from "./wall.js";
 
-await Promise.all(["css/present.css", "css/compact.css"].map(loadStyle));
+await loadStyle("css/present.css");
 
 const root = document.documentElement;
 const isPresenting = () => root.dataset.mode === "present";
@@ -66,14 +68,11 @@ function takeLinkedDeck(document) {
   }
 }
 
-/** There is room for one view under the verdict: the cost, then each side view in turn. */
-function nextView() {
-  const offered = currentView().run ? offeredSides(currentView()) : [];
-  updateSpace({ side: offered[offered.indexOf(getSpace().side) + 1] ?? null }, { replace: true });
-}
-
-/** The talk has begun: the address makes way for the cost. */
-const talking = (run) => () => showsJoin ? (showsJoin = false, run()) : run();
+/** The talk has begun: the address makes way for the picture. */
+const talking = (run) => (key) => {
+  showsJoin = false;
+  run(key);
+};
 
 const COMMANDS = {
   next: { keys: ["PageDown", "ArrowDown"], shown: "present.page_down", run: talking(clicker.next) },
@@ -83,7 +82,13 @@ const COMMANDS = {
   step_back: { keys: ["ArrowLeft"], shown: "present.left", run: clicker.stepBack },
   path: { keys: ["p"], run: () => clicker.toggle("path") },
   verdict: { keys: ["v"], run: () => clicker.toggle("verdict") },
-  view: { keys: ["c"], run: talking(nextView) },
+  reason: { keys: ["w"], run: wall.toggleReason },
+  main: { keys: [..."123456789"], shown: "present.digits", run: talking(wall.showNumbered) },
+  beside: { keys: ["c"], run: talking(wall.nextBeside) },
+  swap: { keys: ["x"], run: wall.swapViews },
+  arrows: { keys: ["a"], run: toggleArrows },
+  plain_cost: { keys: ["l"], run: togglePlainCost },
+  control: { keys: ["k"], run: wall.nextControl },
   edit: { keys: ["e"], run: () => isEditing = !isEditing },
   save_scene: { keys: ["s"], run: addScene },
   scenes: { keys: ["d"], run: openScenes },
@@ -93,8 +98,8 @@ const COMMANDS = {
 };
 for (const command of Object.values(COMMANDS)) {
   const { run } = command;
-  command.run = () => {
-    run();
+  command.run = (key) => {
+    run(key);
     redraw();
   };
 }
@@ -106,58 +111,66 @@ function joinCard() {
   return h("section", { id: "join", class: "card", label: "present.join" }, code, h("p", {}, address));
 }
 
-/** @returns {Render} */
-export function mount() {
-  const button = (name, symbol, { worded = false, run = COMMANDS[name].run } = {}) =>
-    h(
-      "button",
-      { id: `present-${name}`, class: worded ? "plain" : "plain square", label: `present.${name}`, onclick: run },
-      symbol && icon(symbol),
-      worded && h("span", { t: `present.${name}_word` }),
-    );
-  const [title, place] = [h("span"), h("span", { id: "scene-place" })];
+const button = (name, symbol, onclick = COMMANDS[name].run) =>
+  h("button", { id: `present-${name}`, class: "plain square", label: `present.${name}`, onclick }, icon(symbol));
+
+/** The teacher's buttons, down the edge. Returns `render(view)`. */
+function mountBar() {
   const [back, next] = [button("back", "back"), button("next", "forward")];
-  const hiders = ["path", "verdict"].map((name) => ({ name, button: button(name, "concealed", { worded: true }) }));
-  const [edit, saveScene] = [button("edit", "options"), button("save_scene", "star", { worded: true })];
-  const join = config.join_url && { button: button("join", "qr"), card: joinCard() };
+  const [path, verdict, reason] = [button("path", "path"), button("verdict", "concealed"), button("reason", "reason")];
+  const views = button("views", "views", talking(() => openViewMenu(views)));
+  const [control, edit] = [button("control", "slider"), button("edit", "options")];
+  const join = config.join_url && button("join", "qr");
   const bar = h(
     "section",
     { id: "presenter", label: "present.title" },
-    h("h1", { id: "scene-title", "aria-live": "polite" }, place, title),
-    h(
-      "div",
-      {},
-      [back, next, saveScene, ...hiders.map(({ button }) => button), button("view", "twin"), edit],
-      [button("scenes", "gallery"), join?.button, button("full_screen", "reframe"), button("keys", "undecided")],
-      button("leave", "close", { run: () => setPresenting(false) }),
-    ),
+    button("leave", "close", () => setPresenting(false)),
+    [back, next, path, verdict, reason, views, control, edit],
+    [button("save_scene", "star"), button("scenes", "gallery"), join],
+    [button("full_screen", "reframe"), button("keys", "undecided")],
   );
-  byId("workspace").before(bar);
-  if (join) byId("cost").before(join.card);
+  byId("workspace").append(bar);
+
+  /** @param {View} view */
+  return ({ state: { concealed, slots } }) => {
+    show(bar, isPresenting());
+    if (!isPresenting()) return;
+    for (const button of [back, next]) show(button, scenes().length > 0);
+    for (const button of [reason, control]) show(button, isProjecting());
+    setAttribute(next, "title", t(`present.next_${clicker.nextAction()}`));
+    setAttribute(path, "aria-pressed", concealed.path);
+    setAttribute(verdict, "aria-pressed", concealed.verdict);
+    setAttribute(reason, "aria-pressed", Boolean(slots.projector?.explains));
+    setAttribute(edit, "aria-pressed", isEditing);
+    if (join) setAttribute(join, "aria-pressed", showsJoin);
+  };
+}
+
+/** @returns {Render} */
+export function mount() {
+  const [title, place] = [h("span"), h("span", { id: "scene-place" })];
+  const heading = h("h1", { id: "scene-title", "aria-live": "polite" }, place, title);
+  const join = config.join_url && joinCard();
+  const [renderBar, renderFormula] = [mountBar(), wall.mountFormula()];
+  byId("headline").append(heading);
+  if (join) byId("explorer").append(join);
   // The mode is not something for Back to undo.
   addEventListener("popstate", writeMode);
 
-  return ({ state, space }) => {
+  return (view) => {
+    const { state, space } = view;
     if (state.slots.deck && getState().slots.deck) takeLinkedDeck(state.slots.deck);
-    const isOn = isPresenting();
     // A tab with no experiment yet has nothing to project, and needs the header to get away from.
-    const isProjecting = isOn && !isEditing && space.experiment !== null;
-    show(bar, isOn);
-    setAttribute(root, "data-projecting", isProjecting);
-    setAttribute(byId("explorer"), "data-side", space.side);
+    setAttribute(root, "data-projecting", isPresenting() && !isEditing && space.experiment !== null);
     setAttribute(byId("explorer"), "data-concealed", state.concealed.path || state.concealed.verdict);
-    if (join) {
-      show(join.card, isProjecting && showsJoin);
-      setAttribute(join.button, "aria-pressed", showsJoin);
-    }
-    if (!isOn) return;
-    const [index, count] = [sceneIndex(), scenes().length];
-    setText(title, scenes()[index]?.title ?? "Descent Explorer");
-    setText(place, count ? `${index + 1}/${count}` : "");
-    for (const { name, button } of hiders) setAttribute(button, "aria-pressed", state.concealed[name]);
-    for (const button of [back, next]) show(button, count > 0);
-    setAttribute(next, "title", t(`present.next_${clicker.nextAction()}`));
-    setAttribute(edit, "aria-pressed", isEditing);
-    show(saveScene, !isProjecting);
+    renderBar(view);
+    renderFormula(view, isProjecting());
+    if (join) show(join, isProjecting() && showsJoin);
+    const scene = isPresenting() && scenes()[sceneIndex()];
+    show(heading, scene);
+    setText(title, scene?.title ?? "");
+    setText(place, scene ? `${sceneIndex() + 1}/${scenes().length}` : "");
+    // The views are drawn after this.
+    if (isProjecting()) queueMicrotask(() => keepFitted(isProjecting));
   };
 }

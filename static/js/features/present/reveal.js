@@ -18,6 +18,6 @@ export function mount() {
     byId("play").focus();
     if (path) play(0);
   };
-  byId("plots").append(button);
+  byId("main-views").append(button);
   return (view) => show(button, EXTENSIONS.reveal.applies(view));
 }

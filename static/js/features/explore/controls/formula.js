@@ -31,8 +31,8 @@ function galleryDialog() {
   /** @param {Api.GalleryEntry} entry */
   const card = ({ id, title, thumbnail, experiment, window }) => {
     const choose = () => {
-      const { side, surface, basins } = getSpace();
-      openSpace("formula", { experiment, window, side, surface, basins });
+      const { side, main, basins } = getSpace();
+      openSpace("formula", { experiment, window, side, main, basins });
       close();
     };
     return html`<button data-entry=${id} @click=${choose}><img loading="lazy" src=${thumbnail} alt="">${title}</button>`;

@@ -2,6 +2,7 @@
 
 import { band, box, dots, label, line, note } from "../../../chart/marks.js";
 import { memo } from "../../../core/frame.js";
+import { shows } from "../../../core/screen.js";
 import { language, number, t, vector } from "../../../core/i18n.js";
 
 const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "diamond" };
@@ -65,7 +66,7 @@ function contactMarks({ run, index, landscape: { window } }) {
   const near = (bending) =>
     Array.from({ length: 25 }, (_, i) => reach * (i / 12 - 1)).map((d) => [x + d, y + slope * d + bending * d * d / 2]);
   return [
-    Number.isFinite(bend) && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
+    Number.isFinite(bend) && shows("convexity") && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
     line(near(0), { width: 1.5 }),
     label(near(0).at(slope < 0 ? 0 : -1), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
       sides: [slope < 0 ? "left" : "right", "above"],
@@ -81,7 +82,7 @@ const lasting = memo((landscape, isBusy) => [!isBusy && convexMarks(landscape), 
 export function marks(view) {
   const { landscape, run, space, pins } = view;
   return [
-    lasting(landscape, space.basins || pins.length > 0, language()),
+    lasting(landscape, space.basins || pins.length > 0 || !shows("convexity"), language()),
     landscape.dimension === 1 && run.descent && contactMarks(view),
   ];
 }

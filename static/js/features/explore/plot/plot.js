@@ -11,11 +11,12 @@ import {
   pathMarks,
   startMark,
 } from "../../../chart/terrain.js";
-import { byId } from "../../../core/dom.js";
+import { h } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
 import { language, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { OVERLAYS } from "../../../core/plugins.js";
+import { shows } from "../../../core/screen.js";
 import { updateSpace } from "../../../core/store.js";
 import { moduleOf } from "../../../ui/shell/lazy.js";
 import { mountStartHandle, moveStart } from "./start.js";
@@ -28,6 +29,8 @@ export function zoomTo({ x, y }) {
 }
 
 export const plot = new Chart("plot", { onZoom: zoomTo, onPick: (point) => moveStart(plot, point) });
+/** Holds the plot, and its twin when there is one. */
+export const plots = h("div", { id: "plots" }, plot.element);
 
 /** How far from `center` the window's edge is, along `direction`. */
 const reach = (center, direction, { x, y }) =>
@@ -72,7 +75,7 @@ function startLabel({ run, space, state, pins, isExport }, start) {
   const [dx, dy] = (run.points[1] ?? start).map((value, i) => value - run.points[0][i]);
   const isAtHand = !isExport && !document.documentElement.dataset.mode;
   const invites = isAtHand && state.tab === "valley" && !space.experiment.start && !pins.length &&
-    innerWidth >= ROOMY_PIXELS;
+    !space.arrows && innerWidth >= ROOMY_PIXELS;
   const sides = [dx > 0 ? "left" : "right", dy > 0 ? "below" : "above"];
   return label(start, t(invites ? "plot.drag_start" : "plot.start"), {
     color: "path-ink",
@@ -93,7 +96,7 @@ export function plotFigure(view, start = view.run.points[0]) {
     ground(landscape, run.ellipses ?? landscape.ellipses, OVERLAYS.basins.applies(view)),
     startLabel(view, start),
     minimumLabel(landscape, run),
-    principalAxes(landscape, isRound || axesArePrincipal, language()),
+    principalAxes(landscape, isRound || axesArePrincipal || !shows("axes"), language()),
     Object.values(OVERLAYS).filter((entry) => entry.applies(view)).map((entry) => moduleOf(entry)?.marks(view)),
     pathMarks(run, step),
     startMark(start),
@@ -103,8 +106,8 @@ export function plotFigure(view, start = view.run.points[0]) {
 }
 
 /** @returns {Render} */
-export function mountPlot() {
-  byId("plots").append(plot.element);
+export function mount(panel) {
+  panel.append(plots);
   plot.forExport = () => plotFigure({ ...currentView(), isExport: true });
   const placeHandle = mountStartHandle(plot);
   return (view) => plot.draw(plotFigure(view, placeHandle(view)));

@@ -1,21 +1,28 @@
 // The cost as a surface, with the paths on it. It needs Plotly's full bundle and WebGL.
 
 import { Channel } from "../../../api/channel.js";
-import { settingOf, windowOf } from "../../../api/picture.js";
+import { optimizers, pinName } from "../../../api/optimizers.js";
+import { settingOf } from "../../../api/picture.js";
 import { indexAt } from "../../../api/runs.js";
+import { currentView, pinOf } from "../../../api/view.js";
+import { ticksOf } from "../../../chart/axes.js";
 import { onRestyle, palette } from "../../../chart/palette.js";
 import { plain, PLOTLY_CONFIG } from "../../../chart/plotly.js";
 import { FONT } from "../../../chart/text.js";
 import { config } from "../../../core/config.js";
-import { byId, h, loadScript, setAttribute, setText, show } from "../../../core/dom.js";
+import { h, loadScript, setAttribute, setText } from "../../../core/dom.js";
 import { memo, redraw } from "../../../core/frame.js";
-import { language, number, t } from "../../../core/i18n.js";
-import { extent } from "../../../core/numbers.js";
+import { language, t } from "../../../core/i18n.js";
+import { extent, roundTo } from "../../../core/numbers.js";
 import { coordinatesOf } from "../../../core/patch.js";
 import { MAX_PINS } from "../../../core/shape.js";
+import { updateSpace } from "../../../core/store.js";
 import { plotFigure } from "./plot.js";
 
 const GRID = 60;
+const USUAL_EYE = [-0.65, -1.75, 1.25];
+const TICKS = 4; // Plotly sets them askew, so more would run into each other
+const LEVELS = 12;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
 
 /**
@@ -30,7 +37,7 @@ function heightsOf({ surface, levels, ellipses }, startCost) {
 
 /** @param {Api.Landscape["surface"]} surface */
 function surfaceTrace({ x, y, cost }, paint, low, high) {
-  const lines = { show: true, color: paint("level-ink"), width: 1, highlight: false };
+  const lines = { show: true, start: low, end: high, size: (high - low) / LEVELS, color: paint("level-ink"), width: 1, highlight: false };
   return {
     type: "surface",
     x,
@@ -48,7 +55,7 @@ function surfaceTrace({ x, y, cost }, paint, low, high) {
 }
 
 /** @param {Run} run */
-function pathTrace(run, step, color, window, low, high) {
+function pathTrace(run, step, { name, color, scale }, window, low, high) {
   const within = (value, [from, to]) => value >= from && value <= to;
   const points = run.points.slice(0, indexAt(run, step) + 1).map(([x, y], i) =>
     within(x, window.x) && within(y, window.y) ? [x, y, run.cost[i] + LIFT * (high - low)] : [null, null, null]
@@ -57,13 +64,14 @@ function pathTrace(run, step, color, window, low, high) {
   return {
     type: "scatter3d",
     mode: "lines+markers",
+    name: plain(name),
     x,
     y,
     z,
-    line: { color, width: 6 },
+    line: { color, width: 5 * scale },
     marker: {
       color,
-      size: points.map((_, i) => i === 0 || i === points.length - 1 ? 15 : 7),
+      size: points.map((_, i) => i === 0 || i === points.length - 1 ? 12 * scale : 5 * scale),
       opacity: 1,
       line: { width: 0 },
     },
@@ -71,72 +79,109 @@ function pathTrace(run, step, color, window, low, high) {
   };
 }
 
-/** @param {Api.Landscape} landscape */
-function layoutOf({ window, labels }, [low, high], paint, element) {
-  const axis = (title, range) => ({
-    title: { text: plain(title) },
+/** Ticks away from the ends, where two axes meet. */
+function axisOf(title, range, { paint, scale }) {
+  const margin = 0.08 * (range[1] - range[0]);
+  const ticks = ticksOf({ range, log: false, integer: false }, TICKS).filter(([value]) =>
+    value > range[0] + margin && value < range[1] - margin
+  );
+  return {
+    title: { text: plain(title), font: { size: 11 + 4 * scale } },
     range: [...range],
+    tickvals: ticks.map(([value]) => value),
+    ticktext: ticks.map(([, text]) => text),
+    tickangle: 0,
+    tickfont: { size: 9 + 3 * scale, color: paint("muted") },
     gridcolor: paint("border"),
     zeroline: false,
     showspikes: false,
-    nticks: 6,
-  });
-  const scale = Number(getComputedStyle(element).getPropertyValue("--scale"));
+  };
+}
+
+/** @param {Api.Landscape} landscape */
+function layoutOf({ window, labels }, [low, high], look, [x, y, z], showlegend) {
+  const { paint, scale, width, height } = look;
+  // Plotly fits the scene to the height, so it grows with a wide place and shrinks in a narrow one.
+  const size = Math.min(1.5, 1.05 * width / height);
   return {
-    width: element.clientWidth,
-    height: element.clientHeight,
+    width,
+    height,
     margin: { l: 0, r: 0, t: 0, b: 0 },
     paper_bgcolor: paint("surface"),
-    font: { family: FONT, color: paint("ink"), size: 12 * scale },
-    separators: number(0.5)[1] + number(1000)[1],
-    showlegend: false,
-    uirevision: "kept", // the camera stays where the user turned it
+    font: { family: FONT, color: paint("ink"), size: 13 * scale },
+    showlegend,
+    legend: {
+      x: 0,
+      y: 1,
+      bgcolor: paint("surface", 0.8),
+      itemsizing: "constant",
+      itemclick: false,
+      itemdoubleclick: false,
+    },
     scene: {
-      xaxis: axis(labels[0], window.x),
-      yaxis: axis(labels[1], window.y),
-      zaxis: axis("J", [low, high + 2 * LIFT * (high - low)]),
+      xaxis: axisOf(labels[0], window.x, look),
+      yaxis: axisOf(labels[1], window.y, look),
+      zaxis: axisOf("J", [low, high + 2 * LIFT * (high - low)], look),
       aspectmode: "manual",
-      aspectratio: { x: 1.35, y: 1.35, z: 0.5 },
-      camera: { eye: { x: -0.55, y: -1.55, z: 1.8 }, center: { x: 0, y: 0, z: -0.25 } },
+      aspectratio: { x: size, y: size, z: 0.42 * size },
+      dragmode: "turntable",
+      camera: { eye: { x, y, z }, center: { x: 0, y: 0, z: -0.2 * size } },
     },
   };
 }
 
+/** The angle is part of the state, so that a link and a scene keep it. */
+function keepCamera(change) {
+  const eye = change["scene.camera"]?.eye;
+  if (eye) updateSpace({ camera: [eye.x, eye.y, eye.z].map((value) => roundTo(value, 3)) }, { replace: true });
+}
+
 /** @returns {Render} */
-export function mount() {
+export function mount(panel) {
   const hasWebGl = Boolean(document.createElement("canvas").getContext("webgl"));
   const grid = new Channel("landscape");
   const library = new Channel(() => loadScript(config.plotly_full, "Plotly").catch(() => null));
   const canvas = h("div", { class: "canvas", role: "img" });
   const message = h("p", { class: "placeholder", role: "status" });
   const element = h("div", { id: "surface" }, canvas, message);
-  let paint = palette();
-  const restyle = () => {
-    paint = palette();
+  let look;
+  function restyle() {
+    const scale = Number(getComputedStyle(element).getPropertyValue("--scale"));
+    look = { paint: palette(), scale, width: element.clientWidth, height: element.clientHeight };
     redraw();
-  };
+  }
   onRestyle(restyle);
   new ResizeObserver(restyle).observe(element);
-  byId("plots").append(element);
+  panel.append(element);
 
   const ground = memo(surfaceTrace);
-  const draw = memo((Plotly, landscape, paint, step, _, ...runs) => {
-    const heights = heightsOf(landscape, runs[0].cost[0]);
-    const paths = runs.map((run, i) =>
-      run && pathTrace(run, step, paint(i ? `run-${i}` : "path"), landscape.window, ...heights)
+  const draw = memo(async (Plotly, landscape, look, step, camera, /** @type {View} */ view) => {
+    const { paint, scale } = look;
+    const heights = heightsOf(landscape, view.run.cost[0]);
+    const runs = [
+      { pin: pinOf(view), run: view.run, color: "path" },
+      ...view.pins.filter(({ run, isCurrent }) => run && !isCurrent),
+    ];
+    const paths = runs.map(({ pin, run, color }) =>
+      pathTrace(run, step, { name: pinName(pin, view), color: paint(color), scale }, landscape.window, ...heights)
     );
-    const traces = [ground(landscape.surface, paint, ...heights), ...paths.filter(Boolean)];
-    Plotly.react(canvas, traces, layoutOf(landscape, heights, paint, element), PLOTLY_CONFIG);
+    const layout = layoutOf(landscape, heights, look, camera ?? USUAL_EYE, runs.length > 1);
+    const drawn = await Plotly.react(
+      canvas,
+      [ground(landscape.surface, paint, ...heights), ...paths],
+      layout,
+      PLOTLY_CONFIG,
+    );
+    drawn.removeAllListeners("plotly_relayout");
+    drawn.on("plotly_relayout", keepCamera);
   });
+  // A view is new at each frame. This gives the same one for as long as its runs are the same.
+  const steady = memo((_language) => currentView());
 
   return (view) => {
-    const { space, experiment, landscape, run, pins, step, dragging } = view;
-    const isOn = space.surface && landscape?.dimension !== 1;
-    show(element, isOn);
-    setAttribute(byId("plots"), "data-surface", isOn);
-    if (!isOn || !run) return;
+    const { space, experiment, run, pins, step, dragging } = view;
     setAttribute(canvas, "aria-label", `${t("plot.surface_description")} ${plotFigure(view).description}`);
-    if (hasWebGl && !dragging) grid.want({ ...settingOf(experiment), window: windowOf(landscape), surface: GRID });
+    if (hasWebGl && !dragging) grid.want({ ...settingOf(experiment), window: space.window, aspect: 1, surface: GRID });
     const Plotly = hasWebGl && library.want(null);
     const isReady = Plotly && grid.answer && coordinatesOf(grid.input) === coordinatesOf(experiment);
     const waitingKey = !hasWebGl
@@ -145,7 +190,8 @@ export function mount() {
       ? "app.part_missing"
       : "plot.loading_surface";
     setText(message, grid.error?.message ?? (isReady ? "" : t(waitingKey)));
-    const runs = [run, ...Array.from({ length: MAX_PINS }, (_, i) => pins[i]?.run)];
-    if (isReady) draw(Plotly, grid.answer, paint, Math.floor(step), language(), ...runs);
+    if (!isReady || !look?.width) return;
+    const runs = Array.from({ length: MAX_PINS }, (_, i) => pins[i]?.run);
+    draw(Plotly, grid.answer, look, Math.floor(step), space.camera, steady(language(), optimizers(), run, ...runs));
   };
 }

@@ -8,6 +8,7 @@ import { glyph, html, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, getState, update, updateSpace } from "../../../core/store.js";
+import { mainViews, makeMain, openSide } from "../../../ui/shell/arrangement.js";
 import { plot, zoomTo } from "./plot.js";
 
 function zoomBy(factor) {
@@ -15,13 +16,18 @@ function zoomBy(factor) {
   zoomTo({ x: scaled(plot.window.x), y: scaled(plot.window.y) });
 }
 
+const isLarge = (id) => (view) => mainViews(view).includes(id);
 /** @param {View} view */
-const isFlat = ({ space, landscape }) => !space.surface || landscape.dimension === 1;
-/** @param {View} view */
-const showsBasins = (view) => view.space.basins && isFlat(view);
+const lacksPlot = (view) => !isLarge("plot")(view) && openSide(view) !== "plot";
+
+function toggleBasins() {
+  const view = currentView();
+  updateSpace({ basins: !view.space.basins || lacksPlot(view) });
+  if (lacksPlot(view)) makeMain(view, ["plot"]);
+}
 
 /** @typedef {(view: View) => any} Test
- * @type {Record<string, {run: () => void, worded?: boolean, applies?: Test, pressed?: Test, disabled?: Test}>} */
+ * @type {Record<string, {run: (event: Event) => void, worded?: boolean, applies?: Test, pressed?: Test, disabled?: Test}>} */
 const TOOLS = {
   pin: {
     worded: true,
@@ -31,19 +37,24 @@ const TOOLS = {
   },
   basins: {
     worded: true,
-    applies: ({ landscape }) => landscape.formula,
-    pressed: showsBasins,
-    run: () => updateSpace({ basins: !showsBasins(currentView()), surface: false }),
+    applies: ({ landscape }) => landscape?.formula,
+    pressed: (view) => view.space.basins && !lacksPlot(view),
+    run: toggleBasins,
   },
   surface: {
     worded: true,
-    applies: ({ landscape }) => landscape.dimension > 1,
-    pressed: ({ space }) => space.surface,
-    run: () => updateSpace({ surface: !getSpace().surface, twin: false }),
+    applies: ({ landscape }) => landscape?.dimension > 1,
+    pressed: isLarge("surface"),
+    run: () => makeMain(currentView(), [isLarge("surface")(currentView()) ? "plot" : "surface"]),
   },
-  zoom_in: { run: () => zoomBy(1 / 2), disabled: (view) => !isFlat(view) },
-  zoom_out: { run: () => zoomBy(2), disabled: (view) => !isFlat(view) },
-  reframe: { run: () => updateSpace({ window: null }), disabled: ({ space }) => !space.window },
+  views: {
+    worded: true,
+    run: ({ currentTarget }) =>
+      import("../../../ui/shell/view-menu.js").then((menu) => menu.openViewMenu(currentTarget)),
+  },
+  reframe: { run: () => updateSpace({ window: null }), applies: ({ space }) => space.window },
+  zoom_in: { run: () => zoomBy(1 / 2), disabled: lacksPlot },
+  zoom_out: { run: () => zoomBy(2), disabled: lacksPlot },
 };
 
 /** The folded options that are at work, so that a closed drawer hides nothing. @param {Api.Experiment} experiment */

@@ -10,10 +10,11 @@ import {
   pathMarks,
   startMark,
 } from "../../../chart/terrain.js";
-import { byId, h, patch, setAttribute, show } from "../../../core/dom.js";
+import { h, patch, setAttribute, show } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
 import { number, t } from "../../../core/i18n.js";
 import { scalingOf } from "../../../core/scaling.js";
+import { plots } from "./plot.js";
 
 /** @param {View} view */
 function caption({ experiment, run: { analysis, verdict } }) {
@@ -34,13 +35,13 @@ export function mount() {
   const chart = new Chart("twin");
   const captions = h("div", { class: "captions" });
   const ground = memo(groundMarks);
-  byId("plots").append(captions, chart.element);
+  plots.append(captions, chart.element);
 
   return (view) => {
     const { space, experiment, twin } = view;
     const isOn = space.twin && space.experiment?.problem.kind === "regression";
     const isRaw = isOn && scalingOf(experiment ?? space.experiment) === "none";
-    setAttribute(byId("plots"), "data-twin", isOn && (isRaw ? "after" : "before"));
+    setAttribute(plots, "data-twin", isOn && (isRaw ? "after" : "before"));
     show(chart.element, isOn);
     show(captions, isOn);
     if (!twin) return;

@@ -5,11 +5,11 @@ import { padded } from "../../../chart/axes.js";
 import { Chart } from "../../../chart/chart.js";
 import { label, line, note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
-import { byId } from "../../../core/dom.js";
 import { number, t } from "../../../core/i18n.js";
 import { extent } from "../../../core/numbers.js";
 import { coordinatesOf, keyOf } from "../../../core/patch.js";
 import { scalingOf } from "../../../core/scaling.js";
+import { shows } from "../../../core/screen.js";
 
 // Decades shown below the starting cost. Arriving divides the excess cost by about 10¹².
 const DEPTHS = [6, 9, 13];
@@ -17,8 +17,9 @@ const HEADROOM = 2.5;
 const ANNOUNCED_STOPS = ["reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"];
 
 /** The excess cost where the minimum is known, since that is what falls along a straight line. @param {View} view */
-function measureOf({ descent }) {
+function measureOf({ descent, space }) {
   const { excess_cost, validation_cost } = descent.trajectory;
+  if (space.plain_cost) return { name: "cost", isLinear: true, of: (run) => run.cost };
   if (!excess_cost || validation_cost) return { name: "cost", of: (run) => run.cost };
   const minimum = descent.analysis.minimum;
   return { name: "excess", of: (run) => run.excess ?? run.cost.map((cost) => cost - minimum) };
@@ -39,6 +40,7 @@ function fittedAxis(measure, curves) {
   // A run that blows up leaves the frame; it does not flatten the rest.
   const tame = values.filter((value) => Math.abs(value) <= 100 * (Math.abs(first) || 1));
   const [low, high] = extent(tame);
+  if (measure.isLinear) return { range: padded([Math.min(0, low), high]) };
   return low >= 0 && high > 30 * low && first > 0
     ? { log: true, range: decadesOf(tame, DEPTHS.at(-1) + 1) }
     : { range: padded([low, high], 0.1) };
@@ -49,7 +51,7 @@ function steadyAxis() {
   let held = {};
   /** @param {View} view */
   return (view, measure, curves) => {
-    const key = [coordinatesOf(view.experiment), measure.name].join();
+    const key = [coordinatesOf(view.experiment), measure.name, measure.isLinear].join();
     if (held.key === key && view.dragging) return held.axis;
     const axis = fittedAxis(measure, curves);
     const { start, batch } = view.experiment;
@@ -98,10 +100,10 @@ function validationMarks({ run, step }, log) {
 }
 
 /** @returns {Render} */
-export function mountCost() {
+export function mount(panel) {
   const chart = new Chart("cost");
   const axisFor = steadyAxis();
-  byId("cost").append(chart.element);
+  panel.append(chart.element);
 
   return (view) => {
     const { run, descent, pins, companion, twin, step, index, timeline } = view;
@@ -155,7 +157,7 @@ export function mountCost() {
         series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
         log && values[index] === 0 &&
         label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
-        measure.name === "excess" && log && !rivals.length && !epoch && theoryMarks(run, y),
+        measure.name === "excess" && log && !rivals.length && !epoch && shows("theory") && theoryMarks(run, y),
       ],
       description: t("views.cost_description", {
         first: number(run.cost[0]),

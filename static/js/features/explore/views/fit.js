@@ -1,6 +1,6 @@
 // The fit: the scatter, the coefficients in the data's own units, and a prediction.
 
-import { indexAt, runOf, thetaShown } from "../../../api/runs.js";
+import { indexAt, runOf } from "../../../api/runs.js";
 import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
 import { h, loadStyle, setText } from "../../../core/dom.js";
@@ -94,24 +94,9 @@ export function mount(panel) {
   panel.append(equation, h("div", { class: "fit" }, chart.element, facts));
 
   return (view) => {
-    const { run, descent, data, experiment, step } = view;
-    const whole = runOf(descent);
-    const index = indexAt(whole, step);
-    const { batch_rows, boundary } = descent.details;
-    const isCurrent = run.descent !== null;
-    const figure = scatterFigure(data, {
-      theta: thetaShown(view),
-      best: descent.analysis.minimizer,
-      batch: batch_rows?.[index]?.length ? batch_rows[index] : null,
-      boundary: boundary?.[index],
-      asked: isCurrent && descent.prediction &&
-        { values: experiment.predict, answer: descent.prediction.by_step[index] },
-    });
-    chart.draw({
-      ...figure,
-      description: t("views.fit_description", { rows: data.rows, target: data.target.label, step: whole.step[index] }),
-    });
-    for (const part of [facts, equation]) part.classList.toggle("stale", !isCurrent);
+    const index = indexAt(runOf(view.descent), view.step);
+    if (chart.visible) chart.draw(scatterFigure(view));
+    for (const part of [facts, equation]) part.classList.toggle("stale", !view.run.descent);
     setText(equation, equationOf(view, index));
     table.fill(
       [t("views.own_units"), t("views.now"), t("views.exact")],

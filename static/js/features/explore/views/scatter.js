@@ -1,8 +1,9 @@
 // The data with the current model on it: the figure that suits one feature, two classes, or many features.
 
-import { fitted, zip } from "../../../api/runs.js";
+import { fitted, indexAt, runOf, thetaShown, zip } from "../../../api/runs.js";
 import { padded } from "../../../chart/axes.js";
-import { dots, label, line, note } from "../../../chart/marks.js";
+import { Chart } from "../../../chart/chart.js";
+import { dots, label, line, note, shade } from "../../../chart/marks.js";
 import { memo } from "../../../core/frame.js";
 import { number, t } from "../../../core/i18n.js";
 import { extent } from "../../../core/numbers.js";
@@ -76,19 +77,30 @@ function curveFigure(data, { theta, best, batch, asked }) {
 }
 
 /** @param {Api.DataView} data */
-function classesFigure(data, { boundary, batch }) {
+function probabilityShade(data, theta, colors) {
+  const { x, y, design } = data.grid;
+  const probabilities = fitted(data, design, theta);
+  const values = y.map((_, row) => probabilities.slice(row * x.length, (row + 1) * x.length));
+  return shade({ x: [x[0], x.at(-1)], y: [y[0], y.at(-1)], values, colors });
+}
+
+/** @param {Api.DataView} data */
+function classesFigure(data, { theta, boundary, batch }) {
   const [across, up] = data.features;
   const classes = [0, 1].map((value) => (i) => data.scaled_target[i] === value);
   const style = (g) => ({ color: g ? "run-3" : "run-1", shape: g ? "triangle" : undefined });
   return {
     x: axisOf(across),
     y: axisOf(up),
+    grid: false,
     marks: [
+      probabilityShade(data, theta, classes.map((_, g) => style(g).color)),
       rowMarks(data, zip(across.values, up.values), batch, style, classes),
       boundary?.map((piece) => line(piece, { color: "path", width: 2.5 })),
       note("heading", `▲ ${number(data.target.max)}`, { ...style(1), bold: true }),
       note("heading", `● ${number(data.target.min)}`, { ...style(0), bold: true }),
       note("heading", data.target.name + t("app.colon").trimEnd(), { color: "muted" }),
+      note("heading", `━ ${t("stage.boundary")}`, { color: "path-ink", optional: true }),
     ],
   };
 }
@@ -110,9 +122,27 @@ function agreementFigure(data, { theta, batch }) {
   };
 }
 
-/** `moment` is {theta, best, batch, boundary, asked} at the step shown. @param {Api.DataView} data */
-export function scatterFigure(data, moment) {
-  const hasClasses = data.model === "logistic" && data.features.length === 2;
-  const figure = data.curve ? curveFigure : hasClasses ? classesFigure : agreementFigure;
-  return figure(data, moment);
+/** The scatter at the step shown. @param {View} view */
+export function scatterFigure(view) {
+  const { run, descent, data, experiment, step } = view;
+  const index = indexAt(runOf(descent), step);
+  const { batch_rows, boundary } = descent.details;
+  const moment = {
+    theta: thetaShown(view),
+    best: descent.analysis.minimizer,
+    batch: batch_rows?.[index]?.length ? batch_rows[index] : null,
+    boundary: boundary?.[index],
+    asked: run.descent && descent.prediction &&
+      { values: experiment.predict, answer: descent.prediction.by_step[index] },
+  };
+  const figure = data.curve ? curveFigure : data.grid ? classesFigure : agreementFigure;
+  const subject = { rows: data.rows, target: data.target.label, step: descent.trajectory.step[index] };
+  return { ...figure(data, moment), description: t("views.fit_description", subject) };
+}
+
+/** @returns {Render} */
+export function mount(panel) {
+  const chart = new Chart("scatter");
+  panel.append(chart.element);
+  return (view) => chart.draw(scatterFigure(view));
 }

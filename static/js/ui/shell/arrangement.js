@@ -1,0 +1,56 @@
+// Which view goes where: one or two are large, and the others take turns in the side card.
+
+import { SIDE_VIEWS } from "../../core/plugins.js";
+import { isProjecting, shows } from "../../core/screen.js";
+import { updateSpace } from "../../core/store.js";
+
+const QUIETLY = { replace: true };
+const isLandscape = (id) => id === "plot" || id === "surface";
+
+/** What stands for a view in the large place: for the fit, its scatter without the form. */
+export const enlarged = (id) => SIDE_VIEWS[id].large ?? id;
+
+/** @param {View} view */
+const offeredViews = (view) =>
+  Object.keys(SIDE_VIEWS).filter((id) => !SIDE_VIEWS[id].applies || SIDE_VIEWS[id].applies(view));
+
+/** The views that can be made large. A form has no place on a projector. @param {View} view */
+export const choosableViews = (view) =>
+  offeredViews(view).filter((id) => enlarged(id) === id && !(isProjecting() && SIDE_VIEWS[id].isForm));
+
+/** The large views. A projector has no side card, so a side view that was opened stands beside. @param {View} view */
+export function mainViews(view) {
+  const { main, side, screen } = view.space;
+  const choosable = choosableViews(view);
+  const among = (ids) =>
+    [...new Set(ids.filter((id) => Object.hasOwn(SIDE_VIEWS, id)).map(enlarged))].filter((id) =>
+      choosable.includes(id)
+    );
+  const leading = choosable.find((id) => SIDE_VIEWS[id].leads?.(view)) ?? choosable[0];
+  const chosen = among(main ?? []).length ? among(main) : [leading];
+  return isProjecting() ? among([...chosen, side, screen?.includes("cost") && "cost"]).slice(0, 2) : chosen;
+}
+
+/** The ids of the side card's tabs. A lesson's step that declares its screen has one at most. @param {View} view */
+export function offeredSides(view) {
+  if (isProjecting()) return [];
+  const [main, { screen, side }] = [mainViews(view), view.space];
+  const isLarge = (id) => main.includes(id) || (isLandscape(id) && main.some(isLandscape));
+  return offeredViews(view).filter((id) => !SIDE_VIEWS[id].mainOnly && !isLarge(id) && (!screen || id === side));
+}
+
+/** @param {View} view */
+export function openSide(view) {
+  const offered = offeredSides(view);
+  return offered.includes(view.space.side) ? view.space.side : offered[0];
+}
+
+/** Whether the cost has its own small card. @param {View} view */
+export const hasCostCard = (view) => !isProjecting() && shows("cost") && !mainViews(view).includes("cost");
+
+/** Makes these views the large ones. One that gives way stays in sight, in the side card. @param {View} view */
+export function makeMain(view, main) {
+  const displaced = mainViews(view).find((id) => !main.includes(id) && !SIDE_VIEWS[id].mainOnly);
+  const isSwap = displaced && !(isLandscape(displaced) && main.some(isLandscape));
+  updateSpace({ main, side: isProjecting() ? null : isSwap ? displaced : view.space.side }, QUIETLY);
+}
