@@ -45,7 +45,11 @@ export function marks({ run, index, landscape: { window, equal_axes }, showsPath
     const [[dx, dy], [ix, iy]] = [move, inside].map(scaled);
     const turn = dx * iy - dy * ix >= 0 ? 1 : -1;
     const [across, up] = [turn * dy > 0 ? "right" : "left", turn * dx > 0 ? "below" : "above"];
-    const style = { color: color === "path" ? "path-ink" : color, bold: true, sides: Math.abs(dx) > 2 * Math.abs(dy) ? [up, across] : [across, up] };
+    const style = {
+      color: color === "path" ? "path-ink" : color,
+      bold: true,
+      sides: Math.abs(dx) > 2 * Math.abs(dy) ? [up, across] : [across, up],
+    };
     return share(move) > 0 && [
       arrow(from, sum(from, move, factor), { color, width }),
       label(sum(from, move, 0.6 * factor), t(`stage.${name}`), style),
@@ -59,7 +63,14 @@ export function marks({ run, index, landscape: { window, equal_axes }, showsPath
     named("step", here, step, carried ?? uphill, "path", 3.5),
     hasMomentum && [
       named("momentum", here, carried, step, "fan", 2.25),
-      named(scales ? "scaled_pull" : "pull", sum(here, carried, factor), pull, carried.map((value) => -value), "run-2", 2.25),
+      named(
+        scales ? "scaled_pull" : "pull",
+        sum(here, carried, factor),
+        pull,
+        carried.map((value) => -value),
+        "run-2",
+        2.25,
+      ),
     ],
     named("gradient", here, direction, step, "ink", 1.5),
   ];

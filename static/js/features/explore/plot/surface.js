@@ -37,7 +37,15 @@ function heightsOf({ surface, levels, ellipses }, startCost) {
 
 /** @param {Api.Landscape["surface"]} surface */
 function surfaceTrace({ x, y, cost }, paint, low, high) {
-  const lines = { show: true, start: low, end: high, size: (high - low) / LEVELS, color: paint("level-ink"), width: 1, highlight: false };
+  const lines = {
+    show: true,
+    start: low,
+    end: high,
+    size: (high - low) / LEVELS,
+    color: paint("level-ink"),
+    width: 1,
+    highlight: false,
+  };
   return {
     type: "surface",
     x,
