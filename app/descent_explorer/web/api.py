@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Path, Query, Request, Response
 
-from descent_explorer.api import catalog, operations
+from descent_explorer.api import catalog, exports, operations
 from descent_explorer.api.encoding import plain
 from descent_explorer.api.refusals import refuse
 from descent_explorer.api.schema.answers import GalleryEntry, OptimizerSummary
@@ -104,6 +104,17 @@ add_operation(
     {"Another convention": {"experiment": _BY_HAND, "observed": [{"step": 5, "theta": [0.8968, 1.4827]}]}},
 )
 add_operation(router, "/script", operations.script, "The run as a short NumPy program", {"The valley": _VALLEY})
+add_operation(router, "/figure", exports.figure, "The run as a Plotly figure that plays", {"The valley": _VALLEY})
+
+
+def _link_job(request: Request, body: bytes, lang: str) -> Job:
+    page = str(request.app.state.settings.public_url or request.base_url)
+    return job_of(exports.link_to(page).answer, body, lang=lang)
+
+
+add_operation(
+    router, "/link", exports.link_to(""), "The address of the run in the page", {"The valley": _VALLEY}, _link_job
+)
 
 
 def _tables_signature(options: Annotated[ReadOptions, Query()]) -> None:

@@ -1,9 +1,10 @@
 """What every API route does: read a bounded body, run a job, answer or refuse in JSON."""
 
+import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.routing import APIRoute
@@ -113,8 +114,15 @@ def add_post(
 
 
 def add_operation(
-    router: APIRouter, path: str, operation: Operation[Any, Any], summary: str, examples: dict[str, dict[str, Any]]
+    router: APIRouter,
+    path: str,
+    operation: Operation[Any, Any],
+    summary: str,
+    examples: dict[str, dict[str, Any]],
+    make_job: JobMaker | None = None,
 ) -> None:
+    """`make_job` is for an answer that depends on more of the request than its body."""
+
     def signature(body: Any, lang: Language = None) -> None: ...
 
     documented = Body(openapi_examples={name: {"summary": name, "value": value} for name, value in examples.items()})
@@ -123,9 +131,9 @@ def add_operation(
         router,
         path,
         signature,
-        lambda _, body, lang: job_of(operation.answer, body, lang=lang),
+        make_job or (lambda _, body, lang: job_of(operation.answer, body, lang=lang)),
         LIMITS.body_bytes,
         summary=summary,
         operation_id=path.strip("/").replace("/", "_"),
-        response_model=get_type_hints(operation.function)["return"],
+        response_model=inspect.signature(operation.function).return_annotation,
     )

@@ -13,6 +13,8 @@ declare namespace Api {
     "data": { body: Setting; answer: DataView };
     "check": { body: CheckRequest; answer: Check };
     "script": { body: Experiment; answer: Scripts };
+    "figure": { body: Experiment; answer: PlotlyFigure };
+    "link": { body: Experiment; answer: Link };
     "tables": { body: Blob; answer: Upload };
     "datasets": { body: undefined; answer: DatasetSummary[] };
     "datasets/{id}": { body: undefined; answer: Dataset };
@@ -344,6 +346,9 @@ declare namespace Api {
     queued_requests?: number;
     queue_seconds?: number;
   }
+  interface Link {
+    url: string;
+  }
   interface Mark {
     correct: boolean;
     hint: Paragraph[];
@@ -396,6 +401,11 @@ declare namespace Api {
     carry: number[] | null;
   }
   type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise";
+  interface PlotlyFigure {
+    data: Record<string, any>[];
+    layout: Record<string, any>;
+    frames: Record<string, any>[];
+  }
   type PointKind = "flat" | "minimum" | "maximum" | "saddle";
   interface Prediction {
     by_step: (number | null)[];

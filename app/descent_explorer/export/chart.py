@@ -1,0 +1,81 @@
+"""What a chart is made of. `figure.py` draws it with Plotly, and `still.py` as a picture that needs no script."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Ints
+
+INK, MUTED, GRID, LEVEL = "#18212f", "#515d70", "#e7ebf1", "#3d84d6"
+RUN_COLORS = ("#e0500b", "#0a5fb4", "#007358", "#a62c7c", "#7d6200", "#242b36", "#5f3dc4")
+BAND_OPACITY = 0.045
+"""Bands lie on one another, so low ground is darker."""
+PLOT_ASPECT = 1.2
+"""The width of a chart's plot over its height."""
+_FAR = 100
+"""In windows. Browsers misdraw a line to a point that is very far outside."""
+
+
+class Axis(NamedTuple):
+    label: str
+    low: float
+    high: float
+    is_log: bool = False
+    is_whole: bool = False
+    """It counts, so it has no ticks between whole numbers."""
+
+    @property
+    def ends(self) -> Array:
+        """As powers of ten, on a log axis."""
+        ends = np.array([self.low, self.high])
+        return np.log10(ends) if self.is_log else ends
+
+
+@dataclass(frozen=True)
+class Mark:
+    shape: Literal["band", "line", "dashes", "path", "dots", "rings", "star"]
+    """A band is filled, and NaN parts its outlines. A path is a line with a dot at each point."""
+    x: Array
+    y: Array
+    color: str
+    name: str = ""
+    """In the legend."""
+    label: str = ""
+    """Beside its first point."""
+    steps: Ints | None = None
+    """If it moves as the run plays: the step of each point or, where `y` has rows, of each row."""
+
+    def at(self, step: float = np.inf) -> tuple[Array, Array]:
+        if self.steps is None:
+            return self.x, self.y
+        count = max(int((self.steps <= step).sum()), 1)
+        return (self.x, self.y[count - 1]) if self.y.ndim == 2 else (self.x[:count], self.y[:count])
+
+
+class Chart(NamedTuple):
+    title: str
+    x: Axis
+    y: Axis
+    marks: list[Mark]
+    has_equal_axes: bool = False
+
+
+def within_reach(points: Array, x: Axis, y: Axis) -> tuple[Array, Array]:
+    """Points far outside the window are pulled in, each along its own direction from the centre."""
+    low, high = np.array([x.low, y.low]), np.array([x.high, y.high])
+    offsets = points - (low + high) / 2
+    away = np.abs(offsets / (high - low)).max(axis=-1, keepdims=True)
+    pulled = np.where(away > _FAR, (low + high) / 2 + offsets * (_FAR / away), points)
+    return pulled[..., 0], pulled[..., 1]
+
+
+def path_within_reach(points: Array, x: Axis, y: Axis) -> tuple[Array, Array]:
+    """A step that goes very far is cut short along its own line, and those made out there are left out."""
+    low, sides = np.array([x.low, y.low]), np.array([x.high - x.low, y.high - y.low])
+    is_far = ~(np.abs((points - low) / sides).max(axis=1, keepdims=True) <= _FAR)
+    near = np.where(is_far, np.nan, points)
+    before = np.vstack([near[:1], near[:-1]])
+    moves = points - before
+    cut = np.where(is_far, before + moves / np.abs(moves / sides).max(axis=1, keepdims=True) * _FAR, points)
+    return cut[:, 0], cut[:, 1]

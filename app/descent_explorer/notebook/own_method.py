@@ -1,0 +1,86 @@
+"""An update function of the user's own, as a method."""
+
+import inspect
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.optimizers.base import Method, Rule
+from descent_explorer.engine.theory import Scalars
+from descent_explorer.errors import InputError
+from descent_explorer.notebook.own_function import AnyFunction, flat
+
+RATE_NAMES = ("lr", "learning_rate", "eta", "alpha", "rate", "step_size")
+_STEP_NAMES = ("k", "t")
+
+
+class Memory(NamedTuple):
+    step: int
+    states: list[Any] | None
+    """Hers, one for each run; None before the first step."""
+
+
+class OwnUpdate:
+    """It takes θ and the gradient; then, in any order, those that it wants of η, `state` and the step's number."""
+
+    def __init__(self, function: AnyFunction) -> None:
+        self._function = function
+        self.name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "update")
+        if isinstance(function, type):
+            raise InputError("notebook.update_arguments", ("method",))
+        parameters = list(inspect.signature(function).parameters.values())
+        rest = {each.name: each for each in parameters[2:] if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
+        state = rest.pop("state", None)
+        self._takes_state = state is not None
+        self._first_state = {} if state is None or state.default is state.empty else state.default
+        self._step_name = next((name for name in _STEP_NAMES if rest.pop(name, None)), None)
+        required = [name for name, each in rest.items() if each.default is each.empty]
+        if len(parameters) < 2 or len(required) > 1:
+            raise InputError("notebook.update_arguments", ("method",))
+        self._rate_name = next((name for name in (*required, *RATE_NAMES) if name in rest), None)
+        self.takes_rate = self._rate_name is not None
+        self.default_rate = rest[self._rate_name].default if self._rate_name and not required else None
+
+    def first_state(self) -> Any:
+        return deepcopy(self._first_state)
+
+    def __call__(self, state: Any, theta: Array, gradient: Array, rate: float, step: int) -> tuple[Any, Array]:
+        """A run that has overflowed is past saving, and her function is spared its infinities."""
+        if not np.isfinite(theta @ gradient) and not np.isfinite([theta, gradient]).all():
+            return state, np.full_like(theta, np.nan)
+        named: dict[str, Any] = {"state": state} if self._takes_state else {}
+        if self._rate_name:
+            named[self._rate_name] = rate
+        if self._step_name:
+            named[self._step_name] = step + (self._step_name == "t")
+        hers = theta.copy()
+        result = self._function(hers, gradient.copy(), **named)
+        if result is None:
+            if step == 0 and gradient.any() and np.array_equal(hers, theta):
+                raise InputError("notebook.update_returns_none", ("method",))
+            return state, hers
+        if self._takes_state and isinstance(result, tuple) and len(result) == 2:
+            result, state = result
+        if len(moved := flat(result)) != len(theta):
+            raise InputError("notebook.update_size", ("method",), given=len(moved), count=len(theta))
+        return state, moved
+
+
+def rule_of(own: OwnUpdate) -> type[Method]:
+    class OwnRule(Rule[Memory]):
+        def init(self) -> Memory:
+            return Memory(0, None)
+
+        def update(self, state: Memory, theta: Array, gradient: Array, rate: Scalars) -> tuple[Memory, Array]:
+            step, states = state
+            states = states or [own.first_state() for _ in np.atleast_2d(theta)]
+            if theta.ndim == 1:
+                hers, theta = own(states[0], theta, gradient, float(rate), step)
+                return Memory(step + 1, [hers]), theta
+            rates = np.broadcast_to(rate, (len(theta), 1))[:, 0].tolist()
+            results = [own(*each, step) for each in zip(states, theta, gradient, rates, strict=True)]
+            return Memory(step + 1, [hers for hers, _ in results]), np.array([moved for _, moved in results])
+
+    return OwnRule

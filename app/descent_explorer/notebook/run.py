@@ -1,0 +1,235 @@
+"""What `explore` returns."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.api import operations
+from descent_explorer.api.allowance import Context
+from descent_explorer.api.descent import descent_of
+from descent_explorer.api.encoding import plain as as_plain_json
+from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.runs import Points
+from descent_explorer.engine.thinning import thin
+from descent_explorer.errors import InputError
+from descent_explorer.export.link import document_of, link_of
+from descent_explorer.export.run_charts import Trace
+from descent_explorer.models import merge_patch
+from descent_explorer.notebook.answers import Answer
+from descent_explorer.notebook.cards import Card, Line, Shown, Tone
+from descent_explorer.notebook.drawing import frame_of, plotly_figure, still_picture
+from descent_explorer.notebook.findings import WRONG_GRADIENT, Finding, diagnose
+from descent_explorer.notebook.own_function import plain
+from descent_explorer.notebook.prediction import rows_to_predict
+from descent_explorer.notebook.program_check import ProgramCheck
+from descent_explorer.notebook.request import exploring
+from descent_explorer.notebook.summary import facts_of
+from descent_explorer.notebook.waiting import public
+from descent_explorer.problems.function import FunctionSpec
+from descent_explorer.tables import Note
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_KEPT_NUMBERS = 10**7
+"""80 MB of θ."""
+_MOST_STEPS = 1_000_000
+_THINNED_STEPS = 10_000
+_TONES: dict[str, Tone] = {"converge": "good", "diverge": "bad"}
+
+
+class Link(str):
+    """An address, which a notebook shows as something to click."""
+
+    def _repr_html_(self) -> str:
+        return f'<a href="{escape(self)}" target="_blank">{escape(self.partition("#")[0])}#…</a>'
+
+
+class Run(Shown):
+    """One descent. As the last line of a notebook's cell, it shows its verdict, its cures and its picture."""
+
+    outcome: str
+    """The fate of the endless run: "converge", "oscillate", "diverge" or "undecided"."""
+    reached: bool
+    """Whether this run has arrived at a minimum."""
+    verdict: Answer
+    """The outcome in words: its "title" and its "message"."""
+    findings: list[Finding]
+    """What is wrong, the root cause first. Each has a `code`, a `message` and perhaps a `fix`."""
+    theta: Array
+    """The last point. On a table, it is in scaled units; `model` gives the data's own."""
+    cost: float
+    """At that point."""
+    learning_rate: float
+    """The η that was used."""
+    parameters: list[str]
+    """The name of each entry of θ."""
+
+    def __init__(self, experiment: Experiment, notes: Sequence[Note], lang: str) -> None:
+        self._trial = trial = Trial(experiment)
+        self._notes, self._lang = notes, lang
+        verdict, self.reached, self.findings = diagnose(trial, lang)
+        self.verdict, self.outcome = Answer(verdict), verdict["outcome"]
+        self.theta, self.cost, self.learning_rate = trial.theta, trial.cost, trial.rate
+        self.parameters = trial.problem.parameters(lang)
+        if isinstance(experiment.problem, FunctionSpec):
+            # Now, as her function may read variables that a later cell changes.
+            _ = self.costs, self._trace
+
+    @cached_property
+    def steps(self) -> Ints:
+        """The step of each row of `history`: 0, 1, 2 and so on, unless the run is too long to keep whole."""
+        end, most = self._trial.end, _KEPT_NUMBERS // len(self.theta)
+        return np.arange(end + 1) if end <= min(most, _MOST_STEPS) else thin(end, max(min(most, _THINNED_STEPS), 2))
+
+    @cached_property
+    def _points(self) -> Points:
+        with exploring(self._lang):
+            return self._trial.runs.at(self.steps[:, None])
+
+    @cached_property
+    def _trace(self) -> Trace:
+        with exploring(self._lang):
+            return Trace.of(self._trial)
+
+    @property
+    def history(self) -> Array:
+        """θ at each step, one to a row, from the start on."""
+        return self._points.theta[:, 0]
+
+    @property
+    def costs(self) -> Array:
+        """The cost at each row of `history`."""
+        return self._points.cost[:, 0]
+
+    @cached_property
+    def answer(self) -> Answer:
+        """All that the API says of this run."""
+        with exploring(self._lang):
+            answer = as_plain_json(descent_of(self._trial, Context(self._lang)))
+        return Answer(answer, verdict=dict(self.verdict), findings=self.findings)
+
+    @property
+    def analysis(self) -> Answer:
+        """What theory says: "eigenvalues", "condition", "rho", "max_learning_rate", "best_learning_rate" and more."""
+        return Answer(self.answer["analysis"])
+
+    @property
+    def model(self) -> Answer | None:
+        """On a table, the fit in the data's own units: "intercept", "coefficients", "r2" and more."""
+        with exploring(self._lang):
+            model = self._trial.problem.fitted_model(self.theta, self.cost)
+        return None if model is None else Answer(as_plain_json(model))
+
+    @public
+    def fixed(self, finding: int | str | None = None) -> "Run":
+        """Run again with a cure applied: the first, or that of the finding with this index or code.
+
+        A run that has no cure to apply is returned as it is.
+        """
+        cures = {key: each.fix for index, each in enumerate(self.findings) if each.fix for key in (index, each.code)}
+        with exploring(self._lang):
+            if finding is not None and finding not in cures:
+                raise InputError("notebook.no_such_cure", ("finding",), known=str(list(cures)))
+            if not cures:
+                return self
+            patch = cures[next(iter(cures)) if finding is None else finding]
+            return Run(merge_patch(self._trial.experiment, patch), self._notes, self._lang)
+
+    @public
+    def predict(self, rows: ArrayLike | Mapping[str, Any]) -> Array:
+        """The model's prediction for each of some rows, in the data's own units; for classes, probabilities.
+
+        `rows` is a frame, an array, or a dict such as {"km": 100_000}.
+        """
+        with exploring(self._lang):
+            problem = self._trial.problem
+            return problem.predict(rows_to_predict(problem, rows), self.theta)
+
+    @public
+    def check(self, history: ArrayLike | str) -> ProgramCheck:
+        """Say whether your own loop, on this run's data or function, is right; and if not, why.
+
+        `history` holds your θ at each step, or your cost at each step, or the text that your loop printed. Your
+        learning rate, start, cost and scaling are worked out from it.
+        """
+        with exploring(self._lang):
+            numbers = {"log": history} if isinstance(history, str) else {"history": plain(history)}
+            request = {"experiment": self._trial.experiment, **numbers}
+            return ProgramCheck(operations.check(request, self._lang), self._lang)
+
+    @public
+    def plot(self) -> "Figure":
+        """A Plotly figure of the path, the cost and the fit, which can be zoomed and played."""
+        with exploring(self._lang):
+            return plotly_figure([self._trace], self.verdict["title"], self._lang)
+
+    @public
+    def to_frame(self, library: str | None = None) -> Any:
+        """A row for each step, with its cost, its gradient's length and θ.
+
+        `library` is "pandas" or "polars"; by default, the first of them that is installed.
+        """
+        with exploring(self._lang):
+            return frame_of(self._columns(), library)
+
+    @public
+    def link(self, page: str | None = None) -> Link:
+        """The address that opens this run in the explorer's page, with its data inside.
+
+        `page` is where the explorer is served; by default, where the command `descent-explorer` serves it.
+        """
+        from descent_explorer.settings import Settings  # slow to import
+
+        settings = Settings()
+        page = (page or str(settings.public_url or settings.local_url)).partition("#")[0].partition("?")[0]
+        with exploring(self._lang):
+            self._check_portable()
+            return Link(link_of(self._trial.experiment, self._trial.problem, page, self._lang))
+
+    @public
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file, such as "run.json", that opens this run when dropped on the page. It holds any table."""
+        with exploring(self._lang):
+            self._check_portable()
+            Path(path).write_text(document_of(self._trial.experiment, self._trial.problem), encoding="utf-8")
+
+    def _check_portable(self) -> None:
+        if getattr(self._trial.experiment.optimizer, "update", None):
+            raise InputError("link.python_only", ("method",))
+
+    def _columns(self) -> dict[str, Array | Ints]:
+        columns: dict[str, Array | Ints] = {"step": self.steps, "cost": self.costs}
+        columns["gradient_norm"] = self._points.gradient_norm[:, 0]
+        if held_out := self._trial.plan.held_out_cost:
+            columns["validation_cost"] = held_out(self.history)
+        for name, values in zip(self.parameters, self.history.T, strict=True):
+            while name in columns:
+                name = f"θ {name}"
+            columns[name] = values
+        return columns
+
+    def _card(self) -> Card:
+        first = next((each for each in self.findings if each.fix), None)
+        lines = [
+            Line(each.message, each.fix_label or "", f".fixed({'' if each is first else index})" if each.fix else "")
+            for index, each in enumerate(self.findings)
+        ]
+        with exploring(self._lang):
+            facts = facts_of(self._trial, self._notes, self._lang)
+        tone = _TONES.get(self.outcome, "warning")
+        if tone == "good" and first and first.code == WRONG_GRADIENT:
+            tone = "warning"
+        return Card(tone, self.verdict["title"], self.verdict["message"], lines, facts)
+
+    def _picture(self) -> str:
+        with exploring(self._lang):
+            return still_picture([self._trace], self._lang)
