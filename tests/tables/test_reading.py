@@ -199,6 +199,10 @@ def test_a_short_row_lacks_its_last_cells():
     assert note(table, "short_rows") == {"count": 1, "line": 3}
 
 
+def test_a_rank_is_no_comment():
+    assert read("#1 5 3\n#2 6 1\n#3 9 4\n").columns["col2"].tolist() == [5, 6, 9]
+
+
 def test_a_category_called_average_is_data():
     assert read("grade,y\nAverage,1\nGood,5\nAverage,2\n").rows == 3
 

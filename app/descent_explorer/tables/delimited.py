@@ -11,7 +11,7 @@ from descent_explorer.errors import InputError
 from descent_explorer.tables.cells import is_value, kind_of
 from descent_explorer.tables.lines import blank_comments, blank_rules, is_comment, join_wrapped
 from descent_explorer.tables.model import Delimiter, Note, ReadOptions, ask
-from descent_explorer.tables.plain import Layout, find_layout
+from descent_explorer.tables.plain import SAMPLE_ROWS, Layout, find_layout
 from descent_explorer.tables.text_rows import BLOCK_ROWS, EDGE_ROWS, Block, ParsedBlock, shown
 from descent_explorer.text.numbers import DecimalMark
 
@@ -20,7 +20,7 @@ _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "pipe": "|",
 _EXCEL_HINT = re.compile(r'"?sep=([\t;|, ])"?[\t;,]*$', re.IGNORECASE)
 _FILLED = re.compile(r'[^\s,;"]')
 _CLOSE_SCORES = 0.1  # a header or a text column shifts a delimiter's score by about this share
-_BULK_LINES = 10_000  # parsed at a time: enough to hide the cost of a call, and little to redo for one odd cell
+_BULK_LINES = 5000  # parsed at a time: enough to hide the cost of a call, and little to redo for one odd cell
 _TEXT_EDGE = 3 * EDGE_ROWS  # rows at either end that stay text, for the rules on headers and footers
 _LAST_RESORT = 0.5  # a score below that of a single digit
 _SAMPLE_CHARACTERS = 100_000  # within the csv module's limit on a cell
@@ -38,19 +38,23 @@ def blocks(lines: list[str], options: ReadOptions, notes: list[Note]) -> Iterato
     elif separator == " ":
         join_wrapped(lines, notes)
     done = min((options.first_line or 1) - 1, len(lines))
+    # The rows near either end are left as text, and those at the start show which columns are plain numbers.
+    filled = (place for place in range(max(done, options.data_line or 0), len(lines)) if _FILLED.search(lines[place]))
+    text_until = next(islice(filled, _TEXT_EDGE, None), len(lines))
+    filled = (place for place in reversed(range(len(lines))) if _FILLED.search(lines[place]))
+    text_from = next(islice(filled, _TEXT_EDGE, None), 0)
+    sample: list[list[str]] = []
     layout: Layout | None = None
-    rows_as_text = 0
     while done < len(lines):
-        end = min(done + _BULK_LINES, len(lines) - _TEXT_EDGE)
-        is_inside = end > done and all(map(_FILLED.search, lines[end : end + _TEXT_EDGE]))
-        if layout and is_inside and (parsed := layout.parse(lines[done:end], done + 1)):
-            yield parsed
-            done = end
-            continue
+        if text_until <= done < text_from:
+            end = text_until = min(done + _BULK_LINES, text_from)
+            layout = layout or find_layout(sample, separator, options)
+            if layout and (parsed := layout.parse(lines[done:end], done + 1)):
+                yield parsed
+                done = end
+                continue
         starts, rows = _split_block(lines, done, separator)
-        done = starts[-1] - 1
-        rows_as_text += sum(map(any, rows)) if starts[0] >= (options.data_line or 0) else 0
-        layout = find_layout(rows, separator, options) if rows_as_text > _TEXT_EDGE and is_inside else None
+        done, layout, sample = starts[-1] - 1, None, [list(row) for row in rows[-SAMPLE_ROWS:]]
         yield starts[:-1], rows
 
 

@@ -15,7 +15,7 @@ _REPLACED = dict.fromkeys(_INVISIBLE, "") | dict.fromkeys("\x85\u2028\u2029", " 
 _REPLACED |= dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True))  # as East Asian keyboards type them
 _OTHER_FORMAT = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<\?xml|<!doctype|<html|<svg|<table)', re.IGNORECASE)
 _LINES_PER_ROW = 6  # leaves room for the million empty rows that a spreadsheet may export
-_COMMENT = re.compile(r"%|//|#(?![^\W\d]|[¡¿])|#[a-z]")  # but #N/A is a cell
+_COMMENT = re.compile(r"//|%(?!\d)|#(?:\s|[a-z]|-|$)")  # but #N/A, #1 and the Turkish %25 are cells
 _RULE = re.compile(r"(?=.*(?:---|===|-:|:-|[─═]))[-=+:| \u2500-\u257f]+\n?")
 _MOST_LINES_A_RECORD = 5
 _FEWEST_WRAPPED = 3  # records; two could be a coincidence

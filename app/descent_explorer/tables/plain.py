@@ -14,7 +14,7 @@ from descent_explorer.tables.text_rows import ParsedBlock
 
 _WHOLE = re.compile(r" *-?[0-9]+ *")
 _DECIMAL = {mark: re.compile(rf" *-?[0-9]*(?:[{mark}][0-9]+)?(?:[eE][-+]?[0-9]+)? *") for mark in ".,"}
-_SAMPLE_ROWS = 40  # a column that only looks plain on so many costs time, and nothing else
+SAMPLE_ROWS = 40  # a column that only looks plain on so many costs time, and nothing else
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,8 @@ class Layout:
         return ParsedBlock(range(first_line, first_line + len(lines)), numbers, texts)
 
 
-def find_layout(rows: list[list[str]], separator: str, options: ReadOptions) -> Layout | None:
-    """What the last of these rows suggest for those that follow; None if they have no plain column."""
-    sample = rows[-_SAMPLE_ROWS:]
+def find_layout(sample: list[list[str]], separator: str, options: ReadOptions) -> Layout | None:
+    """What these rows suggest for those that follow; None if they have no plain column."""
     if len({len(row) for row in sample}) != 1:
         return None
     columns = list(zip(*sample, strict=True))
