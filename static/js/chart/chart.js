@@ -10,7 +10,7 @@ import { frameOf, plotBox, sceneOf } from "./scene.js";
 import { FONT } from "./text.js";
 
 /**
- * @typedef {{range: number[], title?: string, log?: boolean, integer?: boolean}} Axis
+ * @typedef {{range: number[], title?: string, log?: boolean, integer?: boolean, words?: string[]}} Axis `words` name 0, 1, 2…
  * @typedef {object} Figure
  * @property {Axis} x
  * @property {Axis} y

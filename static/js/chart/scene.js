@@ -1,9 +1,10 @@
 // A figure laid out at a given size: its frame, its shapes in pixels, and the SVG nodes that draw them.
 
 import { makeScale, ticksOf } from "./axes.js";
+import { labelText } from "./labels.js";
 import { shadeNode } from "./shade.js";
 import { shapesOf } from "./shapes.js";
-import { axisText, labelText, TICK_SIZE, widthOf } from "./text.js";
+import { axisText, TICK_SIZE, widthOf } from "./text.js";
 
 const MARGIN = { left: 50, right: 12, top: 22, bottom: 35 };
 

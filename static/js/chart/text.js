@@ -1,18 +1,18 @@
-// A chart's words: ticks, titles and labels. They are always SVG text nodes, so a column's name is never markup.
-
-import { clamp } from "../core/numbers.js";
-import { inside } from "./clip.js";
+// A chart's words: ticks and titles. They are always SVG text nodes, so a column's name is never markup.
 
 export const TICK_SIZE = 12;
-const LABEL_SIZE = 13;
-const SMALLEST_SHARE = 0.8;
+const SMALLEST_SHARE = 0.65;
 const POWER = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
-const SIDES = ["right", "left", "above", "below"];
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+let rulerFont;
 export const FONT = getComputedStyle(document.documentElement).fontFamily;
-ruler.font = `600 100px ${FONT}`;
-export const widthOf = (text, size) => ruler.measureText(text).width * size / 100;
+
+export function widthOf(text, size, weight = 600) {
+  const font = `${weight} 100px ${FONT}`;
+  if (font !== rulerFont) ruler.font = rulerFont = font;
+  return ruler.measureText(text).width * size / 100;
+}
 
 /** Fonts draw superscript characters tiny and uneven, so a power of ten is raised ordinary digits. */
 function spans(text, size) {
@@ -23,7 +23,7 @@ function spans(text, size) {
   });
 }
 
-function word(text, x, y, size, attributes) {
+export function word(text, x, y, size, attributes) {
   return ["text", { x: x.toFixed(1), y: y.toFixed(1), "font-size": size, ...attributes }, spans(text, size)];
 }
 
@@ -57,75 +57,4 @@ export function axisText({ x, y, box, ticks, titles, scale, paint, width, height
     word(xTitle, (box.left + box.right) / 2, height - 0.35 * size, xSize, { ...title, "text-anchor": "middle" }),
     word(yTitle, box.left, box.top - 0.55 * size, ySize, title),
   ];
-}
-
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-
-/** The places that a label may take, best first. Above or below its point, it may slide sideways to stay in frame. */
-function placesFor(mark, width, height, { box, toPixel, scale }) {
-  if (mark.type === "note") {
-    const x = mark.corner.endsWith("left") ? box.left + 8 * scale : box.right - width - 8 * scale;
-    const [y, sign] = !mark.corner.startsWith("bottom")
-      ? [box.top + 5 * scale, 1]
-      : [box.bottom - height - 5 * scale, -1];
-    return [0, 1, 2, 3].map((row) => ({ x, y: y + sign * row * (height + 1) }));
-  }
-  const point = toPixel(mark.at);
-  if (!point || (mark.optional && !inside(point, box))) return [];
-  const [x, y] = [clamp(point[0], box.left, box.right), clamp(point[1], box.top, box.bottom)];
-  const gap = (mark.gap ?? 9) * scale;
-  const at = {
-    right: { x: x + gap, y: y - height / 2 },
-    left: { x: x - gap - width, y: y - height / 2 },
-    above: { x: x - width / 2, y: y - gap - height + 2, slides: "x" },
-    below: { x: x - width / 2, y: y + gap - 2, slides: "x" },
-  };
-  const sides = (mark.sides ?? SIDES).map((side) => at[side]);
-  const nudged = [-1, 1, -2, 2, -3, 3].map((rows) => ({ x: sides[0].x, y: sides[0].y + rows * (height + 1) }));
-  return mark.optional ? sides : [...sides, ...nudged];
-}
-
-/** Places on the title's line, from the right. */
-function headingPlaces(width, height, { box, titles, scale }) {
-  const room = box.right - box.left - widthOf(titles.y ?? "", TICK_SIZE * scale) - 1.5 * height - width;
-  const count = Math.max(0, Math.floor(room / 4) + 1);
-  return Array.from(
-    { length: count },
-    (_, i) => ({ x: box.right - width - 4 * i, y: box.top - 1.23 * height, width: width + 8, height }),
-  );
-}
-
-export function labelText(marks, frame) {
-  const { box, scale, paint } = frame;
-  const slack = 5 * scale;
-  const taken = [];
-  return marks.filter(({ type }) => type === "label" || type === "note").flatMap((mark) => {
-    const [text, size] = fitted(mark.text, LABEL_SIZE * scale, box.right - box.left - 12 * scale);
-    const [width, height] = [widthOf(text, size) * (mark.bold ? 1 : 0.94), 1.2 * size];
-    const places = placesFor(mark, width, height, frame).map(({ x, y, slides }) => {
-      const kept = {
-        x: clamp(x, box.left + 3, box.right - width - 3),
-        y: clamp(y, box.top + 1, box.bottom - height - 1),
-      };
-      return {
-        ...kept,
-        width,
-        height,
-        moved: slides === "x" ? Math.abs(kept.y - y) > slack : Math.abs(kept.x - x) > slack,
-      };
-    });
-    if (mark.corner === "heading") places.unshift(...headingPlaces(width, height, frame));
-    const free = places.filter((place) => !taken.some((other) => overlap(place, other)));
-    const place = free.find(({ moved }) => !moved) ?? free[0] ?? (mark.optional ? null : places[0]);
-    if (!place) return [];
-    taken.push(place);
-    return [word(text, place.x, place.y + 0.93 * size, size, {
-      fill: paint(mark.color ?? "ink"),
-      "font-weight": mark.bold ? 600 : 400,
-      stroke: paint("surface", 0.8),
-      "stroke-width": 3 * scale,
-      "stroke-linejoin": "round",
-      "paint-order": "stroke",
-    })];
-  });
 }

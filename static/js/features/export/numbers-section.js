@@ -7,7 +7,8 @@ import { t } from "../../core/i18n.js";
 import { getSpace } from "../../core/store.js";
 import { copyBox, download } from "../../ui/dialog.js";
 import { texNumber } from "../../ui/math.js";
-import { columnsOf, csvOf, latexOf } from "./texts.js";
+import { latexOf } from "./latex.js";
+import { columnsOf, csvOf } from "./texts.js";
 
 const LATEX_ROWS = 31; // about a page
 const NUMBERS_BESIDE_THETA = 4;

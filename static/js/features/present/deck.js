@@ -11,6 +11,8 @@ import { getState, setSlot } from "../../core/store.js";
 
 /** @type {Map<string, import("../../core/documents.js").Scene[]>} By id; none is empty. */
 export const decks = new Map();
+/** When each deck came to this browser, which tells a revision from the one before it. */
+const arrivals = new Map();
 const withStore = storeIn("descent-explorer.decks.v1", "decks");
 const otherWindows = new BroadcastChannel("descent-explorer.decks");
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -30,9 +32,10 @@ const markScene = (index) => setSlot("scene", index < 0 ? null : { deck: openId,
 async function loadDecks() {
   const records = await withStore((store) => result(store.getAll())).catch(() => []);
   decks.clear();
-  for (const { id, document } of records.sort((a, b) => b.used - a.used)) {
+  for (const { id, document, used, arrived = used } of records.sort((a, b) => b.used - a.used)) {
     try {
       decks.set(id, readStored(document).scenes);
+      arrivals.set(id, arrived);
     } catch { /* a later release stored it: it stays there, for that release */ }
   }
   redraw();
@@ -41,7 +44,8 @@ async function loadDecks() {
 async function keep(list) {
   list.length ? decks.set(openId, list) : decks.delete(openId);
   redraw();
-  const record = { id: openId, used: Date.now(), document: deckDocument(list) };
+  if (!arrivals.has(openId)) arrivals.set(openId, Date.now());
+  const record = { id: openId, used: Date.now(), arrived: arrivals.get(openId), document: deckDocument(list) };
   try {
     await withStore((store) => list.length ? store.put(record, record.id) : store.delete(record.id));
     otherWindows.postMessage(null);
@@ -60,6 +64,16 @@ export function setScenes(list, shown = scenes()[sceneIndex()]) {
 export function openDeck(id = newId()) {
   openId = id;
   return setScenes(scenes(), null);
+}
+
+/** A deck goes by its first scene. Decks that begin alike are numbered, oldest first. */
+export function nameOf(id) {
+  if (!decks.has(id)) return t("present.new_deck");
+  const titleOf = (id) => decks.get(id)[0].title;
+  const alike = [...decks.keys()].filter((other) => titleOf(other) === titleOf(id));
+  const name = t("present.deck_name", { title: titleOf(id), count: decks.get(id).length });
+  const version = alike.sort((a, b) => arrivals.get(a) - arrivals.get(b)).indexOf(id) + 1;
+  return alike.length > 1 ? t("present.deck_version", { name, version }) : name;
 }
 
 /** Opens the deck with these scenes, and shows the first. */

@@ -4,7 +4,7 @@ import { deckDocument, MAX_TITLE } from "../../core/documents.js";
 import { h, icon, patch, setAttribute, show } from "../../core/dom.js";
 import { memo, onFrame } from "../../core/frame.js";
 import { language, t } from "../../core/i18n.js";
-import { linkTo, openSnapshot, readFile } from "../../core/snapshots.js";
+import { isLocalOnly, linkTo, openSnapshot, readFile } from "../../core/snapshots.js";
 import { copyBox, downloadJson, fileButton, makeDialog } from "../../ui/dialog.js";
 import * as deck from "./deck.js";
 
@@ -13,10 +13,12 @@ const list = h("ol", { id: "scene-list" });
 const empty = h("p", { class: "footnote", t: "present.no_scene" });
 const choice = h("select", { id: "deck-choice", label: "present.deck" });
 const tooLarge = h("p", { id: "deck-too-large", class: "caution", t: "present.too_large", hidden: true });
+const localOnly = h("p", { id: "deck-local-only", class: "footnote", t: "share.local_only", hidden: true });
 const add = h("button", { id: "scene-add", class: "primary", t: "present.save_scene" });
 const undo = h("button", { id: "scene-undo", t: "present.undo" });
 const save = h("button", { id: "deck-save", t: "present.save_deck" });
 const fresh = h("button", { id: "deck-new", t: "present.new_deck" });
+const remove = h("button", { id: "deck-delete", t: "present.delete_deck" });
 const link = copyBox("deck-link", "present.deck_link", (...words) => say(...words));
 const { dialog, say } = makeDialog(
   "scenes",
@@ -30,8 +32,9 @@ const { dialog, say } = makeDialog(
     h("div", { class: "buttons" }, add, undo),
     h("hr"),
     link.element,
+    localOnly,
     tooLarge,
-    h("div", { class: "buttons" }, save, fileButton("deck-open", "share.open_file", openFile), fresh),
+    h("div", { class: "buttons" }, save, fileButton("deck-open", "share.open_file", openFile), fresh, remove),
   ),
 );
 /** The deck before the last change that lost something, for as long as no other follows. */
@@ -107,6 +110,7 @@ const offerLink = memo(async (scenes) => {
   if (scenes !== deck.decks.get(deck.openDeckId())) return;
   link.fill(address);
   show(link.element, address);
+  show(localOnly, address && isLocalOnly());
   show(tooLarge, scenes && !address);
 });
 
@@ -121,16 +125,14 @@ function render() {
     setAttribute(box, "aria-label", t("present.scene_title", { place: i + 1 }));
     setAttribute(row, "aria-current", i === deck.sceneIndex() || null);
   });
-  const nameOf = (scenes) =>
-    scenes ? t("present.deck_name", { title: scenes[0].title, count: scenes.length }) : t("present.new_deck");
   const ids = [...new Set([...deck.decks.keys(), id])];
-  patch(choice, ids.map((value) => ["option", { value }, nameOf(deck.decks.get(value))]));
+  patch(choice, ids.map((value) => ["option", { value }, deck.nameOf(value)]));
   if (choice.value !== id) choice.value = id;
   show(choice, ids.length > 1);
   show(empty, !scenes.length);
   show(list, scenes.length);
   show(undo, earlier?.id === id && earlier.after === deck.decks.get(id));
-  save.disabled = fresh.disabled = !scenes.length;
+  save.disabled = fresh.disabled = remove.disabled = !scenes.length;
   offerLink(deck.decks.get(id), language());
 }
 
@@ -155,6 +157,11 @@ undo.onclick = () => {
 fresh.onclick = () => {
   deck.openDeck();
   add.focus();
+};
+remove.onclick = () => {
+  undoably(() => deck.setScenes([]), t("present.deck_deleted"));
+  render();
+  undo.focus();
 };
 save.onclick = () => {
   downloadJson(FILE_NAME, deckDocument(deck.scenes()));

@@ -90,9 +90,7 @@ function pathTrace(run, step, { name, color, scale }, window, low, high) {
 /** Ticks away from the ends, where two axes meet. */
 function axisOf(title, range, { paint, scale }) {
   const margin = 0.08 * (range[1] - range[0]);
-  const ticks = ticksOf({ range, log: false, integer: false }, TICKS).filter(([value]) =>
-    value > range[0] + margin && value < range[1] - margin
-  );
+  const ticks = ticksOf({ range }, TICKS).filter(([value]) => value > range[0] + margin && value < range[1] - margin);
   return {
     title: { text: plain(title), font: { size: 11 + 4 * scale } },
     range: [...range],

@@ -10,12 +10,15 @@ import { extent } from "../../../core/numbers.js";
 
 const MOST_RESIDUALS = 150;
 
+/** A text column's values are places among its words. @param {Api.Column} column */
+const written = ({ categories }, value) => categories?.[value] ?? number(value, { digits: 7 });
+
 /** The rows as dots: hollow when held out, ringed when in the batch. @param {Api.DataView} data */
 function rowMarks(data, points, batch, style = (_) => ({ color: "level-ink" }), groups = [(_) => true]) {
   const size = points.length > 400 ? 1.75 : points.length > 60 ? 2.75 : 4;
   const describe = (i) =>
-    [...data.features.slice(0, 4), data.target].map(({ label, values }) =>
-      `${label}${t("app.colon")}${number(values[i], { digits: 7 })}`
+    [...data.features.slice(0, 4), data.target].map((column) =>
+      `${column.label}${t("app.colon")}${written(column, column.values[i])}`
     );
   const part = (keep, options) => {
     const rows = [...points.keys()].filter(keep);
@@ -40,9 +43,13 @@ const steadyRows = memo((data, batch) => rowMarks(data, zip(data.features[0].val
 /** @param {Api.DataView} data */
 const observed = (data) => data.model === "logistic" ? data.scaled_target : data.target.values;
 /** @param {Api.DataView["target"]} column */
-const axisOf = ({ min, max, label }) => ({ range: padded([min, max], 0.08), title: label });
+const axisOf = ({ min, max, label, categories }) => ({
+  range: padded([min, max], 0.08),
+  title: label,
+  words: categories,
+});
 
-export const probabilityOf = ({ name, max }) => `P(${name} = ${number(max)})`;
+export const probabilityOf = (target) => `P(${target.name} = ${written(target, target.max)})`;
 
 /** Zero is kept in view when it is near, since that is where the first line lies. @param {Api.DataView} data */
 function targetAxis({ model, target }) {
@@ -71,7 +78,12 @@ function curveFigure(data, { theta, best, batch, asked }) {
       line(curve(theta), { color: "path", width: 2.5 }),
       ideal &&
       note("heading", `╍ ${t("views.best_fit")}`, { color: "muted" }),
-      asked && dots([[asked.values[feature.name], asked.answer]], { shape: "diamond", color: "ink", size: 5 }),
+      asked &&
+      dots([[feature.categories?.indexOf(asked.values[feature.name]) ?? asked.values[feature.name], asked.answer]], {
+        shape: "diamond",
+        color: "ink",
+        size: 5,
+      }),
     ],
   };
 }
@@ -97,8 +109,8 @@ function classesFigure(data, { theta, boundary, batch }) {
       probabilityShade(data, theta, classes.map((_, g) => style(g).color)),
       rowMarks(data, zip(across.values, up.values), batch, style, classes),
       boundary?.map((piece) => line(piece, { color: "path", width: 2.5 })),
-      note("heading", `▲ ${number(data.target.max)}`, { ...style(1), bold: true }),
-      note("heading", `● ${number(data.target.min)}`, { ...style(0), bold: true }),
+      note("heading", `▲ ${written(data.target, data.target.max)}`, { ...style(1), bold: true }),
+      note("heading", `● ${written(data.target, data.target.min)}`, { ...style(0), bold: true }),
       note("heading", data.target.name + t("app.colon").trimEnd(), { color: "muted" }),
       note("heading", `━ ${t("stage.boundary")}`, { color: "path-ink", optional: true }),
     ],
