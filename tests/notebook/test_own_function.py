@@ -87,6 +87,21 @@ def test_the_defaults_reach_the_minimum_from_a_start_of_any_form(function, start
     assert result.theta == approx(best, abs=2e-3)
 
 
+def test_thousands_of_parameters():
+    best = np.linspace(-1, 1, 5000)
+    result = explore(lambda w: np.cosh(w - best).sum(), gradient=lambda w: np.sinh(w - best), start=np.zeros(5000))
+    assert result.reached and result.theta == approx(best, abs=1e-5)
+    assert "<img" in result._repr_html_()
+
+
+def test_a_saddle_among_hundreds_of_parameters_is_no_minimum():
+    curvatures = np.linspace(1, 2, 300)
+    curvatures[7] = -1
+    start = 1.0 * (curvatures > 0)
+    result = explore(lambda w: curvatures @ w**2 / 2, gradient=lambda w: curvatures * w, start=start, lr=0.5, steps=50)
+    assert not result.reached and result.findings[0].code == "saddle"
+
+
 @pytest.mark.parametrize("function", [lambda x: x**2, lambda x: float(x) ** 2, lambda x: math.cosh(x)])
 def test_too_large_a_step_diverges_and_is_cured(function):
     result = explore(function, start=2, lr=3)

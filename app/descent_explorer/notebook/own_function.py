@@ -9,6 +9,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array
 from descent_explorer.engine.objectives.function import Function
+from descent_explorer.engine.objectives.wide_function import WIDE_FROM, WideFunction
 from descent_explorer.errors import InputError
 from descent_explorer.problems.function import FunctionSpec
 
@@ -62,7 +63,7 @@ def function_spec(cost: AnyFunction, gradient: AnyFunction | None, start: Any, f
         raise InputError("notebook.cost_varies", ("cost",))
     gradient_at = gradient and _gradient_at(_on_flat_array(gradient, start, "gradient"), point)
     names = required_names(cost)
-    function = Function(cost_at, gradient_at, point, precision)
+    function = (Function if len(point) < WIDE_FROM else WideFunction)(cost_at, gradient_at, point, precision)
     return FunctionSpec(function=function, names=tuple(names) if len(names) == len(point) else (), is_random=is_random)
 
 

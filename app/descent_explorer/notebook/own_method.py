@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.optimizers.base import Method, Rule
@@ -18,8 +19,8 @@ _STEP_NAMES = ("k", "t")
 
 class Memory(NamedTuple):
     step: int
-    states: list[Any] | None
-    """Hers, one for each run; None before the first step."""
+    states: NDArray[np.object_] | None
+    """Hers, in a row for each run, as any rule's state is; None before the first step."""
 
 
 class OwnUpdate:
@@ -74,13 +75,17 @@ def rule_of(own: OwnUpdate) -> type[Method]:
             return Memory(0, None)
 
         def update(self, state: Memory, theta: Array, gradient: Array, rate: Scalars) -> tuple[Memory, Array]:
-            step, states = state
-            states = states or [own.first_state() for _ in np.atleast_2d(theta)]
+            step, before = state
+            after = np.empty((*theta.shape[:-1], 1), dtype=object)
             if theta.ndim == 1:
-                hers, theta = own(states[0], theta, gradient, float(rate), step)
-                return Memory(step + 1, [hers]), theta
-            rates = np.broadcast_to(rate, (len(theta), 1))[:, 0].tolist()
-            results = [own(*each, step) for each in zip(states, theta, gradient, rates, strict=True)]
-            return Memory(step + 1, [hers for hers, _ in results]), np.array([moved for _, moved in results])
+                after[0], moved = own(state_of(before, 0), theta, gradient, float(rate), step)
+                return Memory(step + 1, after), moved
+            moved, rates = np.empty_like(theta), np.broadcast_to(rate, after.shape)[:, 0].tolist()
+            for run, each in enumerate(zip(theta, gradient, rates, strict=True)):
+                after[run, 0], moved[run] = own(state_of(before, run), *each, step)
+            return Memory(step + 1, after), moved
+
+    def state_of(states: NDArray[np.object_] | None, run: int) -> Any:
+        return own.first_state() if states is None else states.item(run)
 
     return OwnRule

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -10,14 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from descent_explorer.analysis.effort import SECOND, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.planning import execute
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api import operations
 from descent_explorer.api.allowance import Context
 from descent_explorer.api.descent import descent_of
 from descent_explorer.api.encoding import plain as as_plain_json
 from descent_explorer.engine.arrays import Array, Ints
-from descent_explorer.engine.runs import Points
+from descent_explorer.engine.runs import Plan, Points, Runs
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError
 from descent_explorer.export.link import document_of, link_of
@@ -43,7 +46,15 @@ _KEPT_NUMBERS = 10**7
 """80 MB of θ."""
 _MOST_STEPS = 1_000_000
 _THINNED_STEPS = 10_000
+_OPEN_EFFORT = 10 * SECOND
+_FEWEST_OPEN_STEPS = 50
 _TONES: dict[str, Tone] = {"converge": "good", "diverge": "bad"}
+
+
+def _execute_own(plan: Plan) -> Runs:
+    """Her function may be slow, or have many parameters. If she gave no length, it is not left to run for long."""
+    affordable = max(int(_OPEN_EFFORT / kept_step_effort(plan)), _FEWEST_OPEN_STEPS, plan.asked_steps)
+    return execute(replace(plan, steps=min(plan.steps, affordable)))
 
 
 class Link(str):
@@ -74,13 +85,14 @@ class Run(Shown):
     """The name of each entry of θ."""
 
     def __init__(self, experiment: Experiment, notes: Sequence[Note], lang: str) -> None:
-        self._trial = trial = Trial(experiment)
+        is_own = isinstance(experiment.problem, FunctionSpec)
+        self._trial = trial = Trial(experiment, _execute_own if is_own else execute)
         self._notes, self._lang = notes, lang
         verdict, self.reached, self.findings = diagnose(trial, lang)
         self.verdict, self.outcome = Answer(verdict), verdict["outcome"]
         self.theta, self.cost, self.learning_rate = trial.theta, trial.cost, trial.rate
         self.parameters = trial.problem.parameters(lang)
-        if isinstance(experiment.problem, FunctionSpec):
+        if is_own:
             # Now, as her function may read variables that a later cell changes.
             _ = self.costs, self._trace
 

@@ -61,7 +61,7 @@ class Plane:
         if self.is_slice:
             self.origin = np.where(np.isfinite(centre), centre, start)
             if self.pair:
-                self.basis = np.eye(dimension)[list(self.pair)]
+                self.basis = np.equal.outer(self.pair, np.arange(dimension)).astype(np.float64)
                 self.origin[list(self.pair)] = 0
             elif self.shape:
                 flattest = max(int(np.flatnonzero(self.shape.curved).max(initial=0)), 1)

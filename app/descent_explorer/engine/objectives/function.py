@@ -53,7 +53,7 @@ class Function(Objective):
 
     @cached_property
     def without_gradient(self) -> "Function":
-        return Function(self.fresh_cost, None, self.start, self.precision)
+        return type(self)(self.fresh_cost, None, self.start, self.precision)
 
     def cost(self, theta: Array) -> Array:
         return np.array(_at_each(self._cost_at, theta, math.nan)).reshape(theta.shape[:-1])
