@@ -3,13 +3,20 @@
 Optional work, such as trying out a cure, is scaled by it, so a request gets the same answer on every machine.
 """
 
+import numpy as np
+
+from descent_explorer.engine.forecast.look import Horizon
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.runs import Plan
+from descent_explorer.limits import LIMITS
 
 SECOND = 1_000_000
 _CALL = 0.5
 _OPERATION = 0.003
 _LOOP_OVERHEAD = 4
+_LOOK_AHEAD_STEPS = 4096
+"""Enough to tell chaos from a slow fade, and quick enough to do at every move of a slider."""
+_SHORTEST_LOOK_AHEAD = 16
 _KEPT_NUMBER = 1
 """Far more than copying a number takes, so that a limit on effort bounds a history's memory too."""
 
@@ -41,3 +48,17 @@ def kept_step_effort(plan: Plan) -> float:
     )
     testing = evaluation_effort(objective, tests * len(plan.rates)) - evaluation_effort(objective, 0)
     return step_effort(plan) + testing + _KEPT_NUMBER * plan.start.size
+
+
+def horizon_for(plan: Plan, effort: float = SECOND / 4, wants_counts: bool = True) -> Horizon:
+    """A costly step shortens the look-ahead; a batch of runs is given more in all, though less for each."""
+    one, objective, runs = plan.only(np.arange(1)), plan.method.objective, len(plan.rates)
+    longest = LIMITS.open_loop_steps if plan.has_theorem else _LOOK_AHEAD_STEPS
+    steps = int(np.clip(effort / step_effort(one), _SHORTEST_LOOK_AHEAD, longest))
+    if plan.schedule.kind == "cosine":
+        steps = max(steps, plan.schedule.total + 2)
+    shared = effort * min(runs, 8)
+    each = (step_effort(plan) - step_effort(one)) / (runs - 1) if runs > 1 else 0
+    hessians = 100 * runs * (_OPERATION * objective.size * (3 + objective.dimension) + 0.1 * objective.dimension**2)
+    # Reading a stretch costs about twice what making it does.
+    return Horizon(steps, shared / (3 * each) if each > 0 else np.inf, hessians <= shared, wants_counts)

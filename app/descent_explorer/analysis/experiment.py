@@ -21,8 +21,8 @@ class Schedule(Model):
     """How η changes from step to step. The name alone, such as "cosine", also does."""
 
     kind: ScheduleName = "constant"
-    decay: Positive = 0.05
-    """`inverse`: η / (1 + decay·k)."""
+    decay: Positive | None = None
+    """`inverse`: η / (1 + decay·k), with 0.05 by default. `power`: η / (k + 1)^decay, with 0.25."""
     factor: Annotated[Number, Field(gt=0, le=1)] | None = None
     """`step`: η is multiplied by it (0.5) every `every` steps. `exponential`: by it (0.99) at each step."""
     every: Annotated[int, Field(ge=1, le=LIMITS.loop_steps)] = 50

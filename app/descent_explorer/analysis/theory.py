@@ -1,16 +1,19 @@
-"""What theory says of a plan's runs, before they run."""
+"""What theory says of a plan's runs: exactly on a quadratic cost, and elsewhere near the minimum."""
 
 from functools import cached_property
 
 import numpy as np
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.planning import best_rate, highest_rate
+from descent_explorer.analysis.defaults import best_rate, highest_rate
+from descent_explorer.analysis.effort import horizon_for
 from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.forecast.ahead import NOISE_STEPS
+from descent_explorer.engine.forecast.noise import batch_limit
+from descent_explorer.engine.forecast.theorems import flat_beta, mode_gaps, safe_rates
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, steps_needed
-from descent_explorer.engine.verdict import flat_beta, mode_gaps
 from descent_explorer.models import Figures
 
 
@@ -30,43 +33,65 @@ class BestPair(TypedDict):
 
 
 class Theory:
-    """Each figure is an array with one entry a run, NaN where it does not apply."""
+    """Each figure is an array with one entry a run, NaN where it does not apply.
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        quadratic = plan.method.objective.quadratic
-        self._quadratic = quadratic if quadratic and quadratic.curved.any() else None
+    `shape` is the cost if that is quadratic, else what the cost resembles at each run's minimum.
+    """
+
+    def __init__(self, plan: Plan, shape: Quadratic | None, measured_gap: Array) -> None:
+        self._plan, self._measured_gap = plan, measured_gap
+        self._shape = shape if shape and shape.curved.any() and plan.schedule.is_constant else None
         self._method = plan.method.theory
         self._beta = flat_beta(plan.method)
         self._none = np.full(len(plan.rates), np.nan)
         self._each = np.ones(len(plan.rates))
 
     def gaps(self, rates: Array) -> Array:
-        """1 − ρ along the steepest and the flattest direction, at these steps."""
-        if not (self._quadratic and self._method and self._plan.has_theorem):
+        """1 − ρ of the full batch along the steepest and the flattest direction, at these steps."""
+        if not (self._shape and self._method):
             return np.full((2, *rates.shape), np.nan)
-        return mode_gaps(self._quadratic, self._method, rates, self._beta)
+        return mode_gaps(self._shape, self._method, rates, self._beta)
 
     @cached_property
     def gap(self) -> Array:
-        gap: Array = self.gaps(self._plan.rates).min(axis=0)
-        return gap
+        gap: Array = np.fmin(self.gaps(self._plan.rates).min(axis=0), self._measured_gap)
+        return np.where(self._measured_gap > 0, np.where(gap > 0, gap, self._measured_gap), gap)
 
     @cached_property
     def steps_needed(self) -> Array:
-        return steps_needed(self.gap) if self._quadratic and self._quadratic.has_minimum else self._none
+        return steps_needed(self.gap) if self._plan.has_theorem and np.isfinite(self.limit).all() else self._none
 
     @cached_property
     def limit(self) -> Array:
-        if not (self._quadratic and self._method and self._quadratic.has_minimum):
+        plan, shape = self._plan, self._shape
+        if not (shape and self._method and shape.slope is None):
             return self._none
-        return self._each * self._method.limit(self._beta) / self._quadratic.extremes[0]
+        if plan.batches and (quadratic := plan.method.objective.quadratic):
+            steps = min(horizon_for(plan).steps, NOISE_STEPS)
+            beta = self._beta
+            return self._each * (
+                batch_limit(quadratic, type(plan.method), beta, plan.batches, steps)
+                if isinstance(beta, float)
+                else np.nan
+            )
+        steep, flat = shape.extremes
+        return np.where(flat > 0, self._each * self._method.limit(self._beta) / steep, np.nan)
 
     @cached_property
-    def best_rate(self) -> Array:
-        if not (self._quadratic and self._method and self._quadratic.has_minimum):
+    def safe_rate(self) -> Array:
+        plan = self._plan
+        return self._none if plan.method.objective.quadratic or not plan.schedule.is_constant else safe_rates(plan)
+
+    @cached_property
+    def _fastest_rate(self) -> Array:
+        if not (self._shape and self._method) or self._plan.is_noisy:
             return self._none
-        return self._each * best_rate(self._quadratic, self._method, self._beta)
+        return np.where(np.isnan(self.limit), np.nan, best_rate(self._shape, self._method, self._beta))
+
+    @property
+    def best_rate(self) -> Array:
+        """Only where it is exact: the step that is fastest near a minimum may never get there."""
+        return self._fastest_rate if self._plan.has_theorem else self._none
 
     @cached_property
     def best_gap(self) -> Array:
@@ -74,12 +99,17 @@ class Theory:
         return np.array(self.gaps(self.best_rate)[1])
 
     def rho_curves(self) -> list[RhoCurve]:
-        """For each run, ρ from η = 0 to well past the limit."""
+        """For each run, ρ from η = 0 to well past the limit; none with mini-batches."""
+        if not self._shape or np.isnan(self._fastest_rate).any():
+            return []
         # Plain descent's branches are straight, so their corners are enough.
         shares = np.linspace(0, 1.3, 53 if self._plan.method.settings else 2)
-        corners = [self.best_rate, self.limit / 2, self.limit]
-        if self._quadratic:
-            corners.append(np.minimum(1 / self._quadratic.extremes[1], 1.3 * self.limit))
+        corners = [
+            self._fastest_rate,
+            self.limit / 2,
+            self.limit,
+            np.minimum(1 / self._shape.extremes[1], 1.3 * self.limit),
+        ]
         rates = np.sort(np.vstack([shares[:, None] * self.limit, *corners]), axis=0)
         steepest, flattest = 1 - self.gaps(rates)
         columns = [values.T for values in (rates, np.maximum(steepest, flattest), steepest, flattest)]
@@ -90,9 +120,9 @@ class Theory:
 
     @cached_property
     def best_pair(self) -> BestPair | None:
-        if not (self._quadratic and self._method and self._quadratic.has_minimum):
+        if not (self._shape and self._method and self._shape.has_minimum and self._plan.has_theorem):
             return None
-        return best_pair(self._quadratic, self._method)
+        return best_pair(self._shape, self._method)
 
 
 def best_pair(quadratic: Quadratic, theory: PlainTheory) -> BestPair | None:

@@ -1,22 +1,30 @@
 """One experiment, run and judged: what the answer and the findings are both read from."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.analysis.effort import SECOND, affordable_points
+from descent_explorer.analysis.defaults import default_rate
+from descent_explorer.analysis.effort import SECOND, affordable_points, horizon_for, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
-from descent_explorer.analysis.planning import default_rate, execute, plan_for
+from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.analysis.theory import Theory
-from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.arrays import Array, Ints, length
+from descent_explorer.engine.forecast.ahead import forecast
+from descent_explorer.engine.forecast.fates import Fate, Fates
+from descent_explorer.engine.forecast.flow import follow
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Runs
+from descent_explorer.engine.stationary import MINIMUM, Stationary
 from descent_explorer.engine.thinning import thin
-from descent_explorer.engine.verdict import REASONS, Outcome, judge
 from descent_explorer.models import Patch, merge_patch
 from descent_explorer.problems.base import Problem
 
 Executor = Callable[[Plan], Runs]
+_FLAT_MINIMUM = 1e-13
+_TRYING_EFFORT = SECOND / 10
 
 
 class Ensemble:
@@ -24,18 +32,56 @@ class Ensemble:
 
     def __init__(self, problem: Problem, runs: Runs) -> None:
         self.problem, self.runs, self.plan = problem, runs, runs.plan
-        self.theory = Theory(self.plan)
+        self._forecast = Fates(self.plan.start)
+        if problem.objective.is_searchable:
+            self._forecast = forecast(self.plan, horizon_for(self.plan), runs)
+        runs.head_for(self._forecast.goal)
 
     @cached_property
-    def reasons(self) -> list[str]:
-        return judge(self.runs)
+    def fates(self) -> list[Fate]:
+        return self.problem.fates(self.runs) or self._forecast.listed()
+
+    @cached_property
+    def theory(self) -> Theory:
+        return Theory(self.plan, self.plan.method.objective.quadratic or self._local_shape(), self._forecast.gap)
+
+    @cached_property
+    def downhill(self) -> Stationary:
+        """The minimum at which very short steps from the start would end, whatever becomes of the runs."""
+        objective, start = self.problem.objective, self.problem.start[None]
+        if (
+            objective.is_searchable
+            and not objective.envelope
+            and horizon_for(self.plan.only(np.arange(1))).may_follow_flow
+        ):
+            start = follow(objective, start, 1 + length(start)).thetas[-1]
+        found = objective.nearest_stationary(start, length(start - self.problem.start))
+        return found.where(found.kind == MINIMUM)
+
+    def _local_shape(self) -> Quadratic | None:
+        """The extreme curvatures at each run's minimum or, for one that has none, at the minimum downhill."""
+        objective, plan, goal = self.problem.objective, self.plan, self._forecast.goal
+        if not (objective.is_searchable and plan.method.theory and plan.schedule.is_constant):
+            return None
+        goal = goal.where(goal.kind == MINIMUM)
+        if (goal.kind != MINIMUM).any():
+            goal = goal.or_else(self.downhill)
+        values = objective.curvatures(goal.theta)[0]
+        if objective.envelope:
+            values = values[:, objective.envelope.curved]
+        # A curvature that is zero but for rounding gives no rate: the run slows down without end.
+        is_round = values[:, -1:] > _FLAT_MINIMUM * np.maximum(
+            values[:, :1], 0 if objective.envelope else self.problem.scales().curvature
+        )
+        extremes = np.where(is_round, values[:, [0, -1]], np.nan) if values.size else np.full((len(values), 2), np.nan)
+        return Quadratic(extremes, np.eye(2), np.zeros(2), 0.0)
 
 
 class Trial(Ensemble):
     """A single run. A server passes an `executor` that keeps it within the request's allowance."""
 
     def __init__(self, experiment: Experiment, executor: Executor = execute) -> None:
-        self.experiment, self._executor = experiment, executor
+        self.experiment = experiment
         problem = experiment.build()
         super().__init__(problem, executor(plan_for(experiment, problem)))
         self.rate = float(self.plan.rates[0])
@@ -43,15 +89,22 @@ class Trial(Ensemble):
         self.stopped_by = self.runs.stopped_by[0]
 
     def changed(self, patch: Patch) -> "Trial":
-        return Trial(merge_patch(self.experiment, patch), self._executor)
+        """To try a cure. The fate does not depend on the steps shown, so a long run is cut short."""
+
+        def briefly(plan: Plan) -> Runs:
+            affordable = plan.steps if plan.has_closed_form else int(_TRYING_EFFORT / kept_step_effort(plan))
+            return execute(replace(plan, steps=min(plan.steps, affordable)))
+
+        return Trial(merge_patch(self.experiment, patch), briefly)
 
     @property
-    def reason(self) -> str:
-        return self.reasons[0]
+    def fate(self) -> Fate:
+        return self.fates[0]
 
     @property
-    def outcome(self) -> Outcome:
-        return REASONS[self.reason][0]
+    def is_wild(self) -> bool:
+        """It wanders further from its goal than its start, or zero, is."""
+        return bool(self.fate.spread > max(self.runs.ends_points.distance[0, 0], length(self.runs.goal.theta[0])))
 
     @property
     def reached(self) -> bool:
@@ -87,6 +140,4 @@ class Trial(Ensemble):
     def default_rate(self) -> float:
         if self.experiment.optimizer.learning_rate is None:
             return self.rate
-        return float(
-            default_rate(self.problem, self.plan.method, self.plan.batches, self.experiment.optimizer.headroom)
-        )
+        return float(default_rate(self.problem, self.plan, self.experiment.optimizer.headroom))

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.theory import Theory
-from descent_explorer.engine.runs import Runs
-from descent_explorer.engine.verdict import REASONS
-from descent_explorer.text.messages import number, say
+from descent_explorer.analysis.trial import Ensemble
+from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.forecast.fates import REASONS, Basis, Fate, Outcome
+from descent_explorer.engine.runs import StoppedBy
+from descent_explorer.text.messages import catalogue, number, say
 
 SLOW_STEPS = 1000
 """Past this many steps needed, the headline itself says so."""
@@ -50,51 +52,110 @@ def quoted(names: Sequence[str], lang: str, most: int = 4) -> str:
     return ", ".join(shown + ["…"] * (len(names) > most))
 
 
-def describe(runs: Runs, theory: Theory, reasons: list[str], lang: str) -> list[Words]:
-    """A title and a message for each run."""
-    if not runs.plan.has_theorem:
-        return [_observed(runs, run, reason, lang) for run, reason in enumerate(reasons)]
-    columns = (runs.plan.rates, theory.limit, theory.gap, theory.steps_needed, runs.ends, runs.reached)
-    rows = zip(reasons, *(column.tolist() for column in columns), strict=True)
-    return [_by_theorem(lang, *row) for row in rows]
+def count_text(fate: Fate, lang: str) -> str:
+    """The one count of steps that is shown for a run: exact where it was seen or computed, else rounded."""
+    if not math.isfinite(fate.steps):
+        return say("words.countless_steps", lang)
+    steps = steps_text(shown_count(fate), lang)
+    return steps if fate.is_exact or fate.steps >= 1e7 else say("words.about", lang, steps=steps)
 
 
-def _by_theorem(
-    lang: str, reason: str, rate: float, limit: float, gap: float, needed: float, end: int, reached: bool
-) -> Words:
-    title = say(f"verdict.title.{reason}", lang)
-    if math.isnan(limit):
-        return Words(title=title, message=say(f"verdict.{reason}", lang), slow=False)
-    if reason == "zigzag" and rate > 0.999 * limit:
-        message = say("verdict.zigzag_near_limit", lang, rho=rho_text(gap, lang), limit=limit)
-    else:
-        message = say(f"verdict.{reason}", lang, rho=rho_text(gap, lang), **rate_and_limit(rate, limit, lang))
-    converges = REASONS[reason][0] == "converge"
-    slow = converges and needed > SLOW_STEPS and (end > SLOW_STEPS or not reached)
-    if slow:
-        title = say("verdict.title.slow", lang, steps=steps_text(needed, lang))
-    if converges and not reached:
-        # Momentum's first swings can outlast the count that ρ alone gives.
-        progress = "verdict.not_arrived" if needed > end else "verdict.nearly_arrived"
-        message += " " + say(progress, lang, steps=steps_text(needed, lang), end=end)
-    elif reached and reason in ("direct", "zigzag"):
-        message += " " + say("verdict.arrived", lang)
-    return Words(title=title, message=message, slow=slow)
-
-
-def _observed(runs: Runs, run: int, reason: str, lang: str) -> Words:
-    ends = runs.ends_points
-    message = say(
-        f"verdict.{reason}",
-        lang,
-        end=int(runs.ends[run]),
-        steps=steps_text(int(runs.ends[run]), lang),
-        slope=number(float(ends.gradient_norm[1, run]), lang, 2),
-        distance=number(float(ends.distance[1, run]), lang, 2),
-        radius=number(runs.noise_radius(run), lang, 3),
+def shown_count(fate: Fate) -> float:
+    return (
+        fate.steps if fate.is_exact or not math.isfinite(fate.steps) else float(math.ceil(float(f"{fate.steps:.2g}")))
     )
-    if reason.startswith("settled"):
-        message += " " + say(
-            "verdict.arrived" if runs.reached[run] else "verdict.nearly_arrived", lang, end=int(runs.ends[run])
+
+
+def point_text(point: Array, scale: float, lang: str) -> str:
+    """Without the rounding dust of a coordinate that is really zero."""
+    tidy = np.where(np.abs(point) > 1e-6 * scale, point, 0).tolist()
+    return say("words.point" if len(tidy) > 1 else "words.value", lang, point=tidy)
+
+
+def describe(ensemble: Ensemble, lang: str) -> list[Words]:
+    """A title and a message for each run: the fate of the endless run, then how far along this one is."""
+    runs, theory, ends = ensemble.runs, ensemble.theory, ensemble.runs.ends_points
+    left = np.where(runs.has_minimizer, ends.distance[1] / ends.distance[0], np.nan)
+    columns = (runs.plan.rates, theory.limit, theory.gap, runs.ends, runs.reached, left)
+    rows = zip(ensemble.fates, *(column.tolist() for column in columns), strict=True)
+    words = []
+    for run, (fate, rate, limit, gap, end, reached, share) in enumerate(rows):
+        converges = fate.outcome is Outcome.CONVERGE
+        if runs.plan.has_theorem:
+            title, message = say(f"verdict.title.{fate.reason}", lang), _by_theorem(fate.reason, rate, limit, gap, lang)
+        else:
+            title, message = _by_looking(ensemble, run, fate, lang)
+        slow = converges and fate.steps > SLOW_STEPS and (end > SLOW_STEPS or not reached)
+        if slow:
+            title = say("verdict.title.slow", lang, steps=count_text(fate, lang))
+        if converges and fate.reason not in ("one_step", "settled_at_once", "level"):
+            message += " " + _progress(fate, reached, share, lang)
+        elif converges and not reached:
+            message += " " + say("verdict.not_begun", lang)
+        if runs.stopped_by[run] is StoppedBy.UNDERFLOW:
+            message += " " + say("verdict.underflow", lang, end=end)
+        words.append(Words(title=title, message=message.rstrip(), slow=slow))
+    return words
+
+
+def _progress(fate: Fate, reached: bool, left: float, lang: str) -> str:
+    if reached:
+        return (
+            say("verdict.arrived", lang, steps=count_text(fate, lang))
+            if fate.is_exact
+            else say("verdict.is_there", lang)
         )
-    return Words(title=say(f"verdict.title.{reason}", lang), message=message, slow=False)
+    share = say("verdict.left", lang, share=percent(left, lang)) if 0 < left <= 1 else ""
+    if math.isnan(fate.steps):
+        return share
+    return f"{say('verdict.not_arrived', lang, steps=count_text(fate, lang))} {share}"
+
+
+def _by_theorem(reason: str, rate: float, limit: float, gap: float, lang: str) -> str:
+    if math.isnan(limit):
+        return say(f"verdict.{reason}", lang)
+    if reason == "zigzag" and rate > 0.999 * limit:
+        return say("verdict.zigzag_near_limit", lang, rho=rho_text(gap, lang), limit=limit)
+    return say(f"verdict.{reason}", lang, rho=rho_text(gap, lang), **rate_and_limit(rate, limit, lang))
+
+
+def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[str, str]:
+    runs, plan, theory, ends = ensemble.runs, ensemble.plan, ensemble.theory, ensemble.runs.ends_points
+    goal, rate, first_distance = runs.goal.theta[run], float(plan.rates[run]), float(ends.distance[0, run])
+    has_place = len(goal) <= 2 and np.isfinite(goal).all() and not ensemble.problem.data
+    place = point_text(goal, first_distance, lang) if has_place else ""
+    values = {
+        "minimum": say("verdict.minimum_at" if place else "verdict.minimum", lang, point=place),
+        "step": int(fate.steps) if fate.is_exact else 0,
+        "slope": number(float(ends.gradient_norm[1, run]), lang, 2),
+        "spread": number(fate.spread, lang, 2),
+        "fallen": number(float(ends.cost[0, run] - ends.cost[1, run]), lang, 2),
+        "share": percent(fate.spread / first_distance, lang) if first_distance else "",
+        "count": count_text(fate, lang),
+        "rate": rate,
+        "safe": float(theory.safe_rate[run]),
+    } | fate.values
+    key = _variant(fate, np.isfinite(theory.safe_rate[run]), bool(np.isfinite(goal).all()), int(runs.ends[run]))
+    title = (
+        f"verdict.title.{key}" if f"verdict.title.{key}" in catalogue(lang, "api") else f"verdict.title.{fate.reason}"
+    )
+    message = say(f"verdict.{key}", lang, **values)
+    if fate.outcome is Outcome.CONVERGE and plan.method.bursts and plan.schedule.is_constant and fate.reason in REASONS:
+        message += " " + say("verdict.bursts", lang)
+    return say(title, lang, **values), message
+
+
+def _variant(fate: Fate, has_safe_rate: bool, has_goal: bool, end: int) -> str:
+    """Some reasons have other words for when a figure is missing, or a theorem says more."""
+    match fate.reason:
+        case "settled" | "settled_zigzag" if fate.basis is Basis.THEOREM:
+            return "safe" if has_safe_rate else "safe_schedule"
+        case "noise" if fate.steps > max(SLOW_STEPS, end):
+            return "noise_later"
+        case "blown_up" if fate.is_exact:
+            return "overflows"
+        case "frozen" if not has_goal:
+            return "frozen_nowhere"
+        case "decayed" if fate.spread >= 0:
+            return "decayed_to_rest"
+    return fate.reason

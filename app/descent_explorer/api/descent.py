@@ -85,6 +85,8 @@ def _trajectory(trial: Trial, steps: Ints, points: Points) -> Trajectory:
 
 def _final(trial: Trial) -> Final:
     runs, ends, quadratic = trial.runs, trial.runs.ends_points, trial.problem.objective.quadratic
+    # Far along an escape, the slope is lost in rounding and can look like zero.
+    is_rounding = trial.fate.reason in ("climbing", "falling")
     slope, known = ends.gradient_norm[1, 0], trial.minimizer is not None
     return {
         **finals_of(trial)[0],
@@ -92,7 +94,7 @@ def _final(trial: Trial) -> Final:
         "reached_at": _arrival(trial),
         "distance": ends.distance[1, 0] if known else np.nan,
         "distance_bound": slope / quadratic.extremes[1] if quadratic and quadratic.has_minimum else np.nan,
-        "point": KINDS[runs.goal.kind[0]] if runs.stationary[0] else None,
+        "point": KINDS[runs.goal.kind[0]] if runs.stationary[0] and not is_rounding else None,
         "noise_radius": runs.noise_radius(0) if known else np.nan,
         "best_validation_step": _best_validation_step(trial),
     }
@@ -131,12 +133,13 @@ def _analysis(trial: Trial) -> Analysis:
     has_factors = is_plain and trial.plan.has_theorem
     return {
         **analyses_of(trial)[0],
+        "safe_learning_rate": theory.safe_rate[0],
         "default_learning_rate": trial.default_rate,
         "eigenvalues": eigenvalues if np.isfinite(eigenvalues).all() else None,
         "hessian": _hessian(trial),
         "factors": 1 - snap(trial.rate * eigenvalues, quadratic.tolerance) if quadratic and has_factors else None,
         "condition": condition_of(quadratic) if quadratic else _local_condition(eigenvalues),
-        "direct_learning_rate": theory.limit[0] / 2 if is_plain else np.nan,
+        "direct_learning_rate": theory.limit[0] / 2 if is_plain and not trial.plan.is_noisy else np.nan,
         "best_pair": theory.best_pair,
         "minimizer": trial.minimizer,
         "minimum": _minimum(trial),

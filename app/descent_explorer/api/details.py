@@ -48,9 +48,10 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
             details["distance_bound"] = points.gradient_norm[:, 0] / quadratic.extremes[1]
     elif problem.terrain:
         details["curvature"] = objective.curvatures(theta)[0]
-    if np.isfinite(trial.theory.gap[0] + trial.theory.limit[0]):
+    if np.isfinite(trial.theory.best_rate[0]):
         details["predicted_excess"] = theory_line(trial.runs.ends_points.excess[0], trial.theory.gap, steps)
-        details["rho_curve"] = trial.theory.rho_curves()[0]
+    if curves := trial.theory.rho_curves():
+        details["rho_curve"] = curves[0]
     if data and (model := problem.in_data_units(theta)) is not None:
         details["model"] = model
         if (score := problem.score(theta, points.cost[:, 0])) is not None:

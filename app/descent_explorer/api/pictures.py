@@ -1,17 +1,14 @@
 """From the request for a picture to its drawing."""
 
-from dataclasses import replace
-
 from descent_explorer.analysis.effort import step_effort
 from descent_explorer.analysis.planning import plan_for
 from descent_explorer.api.allowance import Context
 from descent_explorer.api.schema.requests import BasinsRequest, LandscapeRequest, StabilityRequest
+from descent_explorer.engine.forecast.ahead import FIRST_LOOK
 from descent_explorer.errors import InputError, under
 from descent_explorer.pictures.landscape import landscape_of
 from descent_explorer.pictures.maps import basins_of, from_every_start, stability_of
 from descent_explorer.pictures.shapes import Basins, Landscape, Stability
-
-_BASIN_STEPS = 300
 
 
 def landscape(request: LandscapeRequest, context: Context) -> Landscape:
@@ -27,8 +24,9 @@ def basins(request: BasinsRequest, context: Context) -> Basins:
             raise InputError("request.basins_dimension", ("problem",))
         plan = plan_for(request.experiment, problem)
     box = (request.window and request.window.box(problem.objective.dimension)) or problem.region(problem.plane())
-    plan = replace(from_every_start(plan, box, request.size), steps=plan.asked_steps or _BASIN_STEPS)
-    context.allowance.admit(plan.steps * step_effort(plan))
+    plan = from_every_start(plan, box, request.size)
+    # A cosine's fate lies at its end, so all its steps must be made.
+    context.allowance.admit(max(plan.schedule.total * (plan.schedule.kind == "cosine"), FIRST_LOOK) * step_effort(plan))
     return basins_of(plan, box, request.size)
 
 

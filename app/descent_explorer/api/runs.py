@@ -5,18 +5,14 @@ import math
 import numpy as np
 
 from descent_explorer.analysis.trial import Ensemble
-from descent_explorer.analysis.wording import describe
+from descent_explorer.analysis.wording import describe, shown_count
 from descent_explorer.api.schema.descent import RunAnalysis, RunFinal, Verdict
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.verdict import REASONS, Basis
+from descent_explorer.engine.forecast.fates import Outcome
 
 
 def whole(counts: Array) -> list[int | None]:
     return [int(count) if math.isfinite(count) else None for count in counts.tolist()]
-
-
-def basis_of(ensemble: Ensemble) -> Basis:
-    return Basis.THEOREM if ensemble.plan.has_theorem else Basis.OBSERVED
 
 
 def finals_of(ensemble: Ensemble) -> list[RunFinal]:
@@ -46,8 +42,13 @@ def analyses_of(ensemble: Ensemble) -> list[RunAnalysis]:
 
 
 def verdicts_of(ensemble: Ensemble, lang: str) -> list[Verdict]:
-    reasons, basis = ensemble.reasons, basis_of(ensemble)
     return [
-        {"outcome": REASONS[reason][0], "pattern": REASONS[reason][1], "basis": basis, **words}
-        for reason, words in zip(reasons, describe(ensemble.runs, ensemble.theory, reasons, lang), strict=True)
+        {
+            "outcome": fate.outcome,
+            "pattern": fate.pattern,
+            "basis": fate.basis,
+            "steps": int(shown_count(fate)) if fate.outcome is Outcome.CONVERGE and math.isfinite(fate.steps) else None,
+            **words,
+        }
+        for fate, words in zip(ensemble.fates, describe(ensemble, lang), strict=True)
     ]

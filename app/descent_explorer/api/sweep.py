@@ -9,14 +9,14 @@ from descent_explorer.analysis.planning import plan_for
 from descent_explorer.analysis.trial import Ensemble
 from descent_explorer.api.allowance import Context
 from descent_explorer.api.details import theory_line
-from descent_explorer.api.runs import analyses_of, basis_of, finals_of, verdicts_of, whole
+from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of, whole
 from descent_explorer.api.schema.answers import Sweep, SweptRun
 from descent_explorer.api.schema.descent import RunTrajectory
 from descent_explorer.api.schema.requests import SweepRequest
 from descent_explorer.engine.arrays import Array, rounded
+from descent_explorer.engine.forecast.fates import Basis
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.thinning import thin
-from descent_explorer.engine.verdict import REASONS
 from descent_explorer.errors import InputError, under
 from descent_explorer.pictures.landscape import ellipses_of
 from descent_explorer.problems.base import Problem
@@ -31,14 +31,14 @@ def sweep_of(request: SweepRequest, context: Context) -> Sweep:
         plan = replace(plan, start=_checked(request.starts, problem))
     with under("experiment"):
         ensemble = Ensemble(problem, context.allowance.execute(plan))
-    runs, theory, reasons = ensemble.runs, ensemble.theory, ensemble.reasons
+    runs, theory, fates = ensemble.runs, ensemble.theory, ensemble.fates
     ends, quadratic = runs.ends_points, plan.method.objective.quadratic
     return {
         "values": request.values,
         "learning_rate": plan.rates,
-        "outcome": [REASONS[reason][0] for reason in reasons],
-        "pattern": [REASONS[reason][1] for reason in reasons],
-        "basis": basis_of(ensemble),
+        "outcome": [fate.outcome for fate in fates],
+        "pattern": [fate.pattern for fate in fates],
+        "basis": Basis.THEOREM if all(fate.basis is Basis.THEOREM for fate in fates) else Basis.OBSERVED,
         "rho": 1 - theory.gap,
         "steps_needed": whole(theory.steps_needed),
         "lambda_min": (quadratic.extremes[1] if quadratic else np.nan) * np.ones(len(values)),
@@ -74,7 +74,7 @@ def _checked(starts: list[list[float]], problem: Problem) -> Array:
 
 def _runs(request: SweepRequest, ensemble: Ensemble, context: Context) -> list[SweptRun]:
     problem, theory, quadratic = ensemble.problem, ensemble.theory, ensemble.plan.method.objective.quadratic
-    gap = np.where(np.isnan(theory.limit), np.nan, theory.gap)
+    gap = np.where(np.isnan(theory.best_rate), np.nan, theory.gap)
     predicted = theory_line(ensemble.runs.ends_points.excess[0], gap, ensemble.runs.ends).tolist()
     parts = finals_of(ensemble), analyses_of(ensemble), verdicts_of(ensemble, context.lang), predicted
     runs = [

@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
 from descent_explorer.engine.objectives.quadratic import Quadratic
-from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, arrival_radius, stalls
+from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, stalls
 from descent_explorer.engine.theory import snap
 from descent_explorer.progress import checkpoint
 
@@ -29,10 +29,10 @@ class ClosedForm(Runs):
         # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
         self._log_factor: Array = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
         self.goal = objective.nearest_stationary(plan.start, plan.rates)
-        self._radius = arrival_radius(length(self._first), self.goal.theta)
         self.ends = np.full(len(plan.rates), plan.steps)
         self.stopped_by = [StoppedBy.STEPS] * len(plan.rates)
         self._apply_stops()
+        self._name_underflows()
 
     def _growth(self, steps: Ints) -> tuple[Array, Mask]:
         """ln|1 − ηλ|ᵏ, and where the power is negative."""
@@ -66,21 +66,43 @@ class ClosedForm(Runs):
         modes = np.where(negative, -1, 1) * np.exp(growth) * self._first
         return -self.plan.rates[:, None] * self._objective.gradient_of(modes)
 
+    def _remoteness(self, modes: Array) -> Array:
+        return self.target.remoteness(modes, self._objective.vectors.T)
+
+    @cached_property
+    def stationary(self) -> Mask:
+        is_there: Mask = self._remoteness(self._sizes(self.ends[None]))[0] <= 1
+        return is_there & (self._objective.slope is None)
+
     @cached_property
     def arrivals(self) -> Ints:
-        found = self._arrivals_up_to(int(self.ends.max()))
-        return np.where(found <= self.ends, found, -1)
+        return np.where(self.needed <= self.ends, self.needed, -1).astype(np.int64)
 
-    def _arrivals_up_to(self, limit: int) -> Ints:
-        """When each run would arrive if nothing stopped it, or _NEVER."""
+    @cached_property
+    def needed(self) -> Array:
+        """The step at which each run would arrive if nothing stopped it; infinity for never."""
         if not self._objective.has_minimum:
-            return np.full_like(self.ends, _NEVER)
-        return self._first_step(lambda steps: length(self._sizes(steps)) <= self._radius, limit)
+            return np.full(len(self.ends), np.inf)
+        # No sooner than its slowest mode would alone, and no later than when each is within its share of the room.
+        dimension = self._objective.dimension
+        alone = np.log(self._remoteness(self._first * np.eye(dimension)[:, None])).T
+        shrinking = np.where(self._log_factor < 0, -self._log_factor, 0)
+        bounds = np.array([alone, alone + np.log(dimension)])
+        low, high = np.where(bounds > 0, bounds / shrinking, 0).max(axis=-1)
+        is_countable = high < 2**53
+        first = self._bisect(
+            lambda steps: self._remoteness(self._sizes(steps)) <= 1,
+            np.where(is_countable, np.ceil(low * (1 - 1e-9)) - 1, 0).astype(np.int64),
+            np.where(is_countable, np.ceil(high * (1 + 1e-9)) + 1, 0).astype(np.int64),
+        )
+        return np.where(is_countable, first, np.where(high < np.inf, low, np.inf))
 
     def _apply_stops(self) -> None:
         plan = self.plan
         if plan.until_reached is not None:
-            self._stop(StoppedBy.REACHED, np.maximum(self._arrivals_up_to(plan.steps), plan.until_reached))
+            self._stop(
+                StoppedBy.REACHED, np.maximum(np.minimum(self.needed, _NEVER).astype(np.int64), plan.until_reached)
+            )
         if plan.relative_decrease is not None:
             self._stop(StoppedBy.RELATIVE_DECREASE, self._first_step(self._stalls, plan.steps))
         if (small := plan.gradient_norm) is not None:
@@ -121,13 +143,17 @@ class ClosedForm(Runs):
         missed = index == len(grid)
         high = grid[np.minimum(index, len(grid) - 1)]
         low = np.where(missed | (index == 0), high - 1, grid[index - 1])
-        runs, parts = np.arange(len(high)), min(max(stretch // 64, 16), 256)
-        splits = np.arange(1, parts + 1)[:, None]
-        while (high - low > 1).any():
-            inner = np.vstack([low, low - (low - high) * splits // parts])
+        return np.where(missed, _NEVER, self._bisect(holds, low, high))
+
+    def _bisect(self, holds: Callable[[Ints], Mask], low: Ints, high: Ints) -> Ints:
+        """The first step after `low` at which a condition holds, given that it does at `high`."""
+        runs, most_parts = np.arange(len(high)), min(max(_BLOCK_NUMBERS // self._first.size // 64, 16), 256)
+        while (widest := int((high - low).max())) > 1:
+            parts = min(most_parts, widest)
+            inner = np.vstack([low, low - (low - high) * np.arange(1, parts + 1)[:, None] // parts])
             index = np.minimum(first_true(holds(inner[1:])), parts - 1)
             low, high = inner[index, runs], inner[index + 1, runs]
-        return np.where(missed, _NEVER, high)
+        return high
 
 
 def _times(points: Array, matrix: Array) -> Array:

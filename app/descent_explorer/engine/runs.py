@@ -2,18 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
+from descent_explorer.engine.arrays import Array, Ints, Mask
+from descent_explorer.engine.arrival import Readout, Target
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.schedules import Schedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
-from descent_explorer.engine.theory import ARRIVAL
 
 
 class StoppedBy(StrEnum):
@@ -24,6 +24,7 @@ class StoppedBy(StrEnum):
     PATIENCE = auto()
     OVERFLOW = auto()
     UNDEFINED = auto()
+    UNDERFLOW = auto()
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,27 @@ class Plan:
     relative_decrease: float | None = None
     patience: int | None = None
     held_out_cost: Callable[[Array], Array] | None = None
+    readout: Readout | None = None
+
+    def only(self, runs: Ints) -> "Plan":
+        """The plan of some of its runs."""
+        if len(runs) == len(self.rates):
+            return self
+        return replace(self, method=self.method.only(runs), rates=self.rates[runs], start=self.start[runs])
+
+    def at_rates(self, rates: Array) -> "Plan":
+        """A run for each of these, from its first start."""
+        return replace(self, rates=rates, start=np.tile(self.start[0], (len(rates), 1)))
+
+    @property
+    def is_noisy(self) -> bool:
+        """Its steps follow a random estimate of the gradient."""
+        return self.batches is not None
 
     @cached_property
     def has_theorem(self) -> bool:
         """A fixed-step linear method on a quadratic cost."""
-        fixed = self.schedule.kind == "constant" and self.batches is None
+        fixed = self.schedule.is_constant and not self.is_noisy
         return fixed and self.method.theory is not None and self.method.objective.quadratic is not None
 
     @property
@@ -86,12 +103,6 @@ def stalls(change: Array, previous_cost: Array, tolerance: float) -> Mask:
     return np.abs(change) <= tolerance * np.abs(previous_cost)
 
 
-def arrival_radius(start_distance: Array, goal: Array) -> Array:
-    """Never less than the rounding of the goal itself, so that a start at the minimum has arrived."""
-    # With ρ = 0.1, six steps leave a millionth exactly, and rounding must not decide that.
-    return np.maximum((1 + 1e-12) * ARRIVAL * start_distance, 16 * EPS * length(goal))
-
-
 class Runs(ABC):
     plan: Plan
     ends: Ints
@@ -112,6 +123,9 @@ class Runs(ABC):
     def arrivals(self) -> Ints:
         """The first step at which each run is within the arrival radius; −1 for none."""
 
+    def head_for(self, known: Stationary) -> None:  # noqa: B027 (a closed form knows its goal from the start)
+        """Take these as the goals from which distances are measured."""
+
     def noise_radius(self, run: int) -> float:
         """With mini-batches, how far the run keeps from its goal at the end."""
         return np.nan
@@ -122,10 +136,21 @@ class Runs(ABC):
         return self.at(np.array([0 * self.ends, self.ends]))
 
     @cached_property
+    def target(self) -> Target:
+        return Target(self.plan.start, self.goal.theta, self.plan.readout)
+
+    @cached_property
+    @abstractmethod
     def stationary(self) -> Mask:
-        first, last = self.ends_points.distance
-        close: Mask = last <= arrival_radius(first, self.goal.theta)
-        return close
+        """The run ends at its goal."""
+
+    def _name_underflows(self) -> None:
+        """A cost that falls to nothing by a steady share meets `relative_decrease` only when floats give out."""
+        if self.plan.relative_decrease:
+            before = np.abs(self.at(np.maximum(self.ends - 2, 0)[None]).cost[0])
+            for run in np.flatnonzero((self.ends > 2) & (before < 1e-290)):
+                if self.stopped_by[run] is StoppedBy.RELATIVE_DECREASE:
+                    self.stopped_by[run] = StoppedBy.UNDERFLOW
 
     @cached_property
     def reached(self) -> Mask:

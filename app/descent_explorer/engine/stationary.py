@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask, length
+from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, first_true, length
 from descent_explorer.progress import checkpoint
 
 if TYPE_CHECKING:
@@ -24,7 +24,18 @@ class PointKind(StrEnum):
 KINDS = tuple(PointKind)
 FLAT, MINIMUM, MAXIMUM, SADDLE = range(4)
 NONE = -1
-_NEWTON_STEPS = 80  # on a flat minimum such as x⁴, each takes off only a third of the distance
+
+_NEWTON_STEPS = 200
+"""On a flat minimum such as x⁸, each takes off only a seventh of the distance."""
+_FREE_NEWTON_STEPS = 12
+"""After these, a search whose steps have stopped shrinking is given up."""
+_SIGN_STEPS = 120
+_PROBE = 1e-4
+"""How far round a point its slopes are read: near enough to be local, far enough for x⁴ to rise above rounding."""
+_DEGENERATE = 1e-6
+"""A curvature this much smaller than the steepest does not decide a point's kind."""
+_UNDERFLOWED = 1e-200
+"""A slope that begins smaller than this did not begin at all: it was there before, too small for a float."""
 
 
 @dataclass(frozen=True)
@@ -34,46 +45,124 @@ class Stationary:
     theta: Array
     kind: Ints
 
+    @classmethod
+    def none(cls, like: Array) -> "Stationary":
+        return cls(np.full_like(like, np.nan), np.full(len(like), NONE))
+
+    def where(self, kept: Mask) -> "Stationary":
+        return Stationary(np.where(kept[:, None], self.theta, np.nan), np.where(kept, self.kind, NONE))
+
+    def or_else(self, other: "Stationary") -> "Stationary":
+        known = self.kind != NONE
+        return Stationary(np.where(known[:, None], self.theta, other.theta), np.where(known, self.kind, other.kind))
+
 
 def search_stationary(objective: "Objective", theta: Array, scale: Array) -> Stationary:
-    """By Newton's method from each point."""
-    point, found = _polish(objective, theta, scale)
-    radius = 1e-4 * np.where(scale > 0, np.minimum(scale, 1), 1) + 1e-9 * length(point)
+    """By Newton's method from each point; where that fails on a line or a plane, by a search that finds kinks."""
+    scale = np.where(scale > 0, scale, 1)
+    point, found = _by_newton(objective, theta, scale)
     kinds = np.full(len(theta), NONE)
     if found.any():
-        kinds[found] = _probe(objective, point[found], radius[found])
-    if objective.dimension == 1 and not found.all():
-        # Newton cannot find a kink, but slopes of opposite signs close on either side prove one.
-        kink = ~found & (_probe(objective, theta, 1e-7 * scale) == MINIMUM)
-        point[kink], kinds[kink] = theta[kink], MINIMUM
-    return Stationary(np.where((kinds == NONE)[:, None], np.nan, point), kinds)
+        kinds[found] = _kinds(objective, point[found], scale[found])
+    missing = (kinds == NONE) & np.isfinite(theta).all(axis=-1)
+    if objective.dimension <= 2 and missing.any():
+        point[missing] = _by_signs(objective, theta[missing], scale[missing])
+        kinds[missing] = np.where(_is_surrounded(objective, point[missing], scale[missing]), MINIMUM, NONE)
+    return Stationary(point, kinds).where(kinds != NONE)
 
 
-def _polish(objective: "Objective", theta: Array, scale: Array) -> tuple[Array, Mask]:
+def _by_newton(objective: "Objective", theta: Array, scale: Array) -> tuple[Array, Mask]:
     point, found = theta.copy(), np.zeros(len(theta), dtype=bool)
-    active = np.arange(len(theta))
-    for _ in range(_NEWTON_STEPS):
+    active, last_size = np.arange(len(theta)), np.full(len(theta), np.inf)
+    for iteration in range(_NEWTON_STEPS):
         checkpoint()
         here = point[active]
         step, explained = objective.newton_step(here, objective.gradient(here))
         point[active] = here - step
-        size = length(step)
-        settled = size <= 1e-11 * np.minimum(scale[active], 1e3) + 1e-13 * length(here)
-        found[active] = settled & explained
-        active = active[~settled & np.isfinite(size)]
+        size, unit = length(step), np.minimum(scale[active], 1e3)
+        settled = size <= 1e-11 * unit + 1e-13 * length(here)
+        shrinks = (size < 0.95 * last_size) | (iteration < _FREE_NEWTON_STEPS)
+        # On a very flat minimum, rounding ends the search early: the curvature vanishes, or the steps stop shrinking.
+        found[active] = (settled & explained) | ((settled | ~shrinks) & (last_size <= 1e-2 * _PROBE * unit))
+        goes_on = ~settled & np.isfinite(size) & shrinks
+        active, last_size = active[goes_on], size[goes_on]
         if not len(active):
             break
     return point, found & np.isfinite(objective.cost(point))
 
 
-def _probe(objective: "Objective", theta: Array, radius: Array) -> Ints:
-    """The kind of each point, from the slopes close round it. The Hessian alone cannot tell x³ from x⁴."""
-    axes = objective.curvatures(theta)[1].transpose(2, 0, 1)
+def _by_signs(objective: "Objective", theta: Array, scale: Array) -> Array:
+    """Each coordinate steps against its slope: further while that keeps its sign, half as far when it turns."""
+    sizes, last = np.ones_like(theta) * 1e-3 * scale[:, None], np.zeros_like(theta)
+    for _ in range(_SIGN_STEPS):
+        signs = np.sign(objective.gradient(theta))
+        turns = signs * last
+        sizes *= np.where(turns < 0, 0.4, np.where(turns > 0, 1.2, 1))
+        theta, last = theta - sizes * signs, signs
+    return theta
+
+
+def _is_surrounded(objective: "Objective", theta: Array, scale: Array) -> Mask:
+    """The slopes close round the point all lead back to it, and pull from every side. That holds at a kink too."""
+    angles = np.pi * (np.arange(16) + 0.3) / 8
+    ring = np.array([[1.0], [-1.0]]) if objective.dimension == 1 else np.column_stack([np.cos(angles), np.sin(angles)])
+    radius = 1e-7 * scale + 1e-12 * length(theta)
+    slopes = objective.gradient(theta + radius[:, None] * ring[:, None])
+    outward = (slopes * ring[:, None]).sum(axis=-1)
+    pulls = np.sort(np.arctan2(slopes[..., -1] * (objective.dimension - 1), slopes[..., 0]), axis=0)
+    widest_gap = np.diff(pulls, axis=0, append=pulls[:1] + 2 * np.pi).max(axis=0)
+    # Beside a pole the slopes lead inward too, but are steeper the nearer they are.
+    farther = length(objective.gradient(theta + 8 * radius[:, None] * ring[:, None])).max(axis=0)
+    is_pole = length(slopes).max(axis=0) > 6 * farther
+    surrounded: Mask = (outward > _UNDERFLOWED).all(axis=0) & (widest_gap <= np.pi + 1e-9) & ~is_pole
+    return surrounded
+
+
+def _kinds(objective: "Objective", theta: Array, scale: Array) -> Ints:
+    """From the slopes close round each point. The Hessian alone cannot tell x³ from x⁴."""
+    radius = _PROBE * np.minimum(scale, 1) + 1e-9 * length(theta)
+    values, vectors = objective.curvatures(theta)
+    axes = vectors.transpose(2, 0, 1)
     if len(axes) == 2:
         axes = np.concatenate([axes, [axes[0] + axes[1], axes[0] - axes[1]]])
     directions = np.concatenate([axes, -axes])
     slopes = np.nan_to_num((objective.gradient(theta + radius[:, None] * directions) * directions).sum(axis=-1))
-    noise = 1e-12 * np.abs(slopes).max(axis=0)
-    kinds: Ints = MINIMUM * (slopes > noise).any(axis=0) + MAXIMUM * (slopes < -noise).any(axis=0)
+    steepest = np.abs(slopes).max(axis=0)
+    rises, falls = (slopes > 1e-12 * steepest).any(axis=0), (slopes < -1e-12 * steepest).any(axis=0)
+    if objective.dimension > 1 and (unsure := rises & (values[:, -1] <= _DEGENERATE * values[:, 0])).any():
+        falls[unsure] |= _floor_falls(objective, theta[unsure], radius[unsure], values[unsure], vectors[unsure])
+    kinds: Ints = MINIMUM * rises + MAXIMUM * falls
+    if (level := (slopes == 0).any(axis=0) & ~falls).any():
+        kinds[level] = _beyond_the_level(objective, theta[level], radius[level], directions[:, level])
     # Newton's steps also shrink beside a pole, where the slope is steeper at the point than round it.
-    return np.where(length(objective.gradient(theta)) <= 1.01 * np.abs(slopes).max(axis=0), kinds, NONE)
+    return np.where(length(objective.gradient(theta)) <= 1.01 * steepest, kinds, NONE)
+
+
+def _floor_falls(objective: "Objective", theta: Array, radius: Array, values: Array, vectors: Array) -> Mask:
+    """Along the floor of the flattest direction, which may curve: (y − x²)(y − 2x²) rises along every straight line."""
+    along = np.array([1, -1])[:, None, None] * vectors[..., -1]
+    points = theta + radius[:, None] * along
+    across = np.where(values > _DEGENERATE * values[:, :1], 1 / values, 0)
+    for _ in range(4):
+        points = points - np.matvec(vectors, across * np.vecmat(objective.gradient(points), vectors))
+    rounding = 64 * EPS * values[:, 0] * length(points)
+    falls: Mask = ((objective.gradient(points) * along).sum(axis=-1) < -rounding).any(axis=0)
+    return falls
+
+
+def _beyond_the_level(objective: "Objective", theta: Array, radius: Array, directions: Array) -> Ints:
+    """Level ground is a minimum if it ends in a rise, and nowhere in a fall or in a slope that had only underflowed."""
+
+    def slopes_at(distances: Array) -> Array:
+        slopes: Array = (objective.gradient(theta + distances[..., None] * directions) * directions).sum(axis=-1)
+        return np.nan_to_num(slopes)
+
+    ladder = radius * 2.0 ** np.arange(28)[:, None, None] * np.ones(directions.shape[:2])
+    rung = first_true(slopes_at(ladder) != 0)
+    far = radius * 2.0 ** np.minimum(rung, len(ladder) - 1)
+    near = np.where(rung > 0, far / 2, far)
+    for _ in range(20):
+        is_level = slopes_at(middle := (near + far) / 2) == 0
+        near, far = np.where(is_level, middle, near), np.where(is_level, far, middle)
+    edges = slopes_at(far)
+    return np.where((edges > 0).any(axis=0) & ((edges == 0) | (edges > _UNDERFLOWED)).all(axis=0), MINIMUM, FLAT)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, length
-from descent_explorer.engine.loop import advance
+from descent_explorer.engine.forecast.fates import Fates, Outcome
 from descent_explorer.engine.objectives.base import Objective
-from descent_explorer.engine.runs import Plan
-from descent_explorer.engine.stationary import FLAT, MINIMUM, NONE, Stationary
+from descent_explorer.engine.stationary import FLAT, NONE, Stationary
 
 UNSETTLED, ESCAPED = -1, -2
 MOST_POINTS = 200
@@ -38,19 +37,10 @@ def stationary_points(objective: Objective, low: Array, high: Array) -> Landmark
     return _distinct(objective, Stationary(found.theta, np.where(inside, found.kind, NONE)), scale)[0]
 
 
-def basins(plan: Plan, scale: float) -> tuple[Landmarks, Ints]:
-    """Run every start as one batch. A start belongs to a minimum only if it ends close beside it."""
-    objective, last = plan.method.objective, plan.start
-    for block in advance(plan, plan.steps):
-        last = block[-1]
-    escaped = ~(length(last - plan.start) < 1e3 * scale) | ~np.isfinite(objective.cost(last))
-    # Runs end in clusters, so one search for each small cell is enough.
-    cells = np.round(np.where(escaped[:, None], 0, last - plan.start[0]) / (2e-3 * scale)) @ [1, 2**22][: last.shape[1]]
-    _, firsts, cell_of = np.unique(np.where(escaped, np.inf, cells), return_index=True, return_inverse=True)
-    found = objective.nearest_stationary(last[firsts], np.full(len(firsts), scale))
-    beside = (found.kind == MINIMUM) & (length(found.theta - last[firsts]) <= 0.02 * scale)
-    minima, labels = _distinct(objective, Stationary(found.theta, np.where(beside, MINIMUM, NONE)), scale)
-    return minima, np.where(escaped, ESCAPED, labels[cell_of])
+def basins(fates: Fates, objective: Objective, scale: float) -> tuple[Landmarks, Ints]:
+    """The minima that these runs converge to, and for each run its minimum's index, UNSETTLED or ESCAPED."""
+    minima, labels = _distinct(objective, fates.goal.where(fates.have(Outcome.CONVERGE)), scale)
+    return minima, np.where(fates.have(Outcome.DIVERGE) | (fates.reasons == "undefined"), ESCAPED, labels)
 
 
 def _distinct(objective: Objective, found: Stationary, scale: float) -> tuple[Landmarks, Ints]:
@@ -62,4 +52,7 @@ def _distinct(objective: Objective, found: Stationary, scale: float) -> tuple[La
         same = np.isfinite(remaining) & (length(found.theta - found.theta[lowest]) <= 1e-4 * scale)
         labels[same], remaining[same] = len(chosen), np.inf
         chosen.append(lowest)
+    # Past that many, as on a line of minima, each of the rest goes with the nearest.
+    if len(rest := np.flatnonzero(np.isfinite(remaining))):
+        labels[rest] = length(found.theta[rest, None] - found.theta[chosen]).argmin(axis=1)
     return Landmarks(found.theta[chosen], costs[chosen], found.kind[chosen]), labels

@@ -9,9 +9,7 @@ import math
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask
-
-ARRIVAL = 1e-6
-"""A run has arrived when this share of its starting distance is left."""
+from descent_explorer.engine.arrival import ARRIVAL
 
 Scalars = float | Array
 
@@ -36,6 +34,10 @@ class PlainTheory:
         """The s at which the method stops converging."""
         return 2.0
 
+    def convex_limit(self, beta: Scalars) -> Scalars:
+        """Under this ηL, it converges from any start on any convex cost whose curvature is at most L."""
+        return 2.0
+
     def gap(self, s: Array, beta: Scalars) -> Array:
         return np.minimum(s, 2 - s)
 
@@ -55,6 +57,9 @@ class MomentumTheory(PlainTheory):
 
     def limit(self, beta: Scalars) -> Scalars:
         return 2 * (1 + beta)
+
+    def convex_limit(self, beta: Scalars) -> Scalars:
+        return 2 * (1 - beta)
 
     def _polynomial(self, s: Array, beta: Scalars) -> tuple[Array, Array, Array]:
         """2 − the roots' sum, 1 − their product, and the polynomial's value at −1. Its value at 1 is always s."""
@@ -96,6 +101,9 @@ class NesterovTheory(MomentumTheory):
 
     def limit(self, beta: Scalars) -> Scalars:
         return 2 * (1 + beta) / (1 + 2 * beta)
+
+    def convex_limit(self, beta: Scalars) -> Scalars:
+        return 1.0
 
     def _polynomial(self, s: Array, beta: Scalars) -> tuple[Array, Array, Array]:
         return 1 - beta + (1 + beta) * s, 1 - beta + beta * s, (1 + 2 * beta) * (self.limit(beta) - s)

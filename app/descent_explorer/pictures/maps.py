@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from descent_explorer.analysis.effort import horizon_for
 from descent_explorer.analysis.theory import best_pair
 from descent_explorer.engine.arrays import length, rounded
+from descent_explorer.engine.forecast.ahead import forecast
+from descent_explorer.engine.forecast.theorems import mode_gaps
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.survey import basins, grid_points
 from descent_explorer.engine.theory import PlainTheory
-from descent_explorer.engine.verdict import mode_gaps
 from descent_explorer.errors import InputError
 from descent_explorer.pictures.landscape import levels_of, stationary_list
 from descent_explorer.pictures.shapes import Basins, Stability
@@ -24,7 +26,9 @@ def from_every_start(plan: Plan, box: Box, size: int) -> Plan:
 
 def basins_of(plan: Plan, box: Box, size: int) -> Basins:
     x, y, *_ = *box.axes(size), np.empty(0)
-    minima, labels = basins(plan, float(length(box.sides)))
+    minima, labels = basins(
+        forecast(plan, horizon_for(plan, wants_counts=False)), plan.method.objective, float(length(box.sides))
+    )
     return {"x": x, "y": y, "minima": stationary_list(minima), "basin": labels.reshape(-1, size)}
 
 

@@ -91,7 +91,7 @@ class Basins(TypedDict):
     """Empty for one variable."""
     minima: list[StationaryPoint]
     basin: IntegerRows
-    """A row for each y: the index in `minima` that the start reaches; −1 if it has not settled, −2 if it escapes."""
+    """A row for each y: the index in `minima` that the start reaches; −1 if it never settles, −2 if it escapes."""
 
 
 class Stability(TypedDict):

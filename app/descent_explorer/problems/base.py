@@ -9,9 +9,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.arrival import Readout
+from descent_explorer.engine.forecast.fates import Fate
 from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.runs import Runs
 from descent_explorer.engine.survey import grid_points
 from descent_explorer.errors import InputError
+from descent_explorer.limits import LIMITS
 from descent_explorer.models import Figure, Figures, Model, Number, Seed
 from descent_explorer.problems.plane import Box, Plane
 from descent_explorer.problems.source import Remark, Source
@@ -75,6 +79,8 @@ class Problem:
     """The table that it fits."""
     network: "Network | None" = None
     """Its objective, if that has layers of neurons to look into."""
+    open_steps: int = LIMITS.open_loop_steps
+    """How long a run of no given length lasts, at most."""
     held_out_cost: Callable[[Array], Array] | None = None
 
     def __init__(self, objective: Objective, start: Array | None = None) -> None:
@@ -147,6 +153,16 @@ class Problem:
 
     def in_data_units(self, theta: Array) -> Array | None:
         """If θ is a linear model's: the intercept, then each term's coefficient."""
+        return None
+
+    def readout(self) -> Readout | None:
+        """That way back to the data's units, as a matrix."""
+        dimension = self.objective.dimension
+        images = self.in_data_units(np.eye(dimension + 1, dimension))
+        return None if images is None else Readout(images[:-1] - images[-1], images[-1])
+
+    def fates(self, runs: Runs) -> list[Fate] | None:
+        """A problem whose objective cannot be searched for a minimum judges its runs itself."""
         return None
 
     def fitted_model(self, theta: Array, cost: float) -> FittedModel | None:

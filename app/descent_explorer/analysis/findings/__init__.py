@@ -1,54 +1,79 @@
 """Why a run goes as it does, and the change to the request that cures it."""
 
+import math
+from enum import StrEnum, auto
+
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.findings import data, shape, step
-from descent_explorer.analysis.findings.issue import Check, first_cure
+from descent_explorer.analysis.findings import data, ending, shape, step
+from descent_explorer.analysis.findings.issue import Check, converges, first_cure, label_of
 from descent_explorer.analysis.trial import Trial
+from descent_explorer.analysis.wording import count_text
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import say
 
-# Root causes first: to lower η on unscaled data only trades NaN for a crawl.
-CHECKS: tuple[tuple[str, Check], ...] = (
-    ("ill_conditioned", data.unscaled),
-    ("separable", data.separable),
-    ("over_fitting", data.over_fitting),
-    ("saddle", shape.saddle),
-    ("learning_rate_too_large", step.too_large),
-    ("lucky_start", step.lucky_start),
-    ("stalled", step.stalled),
-    ("learning_rate_too_small", step.too_small),
-    ("ill_conditioned", shape.narrow_valley),
-    ("noise_floor", step.noise_floor),
-    ("local_minimum", shape.local_minimum),
-    ("not_reached", step.not_reached),
-    ("flat_direction", shape.flat_direction),
-    ("constant_column", data.constant_column),
-    ("rows_dropped", data.rows_dropped),
-)
-# To get closer to the minimum is bad advice for a model that over-fits.
-_HASTENING = (step.too_small, shape.narrow_valley, step.not_reached)
+
+class Code(StrEnum):
+    ILL_CONDITIONED = auto()
+    SEPARABLE = auto()
+    OVER_FITTING = auto()
+    SADDLE = auto()
+    MISLEADING_CURVATURE = auto()
+    LEARNING_RATE_TOO_LARGE = auto()
+    LUCKY_START = auto()
+    STALLED = auto()
+    LEARNING_RATE_TOO_SMALL = auto()
+    NOISE_FLOOR = auto()
+    NO_REST = auto()
+    LOCAL_MINIMUM = auto()
+    NOT_REACHED = auto()
+    FLAT_DIRECTION = auto()
+    CONSTANT_COLUMN = auto()
+    ROWS_DROPPED = auto()
 
 
 class Finding(TypedDict):
-    code: str
+    code: Code
     message: str
     fix: Patch | None
     """A JSON merge patch on the request that cures it."""
     fix_label: str | None
+    """Names each change that the fix makes."""
+
+
+# Root causes first: to lower η on unscaled data only trades NaN for a crawl.
+CHECKS: tuple[tuple[Code, Check], ...] = (
+    (Code.ILL_CONDITIONED, data.unscaled),
+    (Code.SEPARABLE, data.separable),
+    (Code.OVER_FITTING, data.over_fitting),
+    (Code.SADDLE, shape.saddle),
+    (Code.MISLEADING_CURVATURE, shape.misleading_curvature),
+    (Code.LEARNING_RATE_TOO_LARGE, step.too_large),
+    (Code.LUCKY_START, step.lucky_start),
+    (Code.STALLED, ending.stalled),
+    (Code.LEARNING_RATE_TOO_SMALL, step.too_small),
+    (Code.ILL_CONDITIONED, shape.narrow_valley),
+    (Code.NOISE_FLOOR, step.noise_floor),
+    (Code.NO_REST, step.no_rest),
+    (Code.LOCAL_MINIMUM, shape.local_minimum),
+    (Code.NOT_REACHED, ending.not_reached),
+    (Code.FLAT_DIRECTION, shape.flat_direction),
+    (Code.CONSTANT_COLUMN, data.constant_column),
+    (Code.ROWS_DROPPED, data.rows_dropped),
+)
+# To get closer to the minimum is bad advice for a model that over-fits.
+_HASTENING = (step.too_small, shape.narrow_valley, ending.not_reached)
 
 
 def findings_of(trial: Trial, lang: str) -> list[Finding]:
-    findings: dict[str, Finding] = {}
+    findings: dict[Code, Finding] = {}
     for code, check in CHECKS:
-        if code in findings or ("over_fitting" in findings and check in _HASTENING):
+        if code in findings or (Code.OVER_FITTING in findings and check in _HASTENING):
             continue
         if issue := check(trial, lang):
-            fix = first_cure(trial, issue, check)
-            findings[code] = {
-                "code": code,
-                "message": issue.message,
-                "fix": fix.patch if fix else None,
-                "fix_label": say(f"findings.fix.{fix.label}", lang, **fix.values) if fix else None,
-            }
+            (fix, attempt), message = first_cure(trial, issue, check), issue.message
+            if issue.tells_count and attempt and converges(attempt) and math.isfinite(attempt.fate.steps):
+                message += " " + say("findings.once_cured", lang, steps=count_text(attempt.fate, lang))
+            label = label_of(fix, attempt, lang) if fix else None
+            findings[code] = {"code": code, "message": message, "fix": fix.patch if fix else None, "fix_label": label}
     return list(findings.values())

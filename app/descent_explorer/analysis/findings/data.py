@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from descent_explorer.analysis.findings.issue import Fix, Issue, cleared
+from descent_explorer.analysis.findings.issue import DEFAULT_RATE, Fix, Issue, cleared, is_sound
 from descent_explorer.analysis.findings.shape import ILL_CONDITIONED, constant_features, faster_method, without
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.analysis.wording import quoted, steps_text
+from descent_explorer.analysis.wording import quoted
+from descent_explorer.engine.forecast.fates import Outcome
 from descent_explorer.engine.objectives.quadratic import condition_of
-from descent_explorer.engine.theory import steps_needed
 from descent_explorer.problems.data import Data
 from descent_explorer.text.messages import say
 
@@ -24,11 +24,6 @@ def standardising_gain(trial: Trial) -> float | None:
     return after if after <= condition / 10 else None
 
 
-def best_steps(condition: float, lang: str) -> str:
-    """How long plain descent takes at its best step."""
-    return steps_text(float(steps_needed(np.array(2 / (condition + 1)))), lang)
-
-
 def off_scale(data: Data, lang: str) -> str:
     """The features to blame: far from unit size, or far from zero for their spread."""
     design = data.design
@@ -43,18 +38,15 @@ def unscaled(trial: Trial, lang: str) -> Issue | None:
     if data is None or after is None:
         return None
     condition = condition_of(trial.problem.objective.envelope)
-    values = {"names": off_scale(data, lang), "condition": condition, "after": after}
-    if not data.has_classes and trial.experiment.optimizer.method == "gd":
-        message = say(
-            "findings.unscaled", lang, slow=best_steps(condition, lang), fast=best_steps(after, lang), **values
-        )
-    else:
-        message = say("findings.unscaled_any_method", lang, **values)
-    patch = {"problem": {"scaling": "standard"}, "optimizer": {"learning_rate": None}} | cleared(trial, "start")
+    message = say("findings.unscaled", lang, names=off_scale(data, lang), condition=condition, after=after)
+    patch = {"problem": {"scaling": "standard"}} | DEFAULT_RATE | cleared(trial, "start")
+    cures = [Fix("standardise", patch)]
     # Correlated columns stay narrow once scaled, and then need another method too.
     if faster := faster_method(trial, trial.problem.envelope_under("standard")):
-        return Issue(message, Fix(f"standardise_with_{faster.label}", patch | faster.patch))
-    return Issue(message, Fix("standardise", patch))
+        cures.insert(0, Fix(f"standardise_with_{faster.label}", patch | faster.patch))
+    return Issue(
+        message, cures, lambda attempt: is_sound(attempt) or attempt.fate.reason == "separable", tells_count=True
+    )
 
 
 def separable(trial: Trial, lang: str) -> Issue | None:
@@ -63,12 +55,14 @@ def separable(trial: Trial, lang: str) -> Issue | None:
         return None
     message = say("findings.separable", lang, target=quoted([data.rows.target], lang))
     # Ridge spares the intercept, so it cannot help when the training rows hold one class only.
+    ridge = Fix("ridge", {"problem": {"ridge": 1.0}}, {"ridge": 1})
     two_classes = data.design.table.target_column.deviation[0] > 0
-    return Issue(message, Fix("ridge", {"problem": {"ridge": 1.0}}, {"ridge": 1}) if two_classes else None)
+    return Issue(message, [ridge, ridge.with_default_rate()] if two_classes else [], is_sound)
 
 
 def over_fitting(trial: Trial, lang: str) -> Issue | None:
-    if not trial.held_out_costs or trial.stopped_by == "patience" or trial.outcome not in ("converge", "undecided"):
+    may_fit = trial.fate.outcome in (Outcome.CONVERGE, Outcome.UNDECIDED) or trial.fate.reason == "separable"
+    if not trial.held_out_costs or trial.stopped_by == "patience" or not may_fit:
         return None
     steps, costs = trial.held_out_costs
     best = int(costs.argmin())
@@ -77,7 +71,8 @@ def over_fitting(trial: Trial, lang: str) -> Issue | None:
         return None
     step = int(steps[best])
     fix = Fix("stop_early", {"steps": step} | cleared(trial, "epochs", "at"), {"step": step})
-    return Issue(say("findings.over_fitting", lang, step=step, lowest=costs[best], last=costs[-1]), guesses=[fix])
+    message = say("findings.over_fitting", lang, step=step, lowest=costs[best], last=costs[-1])
+    return Issue(message, [fix], helps=lambda attempt: True)
 
 
 def constant_column(trial: Trial, lang: str) -> Issue | None:
@@ -85,7 +80,9 @@ def constant_column(trial: Trial, lang: str) -> Issue | None:
     if data is None or not (constant := constant_features(data)):
         return None
     message = say("findings.constant_column", lang, count=len(constant), names=quoted(constant, lang))
-    return Issue(message, without(trial, data, constant, lang))
+    if data.spec.scaling in ("standard", "standard_sample", "minmax", "mean_range"):
+        message += " " + say("findings.nan_from_scaling", lang)
+    return Issue(message, without(trial, data, constant, lang), is_sound)
 
 
 def rows_dropped(trial: Trial, lang: str) -> Issue | None:
@@ -94,4 +91,5 @@ def rows_dropped(trial: Trial, lang: str) -> Issue | None:
         return None
     total, kept = data.table.rows, len(data.rows.kept)
     names = quoted(list(data.rows.missing), lang)
-    return Issue(say("findings.rows_dropped", lang, count=total - kept, total=total, names=names))
+    message = say("findings.rows_dropped", lang, count=total - kept, total=total, names=names)
+    return Issue(f"{message} {say('findings.nan_from_gaps', lang)}")

@@ -1,38 +1,58 @@
-"""What a check reports, and how its fix is chosen."""
+"""What a check reports, and how its cure is chosen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from descent_explorer.analysis.effort import SECOND, kept_step_effort
 from descent_explorer.analysis.trial import Trial
+from descent_explorer.engine.forecast.fates import Outcome
 from descent_explorer.errors import InputError
 from descent_explorer.models import Patch
-from descent_explorer.text.messages import DEFAULT_LANGUAGE
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
 
-UNSETTLED = ("blown_up", "cycle", "bouncing", "undefined")
-"""The observed reasons that too large a step gives."""
-_TRYING_EFFORT = SECOND / 2
-"""For the fixes of one finding."""
+DEFAULT_RATE: Patch = {"optimizer": {"learning_rate": None}}
 
 
 @dataclass(frozen=True)
 class Fix:
+    """`label` names its main change in the catalogue. `label_of` adds the others."""
+
     label: str
     patch: Patch
     values: dict[str, object] = field(default_factory=dict)
+
+    def with_default_rate(self) -> "Fix":
+        return Fix(
+            self.label,
+            self.patch | {"optimizer": self.patch.get("optimizer", {}) | {"learning_rate": None}},
+            self.values,
+        )
+
+
+def converges(attempt: Trial) -> bool:
+    return attempt.fate.outcome is Outcome.CONVERGE
+
+
+def is_sound(attempt: Trial) -> bool:
+    """It converges, or comes as near as its method and its batches let any constant step come."""
+    return (
+        converges(attempt)
+        or attempt.fate.reason == "restless"
+        or (attempt.fate.reason == "noise" and not attempt.is_wild)
+    )
 
 
 @dataclass(frozen=True)
 class Issue:
     message: str
-    fix: Fix | None = None
-    """A cure by theorem or by construction."""
-    guesses: Sequence[Fix] = ()
-    """Where no theorem applies: changes to try out. Only one that is seen to cure is offered."""
-    helps: Callable[[Trial], bool] = lambda attempt: True
-    """What else a guess's run must show."""
+    cures: Iterable[Fix] = ()
+    """Tried in turn. The first after which the issue is gone, and `helps` holds, is offered."""
+    helps: Callable[[Trial], bool] = converges
+    proved: Fix | None = None
+    """A cure that needs no trying: a theorem or the look-ahead has already shown what it does."""
+    tells_count: bool = False
+    """The message ends with the steps that the cured run takes."""
 
 
 Check = Callable[[Trial, str], Issue | None]
@@ -47,23 +67,29 @@ def cleared(trial: Trial, *names: str) -> Patch:
     return {name: None for name in names if getattr(trial.experiment, name) is not None}
 
 
-def first_cure(trial: Trial, issue: Issue, check: Check) -> Fix | None:
-    if not issue.guesses:
-        return issue.fix
-    steps = 0 if trial.plan.has_closed_form else trial.plan.steps
-    each = (steps + 1) * kept_step_effort(trial.plan)
-    # An open-ended run is sized to leave room for one more.
-    count = max(int(_TRYING_EFFORT / each), int(trial.experiment.is_open_ended))
-    for guess in issue.guesses[:count]:
+def first_cure(trial: Trial, issue: Issue, check: Check) -> tuple[Fix | None, Trial | None]:
+    for cure in issue.cures:
         try:
-            attempt = trial.changed(guess.patch)
+            attempt = trial.changed(cure.patch)
         except (InputError, ValidationError):
             continue
-        if (
-            attempt.outcome != "diverge"
-            and attempt.reason not in UNSETTLED
-            and issue.helps(attempt)
-            and check(attempt, DEFAULT_LANGUAGE) is None
-        ):
-            return guess
-    return None
+        if issue.helps(attempt) and check(attempt, DEFAULT_LANGUAGE) is None:
+            return cure, attempt
+    return issue.proved, None
+
+
+def label_of(fix: Fix, attempt: Trial | None, lang: str) -> str:
+    """Names every change that the fix makes to the run."""
+    optimizer, others = fix.patch.get("optimizer", {}), []
+    if "learning_rate" in optimizer and "rate" not in fix.values:
+        others.append(say("findings.also.rate", lang, rate=attempt.rate if attempt else optimizer["learning_rate"]))
+    if "momentum" in optimizer:
+        others.append(say("findings.also.momentum", lang, beta=optimizer["momentum"]))
+    if fix.patch.get("start", True) is None:
+        others.append(say("findings.also.start", lang))
+    if any(fix.patch.get(name, True) is None for name in ("steps", "epochs")) and not fix.label.startswith(
+        ("steps", "until", "stop")
+    ):
+        others.append(say("findings.also.until_arrival", lang))
+    main = say(f"findings.fix.{fix.label}", lang, **fix.values)
+    return say("findings.fix.with", lang, main=main, others=others) if others else main

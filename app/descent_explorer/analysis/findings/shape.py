@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from descent_explorer.analysis.findings.issue import Fix, Issue, cleared
+from descent_explorer.analysis.findings.issue import Fix, Issue, cleared, converges, is_sound
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.analysis.wording import quoted
+from descent_explorer.analysis.wording import point_text, quoted
 from descent_explorer.engine.arrays import Array, length, rounded
 from descent_explorer.engine.objectives.quadratic import Quadratic, condition_of
 from descent_explorer.engine.stationary import MINIMUM
@@ -17,15 +17,16 @@ from descent_explorer.text.messages import say
 ILL_CONDITIONED = 100
 """From this κ on, plain descent needs some 700 steps or more."""
 _TOO_NARROW_FOR_MOMENTUM = 1e6
+_LINE_SEARCH = Fix("line_search", {"optimizer": {"method": "line_search", "learning_rate": None}})
 
 
 def _is_narrow(trial: Trial, envelope: Quadratic | None) -> bool:
-    plain = trial.experiment.optimizer.method in ("gd", "line_search") and trial.plan.batches is None
+    plain = trial.experiment.optimizer.method in ("gd", "line_search") and not trial.plan.is_noisy
     return plain and envelope is not None and envelope.has_minimum and condition_of(envelope) >= ILL_CONDITIONED
 
 
 def faster_method(trial: Trial, envelope: Quadratic | None) -> Fix | None:
-    """Where plain descent would crawl along this envelope, a method that does not."""
+    """Where plain descent would crawl along this valley, a method that does not."""
     if envelope is None or not _is_narrow(trial, envelope):
         return None
     # Neither has a closed form, so a run that only the closed form could afford becomes open-ended.
@@ -44,7 +45,10 @@ def narrow_valley(trial: Trial, lang: str) -> Issue | None:
     if not (fix := faster_method(trial, envelope)):
         return None
     cause = say("findings.correlated" if data else "findings.narrow_valley", lang, condition=condition_of(envelope))
-    return Issue(f"{cause} {say(f'findings.why_{fix.label}', lang)}", fix)
+    message = f"{cause} {say(f'findings.why_{fix.label}', lang)}"
+    if trial.plan.has_theorem and fix.label == "momentum":
+        return Issue(message, proved=fix)
+    return Issue(message, [fix], lambda attempt: converges(attempt) and not attempt.fate.steps > trial.fate.steps)
 
 
 def _start_fix(label: str, start: Array) -> Fix:
@@ -53,28 +57,32 @@ def _start_fix(label: str, start: Array) -> Fix:
 
 
 def saddle(trial: Trial, lang: str) -> Issue | None:
-    envelope = trial.problem.objective.quadratic
-    if envelope and envelope.eigenvalues[-1] < 0:
-        return Issue(say("findings.indefinite", lang, eigenvalue=float(envelope.eigenvalues[-1])))
-    if trial.reason not in ("saddle", "maximum"):
+    quadratic = trial.problem.objective.quadratic
+    if quadratic and quadratic.eigenvalues[-1] < 0:
+        return Issue(say("findings.indefinite", lang, eigenvalue=float(quadratic.eigenvalues[-1])))
+    if trial.fate.reason not in ("saddle", "maximum"):
         return None
-    start = trial.problem.start
-    downhill = trial.problem.objective.curvatures(trial.theta)[1][:, -1]
-    nudge = 0.1 * (float(length(start - trial.theta)) or 1.0) * downhill
+    start, point = trial.problem.start, trial.runs.goal.theta[0]
+    downhill = trial.problem.objective.curvatures(point)[1][:, -1]
+    nudge = 0.1 * (float(length(start - point)) or 1.0) * downhill
     guesses = [_start_fix("nudge", start + nudge), _start_fix("nudge", start - nudge)]
     if trial.plan.method.is_scale_free:
-        guesses.insert(0, Fix("line_search", {"optimizer": {"method": "line_search", "learning_rate": None}}))
-    return Issue(say(f"findings.{trial.reason}", lang, point=_tidy(trial.theta)), guesses=guesses)
+        guesses.insert(0, _LINE_SEARCH)
+    return Issue(say(f"findings.{trial.fate.reason}", lang, point=point_text(point, 1, lang)), guesses)
 
 
-def _tidy(point: Array) -> list[float]:
-    """Without the rounding dust of a coordinate that is really zero."""
-    return [round(value, 6) + 0.0 for value in point.tolist()]
+def misleading_curvature(trial: Trial, lang: str) -> Issue | None:
+    if trial.fate.reason != "climbing":
+        return None
+    is_concave = trial.problem.objective.curvatures(trial.problem.start)[0][-1] < 0
+    return Issue(
+        say("findings.concave_start" if is_concave else "findings.flat_start", lang), [_LINE_SEARCH], tells_count=True
+    )
 
 
 def local_minimum(trial: Trial, lang: str) -> Issue | None:
     formula = trial.problem.terrain
-    if not formula or trial.problem.objective.envelope or trial.outcome != "converge" or trial.minimizer is None:
+    if not formula or trial.problem.objective.envelope or not converges(trial) or trial.minimizer is None:
         return None
     box = trial.problem.region(trial.problem.plane())
     here = float(formula.cost(trial.minimizer))
@@ -89,8 +97,10 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
     if not len(lower):
         return Issue(say("findings.lower_ground", lang, cost=here)) if (costs < here - margin).any() else None
     best = found.theta[lower[0]]
-    message = say("findings.local_minimum", lang, cost=here, lower=float(found.cost[lower[0]]), point=_tidy(best))
-    return Issue(message, guesses=[_start_fix("start", best + share * box.sides) for share in (-0.06, 0.02, 0.002)])
+    message = say(
+        "findings.local_minimum", lang, cost=here, lower=float(found.cost[lower[0]]), point=point_text(best, 1, lang)
+    )
+    return Issue(message, [_start_fix("start", best + share * box.sides) for share in (-0.06, 0.02, 0.002)])
 
 
 def constant_features(data: Data) -> list[str]:
@@ -100,10 +110,13 @@ def constant_features(data: Data) -> list[str]:
     return [name for name, constant in zip(data.rows.features, idle, strict=True) if constant]
 
 
-def without(trial: Trial, data: Data, names: list[str], lang: str) -> Fix | None:
+def without(trial: Trial, data: Data, names: list[str], lang: str) -> list[Fix]:
     others = [name for name in data.rows.features if name not in names]
-    patch = {"problem": {"features": others}} | cleared(trial, "start", "plane", "predict")
-    return Fix("drop", patch, {"names": quoted(names, lang)}) if others else None
+    patch = {"problem": {"features": others}} | cleared(trial, "start", "plane")
+    if trial.experiment.predict:
+        patch["predict"] = dict.fromkeys(names)
+    fix = Fix("drop", patch, {"names": quoted(names, lang)})
+    return [fix, fix.with_default_rate()] if others else []
 
 
 def flat_direction(trial: Trial, lang: str) -> Issue | None:
@@ -124,7 +137,11 @@ def flat_direction(trial: Trial, lang: str) -> Issue | None:
     )
     # Large enough to register beside the steepest curvature, even on raw columns.
     ridge = float(f"{max(1.0, 1e-20 * float(envelope.extremes[0]) * data.design.rows):.1g}")
-    ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge}) if ridge < 1e100 else None
+    ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge})
     # Dropping a column can bring back rows that lacked it, and with them another rank.
     simple = data.terms == list(data.rows.features) and not too_few and not data.rows.missing
-    return Issue(message, (without(trial, data, names, lang) if simple else None) or ridge_fix)
+    return Issue(
+        message,
+        [*(without(trial, data, names, lang) if simple else []), ridge_fix, ridge_fix.with_default_rate()],
+        is_sound,
+    )

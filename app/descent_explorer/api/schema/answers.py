@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from descent_explorer.analysis.check.slips import Cause
 from descent_explorer.analysis.theory import RhoCurve
 from descent_explorer.api.schema.descent import Run
-from descent_explorer.engine.verdict import Basis, Outcome, Pattern
+from descent_explorer.engine.forecast.fates import Basis, Outcome, Pattern
 from descent_explorer.models import Figure, FigureRows, Figures, Flags, Integers, Numbers
 from descent_explorer.pictures.shapes import Ellipses
 

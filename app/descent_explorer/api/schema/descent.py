@@ -6,9 +6,9 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.findings import Finding
 from descent_explorer.analysis.theory import BestPair, RhoCurve
+from descent_explorer.engine.forecast.fates import Basis, Outcome, Pattern
 from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.engine.stationary import PointKind
-from descent_explorer.engine.verdict import Basis, Outcome, Pattern
 from descent_explorer.models import Figure, FigureRows, Figures, Integers, NumberRows, Numbers
 from descent_explorer.problems.base import FittedModel
 
@@ -116,6 +116,8 @@ class RunAnalysis(TypedDict):
 
 
 class Analysis(RunAnalysis):
+    safe_learning_rate: Figure
+    """On a logistic cost: under it, the run converges from any start."""
     default_learning_rate: float
     """The η that is used when none is given."""
     eigenvalues: Figures | None
@@ -136,9 +138,13 @@ class Analysis(RunAnalysis):
 
 
 class Verdict(TypedDict):
+    """The fate of the endless run, however many steps were asked for."""
+
     outcome: Outcome
     pattern: Pattern | None
     basis: Basis
+    steps: int | None
+    """The step at which the endless run arrives: exact if it was seen or computed, else to two digits."""
     title: str
     """A headline that never lets "converges" read as "has arrived"."""
     message: str

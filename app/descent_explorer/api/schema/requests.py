@@ -77,7 +77,7 @@ class SweepRequest(Model):
 
 class BasinsRequest(Model):
     experiment: Experiment
-    """Its `steps` (300 if left out) are run from every start."""
+    """It is run from every start until its fate is known, as for a verdict."""
     window: Window | None = None
     size: GridSize = 100
 

@@ -43,6 +43,8 @@ class Objective(ABC):
     rows: Rows | None = None
     """Offered by a cost that can be descended in mini-batches."""
     is_defined_everywhere = False
+    is_searchable = True
+    """False for a cost whose Hessian is out of reach: then no stationary point is looked for."""
 
     @abstractmethod
     def cost(self, theta: Array) -> Array: ...
@@ -75,11 +77,15 @@ class Objective(ABC):
 
     def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:
         """For points of shape (count, dimension). `scale` is a length typical of each, such as the way travelled."""
-        return search_stationary(self, theta, scale)
+        return search_stationary(self, theta, scale) if self.is_searchable else Stationary.none(theta)
 
     def nearest_centre(self, theta: Array) -> Array:
         """The nearest stationary point, if the cost knows it without a search; else NaN."""
         return np.full_like(theta, np.nan)
+
+    def only(self, runs: Ints) -> "Objective":
+        """The cost of some of a batch's runs, if each has its own."""
+        return self
 
     def shape_at(self, centre: Array) -> "Quadratic | None":
         """The quadratic that the cost resembles round this centre, if it resembles one."""

@@ -1,6 +1,7 @@
 """The cost of a linear regression: a quadratic, so a full-batch step costs nothing per row."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class LeastSquares(Quadratic):
     """J = weight·(mean squared error + ridge·‖w‖²/n). The weight is 1, ½, n or n/2, by convention."""
 
     envelope: "LeastSquares"
+    _is_centred = False
 
     def __init__(self, design: Design, weight: float, ridge: float) -> None:
         self.design, self.rows, self.row_count = design, self, design.rows
@@ -34,9 +36,15 @@ class LeastSquares(Quadratic):
 
     def batch_gradient(self, theta: Array, rows: Ints) -> Array:
         part = self.design.matrix.take(rows, axis=0)
-        residuals = theta @ part.T - self.design.targets[rows]
+        residuals = theta @ part.T - (0.0 if self._is_centred else self.design.targets[rows])
         gradient: Array = (residuals @ part / len(rows) + self._penalty * theta) * (2 * self._weight)
         return gradient
+
+    def centred(self) -> Quadratic:
+        centred = super().centred()
+        centred.rows = rows = copy(self)
+        rows._is_centred = True
+        return centred
 
     def row_curvature(self) -> float:
         return 2 * self._weight * (self.design.largest_row + float(self._penalty.max()))

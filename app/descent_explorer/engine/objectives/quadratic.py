@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Mask, length
+from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.spectrum import singular_pairs
-from descent_explorer.engine.stationary import MAXIMUM, MINIMUM, NONE, SADDLE, Stationary
+from descent_explorer.engine.stationary import MAXIMUM, MINIMUM, SADDLE, Stationary
 from descent_explorer.errors import InputError
 
 
@@ -62,9 +62,18 @@ class Quadratic(Objective):
 
     def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:
         if self.slope is not None:
-            return Stationary(np.full_like(theta, np.nan), np.full(len(theta), NONE))
+            return Stationary.none(theta)
         kind = MINIMUM if self.has_minimum else SADDLE if (self.eigenvalues > 0).any() else MAXIMUM
         return Stationary(self.nearest_centre(theta), np.full(len(theta), kind))
+
+    def centred(self) -> "Quadratic":
+        """The same curvature with its centre at zero, and no noise there: a run on it is the error of a run on this."""
+        return Quadratic(self.eigenvalues, self.vectors, np.zeros(self.dimension), 0.0)
+
+    def only(self, runs: Ints) -> "Quadratic":
+        if self.eigenvalues.ndim == 1:
+            return self
+        return Quadratic(self.eigenvalues[runs if len(runs) > 1 else runs[0]], self.vectors, self.centre, self.floor)
 
     def newton_step(self, theta: Array, gradient: Array) -> tuple[Array, Mask]:
         return self.modes(theta) @ self.vectors.T, np.full(theta.shape[:-1], self.slope is None)

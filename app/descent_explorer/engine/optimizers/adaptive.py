@@ -18,6 +18,7 @@ class Adagrad(Rule[Squares]):
     """Duchi, Hazan and Singer (2011)."""
 
     settings: ClassVar[tuple[str, ...]] = ("eps",)
+    fades: ClassVar[bool] = True
     latex: ClassVar[tuple[str, ...]] = (
         r"s \leftarrow s + (\nabla J)^2",
         r"\theta \leftarrow \theta - \eta\,\frac{\nabla J}{\sqrt{s} + \varepsilon}",
@@ -27,6 +28,10 @@ class Adagrad(Rule[Squares]):
     @property
     def _eps(self) -> float:
         return self.hyper.eps or self._usual_eps
+
+    @property
+    def resting_limit(self) -> Scalars:
+        return np.inf
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 2
@@ -57,8 +62,14 @@ class RMSprop(Adagrad):
     """Tieleman and Hinton (2012)."""
 
     settings = ("alpha", "eps")
+    fades = False
     latex = (r"s \leftarrow \alpha s + (1 - \alpha)(\nabla J)^2", Adagrad.latex[1])
     _usual_eps = 1e-8
+
+    @property
+    def resting_limit(self) -> Scalars:
+        """Near a minimum it forgets the large gradients, and its step grows towards η/ε."""
+        return 2 * (self.hyper.eps or 1e-8)
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 100
@@ -89,6 +100,7 @@ class Adam(Rule[Moments]):
     """Kingma and Ba (2015)."""
 
     settings: ClassVar[tuple[str, ...]] = ("betas", "eps")
+    bursts = True
     latex: ClassVar[tuple[str, ...]] = (
         r"m \leftarrow \beta_1 m + (1 - \beta_1)\nabla J",
         r"s \leftarrow \beta_2 s + (1 - \beta_2)(\nabla J)^2",
@@ -98,6 +110,11 @@ class Adam(Rule[Moments]):
     @cached_property
     def _eps(self) -> float:
         return self.hyper.eps or 1e-8
+
+    @property
+    def resting_limit(self) -> Scalars:
+        """It forgets too, but so slowly that it is thrown out only in rare bursts, after each of which it returns."""
+        return np.inf
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 20
@@ -140,10 +157,15 @@ class Adam(Rule[Moments]):
 
 
 class AdamW(Adam):
-    """Adam, with θ shrunk apart from the gradient (Loshchilov and Hutter, 2019). It rests a little off the minimum."""
+    """Adam, with θ shrunk apart from the gradient (Loshchilov and Hutter, 2019)."""
 
     settings = (*Adam.settings, "weight_decay")
     latex = (r"\theta \leftarrow (1 - \eta\,\omega)\,\theta", *Adam.latex)
+
+    @property
+    def reach(self) -> float:
+        """Adam's step is about η at most, and the shrinking takes back η·ω·θ."""
+        return 1 / self.hyper.weight_decay if self.hyper.weight_decay else np.inf
 
     def update(self, state: Moments, theta: Array, gradient: Array, rate: Scalars) -> tuple[Moments, Array]:
         return super().update(state, theta * (1 - rate * self.hyper.weight_decay), gradient, rate)

@@ -1,10 +1,13 @@
 """What an update rule must define, and what it may declare."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from descent_explorer.engine.arrays import Array
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.theory import PlainTheory, Scalars
 
@@ -62,6 +65,10 @@ class Rule(ABC, Generic[State]):
     """It divides by the curvature, so a narrow valley does not slow it, and any stationary point draws it."""
     chooses_rate: ClassVar[bool] = False
     """It follows the gradient as far as it sees fit, and η is at most where its search begins."""
+    fades: ClassVar[bool] = False
+    """Its steps shrink of their own accord, as under a schedule, for as long as the gradient does not."""
+    bursts: ClassVar[bool] = False
+    """Long after it has arrived, it is thrown out of the minimum now and then, and returns."""
     takes_batches: ClassVar[bool] = True
     latex: ClassVar[tuple[str, ...]] = ()
 
@@ -77,6 +84,24 @@ class Rule(ABC, Generic[State]):
     def extra_evaluations(self) -> int:
         """About how many more times than once a step evaluates the cost or its gradient."""
         return 0
+
+    @property
+    def resting_limit(self) -> Scalars:
+        """The ηλ under which it is known to come to rest at a smooth minimum of curvature λ. NaN if unknown."""
+        return self.theory.limit(self.beta) if self.theory else np.nan
+
+    @property
+    def reach(self) -> float:
+        """The largest size at which it can hold a coordinate."""
+        return np.inf
+
+    def only(self, runs: Ints) -> Self:
+        """The rule for some of a batch's runs, which may differ in their β or their cost."""
+        some, momentum = copy(self), self.hyper.momentum
+        some.objective = self.objective.only(runs)
+        if isinstance(momentum, np.ndarray):
+            some.hyper = replace(self.hyper, momentum=momentum[runs] if len(runs) > 1 else momentum[runs].item())
+        return some
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         """A step for a cost of at most this curvature, whose minimum is about this far."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.arrays import Array, first_true, length
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Script, Stateless
 from descent_explorer.engine.theory import Scalars
 
-_HALVINGS = 100
+_HALVINGS = (8, 16, 76)
 _SUFFICIENT_DECREASE = 0.25
 """Of the fall that the slope promises. A smaller share accepts steps that land almost as high on the far side."""
 
@@ -23,6 +23,10 @@ class Newton(Stateless):
     def extra_evaluations(self) -> int:
         return 1 if self.objective.quadratic else 4 + self.objective.dimension
 
+    @property
+    def resting_limit(self) -> Scalars:
+        return 2.0
+
     def safe_rate(self, curvature: float, distance: float) -> float:
         return 1.0
 
@@ -30,7 +34,10 @@ class Newton(Stateless):
         return None, theta - rate * self.objective.newton_step(theta, gradient)[0]
 
     def script(self) -> Script:
-        return Script("", "theta = theta - eta * np.linalg.pinv(hessian(theta)) @ g")
+        # On raw columns, `pinv` would take the small curvatures for zero.
+        is_regular = (envelope := self.objective.envelope) and envelope.curved.all()
+        step = "np.linalg.solve(hessian(theta), g)" if is_regular else "np.linalg.pinv(hessian(theta)) @ g"
+        return Script("", f"theta = theta - eta * {step}")
 
 
 class LineSearch(Stateless):
@@ -49,6 +56,10 @@ class LineSearch(Stateless):
     def extra_evaluations(self) -> int:
         return 1 if self._exact_on else 8
 
+    @property
+    def resting_limit(self) -> Scalars:
+        return np.inf
+
     def safe_rate(self, curvature: float, distance: float) -> float:
         return max(1.0, 8 / curvature)
 
@@ -58,20 +69,25 @@ class LineSearch(Stateless):
             direction = gradient @ quadratic.vectors / slope
             curvature = (quadratic.eigenvalues * direction**2).sum(axis=-1, keepdims=True)
             return None, theta - np.where(curvature > 0, gradient / curvature, 0)
-        cost = self.objective.cost(theta)[..., None]
-        pending = np.isfinite(cost * slope)
-        for _ in range(_HALVINGS):
-            wanted = cost - _SUFFICIENT_DECREASE * rate * slope * slope
-            pending &= ~(self.objective.cost(theta - rate * gradient)[..., None] <= wanted)
-            if not pending.any():
+        points, slopes = np.atleast_2d(theta), np.atleast_2d(gradient)
+        rates, squares = rate * np.ones((len(points), 1)), np.atleast_2d(slope) ** 2
+        costs = self.objective.cost(points)[:, None]
+        pending = np.flatnonzero(np.isfinite(costs * squares))
+        # Several halvings at a time, which NumPy does far sooner than one by one.
+        for count in _HALVINGS:
+            tried = rates[pending] / 2.0 ** np.arange(count + 1)
+            reached = self.objective.cost(points[pending, None] - tried[..., None] * slopes[pending, None])
+            falls = reached <= costs[pending] - _SUFFICIENT_DECREASE * tried * squares[pending]
+            first = first_true(falls[:, :-1].T)
+            rates[pending, 0] = tried[np.arange(len(pending)), first]
+            if not len(pending := pending[first == count]):
                 break
-            rate = np.where(pending, rate / 2, rate)
-        return None, theta - rate * gradient
+        return None, (points - rates * slopes).reshape(theta.shape)
 
     def script(self) -> Script:
         exact = "curvature = g @ hessian(theta) @ g\nif curvature > 0:\n    theta = theta - g @ g / curvature * g"
         halving = (
-            f"t = eta\nfor _ in range({_HALVINGS}):\n"
+            f"t = eta\nfor _ in range({sum(_HALVINGS)}):\n"
             f"    if cost(theta - t * g) <= cost(theta) - {_SUFFICIENT_DECREASE} * t * (g @ g):\n"
             "        break\n    t = t / 2\ntheta = theta - t * g"
         )

@@ -1,0 +1,82 @@
+"""Findings about where a run ends."""
+
+from descent_explorer.analysis.effort import SECOND, kept_step_effort
+from descent_explorer.analysis.findings.issue import Fix, Issue, cleared, converges, is_sound, rate_fix
+from descent_explorer.analysis.planning import open_steps
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.analysis.wording import count_text, percent, steps_text
+from descent_explorer.engine.runs import StoppedBy
+from descent_explorer.limits import LIMITS
+from descent_explorer.text.messages import say
+
+_NEAR = 0.01
+"""Of the starting distance: a rule that stops a run this near the minimum has done its job."""
+_TOLERANCES = (StoppedBy.RELATIVE_DECREASE, StoppedBy.GRADIENT_NORM)
+
+
+def stalled(trial: Trial, lang: str) -> Issue | None:
+    rule, left, reason = trial.stopped_by, trial.share_left, trial.fate.reason
+    if (
+        rule in _TOLERANCES
+        and reason not in ("saddle", "maximum")
+        and not trial.runs.stationary[0]
+        and not left <= _NEAR
+    ):
+        where = say("findings.far", lang, share=percent(left, lang)) if left > 0 else say("findings.nowhere", lang)
+        message = f"{say(f'findings.stalled.{rule}', lang, end=trial.end)} {where}"
+        fix = Fix(
+            "no_stop", {"stop": {str(name): None for name in _TOLERANCES if getattr(trial.experiment.stop, name)}}
+        )
+        # The rules take no part in the run's fate, which is already known.
+        return Issue(message, proved=fix if is_sound(trial) else None)
+    if reason in ("plateau", "stuck"):
+        cures = [rate_fix(trial.default_rate)] * (trial.default_rate != trial.rate)
+        start = trial.problem.default_start().tolist()
+        cures.append(Fix("start", {"start": start}, {"start": start}))
+        decay = {"method": "gd", "learning_rate": None, "schedule": {"kind": "exponential", "factor": 0.99}}
+        return Issue(
+            say(f"findings.stalled.{reason}", lang),
+            [*cures, *[Fix("plain_decay", {"optimizer": decay})] * (reason == "stuck")],
+        )
+    if reason == "frozen":
+        endless = {"kind": "inverse", "decay": 0.01}
+        schedules = [Fix("slower_decay", {"optimizer": {"schedule": endless}})]
+        schedules.insert(int(trial.plan.is_noisy), Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}}))
+        cures = [*schedules, *(fix.with_default_rate() for fix in schedules)]
+        return Issue(say("findings.stalled.schedule", lang), cures, tells_count=True)
+    return None
+
+
+def not_reached(trial: Trial, lang: str) -> Issue | None:
+    fate, steps, left = trial.fate, steps_text(trial.end, lang), trial.share_left
+    if trial.reached or trial.stopped_by is not StoppedBy.STEPS:
+        return None
+    if fate.reason in ("descending", "moving"):
+        return Issue(say("findings.no_minimum_near", lang, steps=steps))
+    if not converges(trial) or fate.reason in ("decayed", "rests_beside"):
+        return None
+    key = (
+        "findings.not_reached"
+        if 1e-6 < left < 10
+        else "findings.digits_wrong"
+        if left <= 1e-6
+        else "findings.no_minimum_near"
+    )
+    return Issue(say(key, lang, steps=steps, share=percent(left, lang)), proved=_longer_run(trial, lang))
+
+
+def _longer_run(trial: Trial, lang: str) -> Fix | None:
+    """The look-ahead has shown that it arrives; but a cosine would change with the run's length."""
+    fate, plan, stop, patch = trial.fate, trial.plan, trial.experiment.stop, cleared(trial, "epochs")
+    affordable = LIMITS.closed_form_steps if plan.has_closed_form else SECOND / kept_step_effort(plan)
+    if plan.schedule.kind == "cosine" or not trial.end < fate.steps <= affordable:
+        return None
+    if fate.is_exact and not any(stop.model_dump().values()):
+        return Fix("steps", patch | {"steps": int(fate.steps)}, {"steps": count_text(fate, lang)})
+    # Half as many again, as the count may be an estimate.
+    is_in_reach = not trial.experiment.is_open_ended and 1.5 * fate.steps < open_steps(plan, trial.problem)
+    return (
+        Fix("until_rule" if any(stop.model_dump().values()) else "until_arrival", patch | {"steps": None})
+        if is_in_reach
+        else None
+    )

@@ -1,0 +1,53 @@
+"""When a run has arrived: close to its goal, and with every figure that the user reads right to the digits shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from descent_explorer.engine.arrays import EPS, Array, Mask, length
+
+ARRIVAL = 1e-6
+"""The share of its starting distance that an arrived run may have left."""
+_SHOWN_DIGITS = 5e-6
+"""A relative error that changes no figure of five digits by more than half of its last."""
+_ZERO = 1e-12
+"""A figure this much smaller than the terms that add up to it is zero but for rounding."""
+_FLYING_THROUGH = 100
+"""A run that is this many times too far again at its next step only crossed the goal."""
+
+
+@dataclass(frozen=True)
+class Readout:
+    """The figures that the user reads, if they are not θ itself: offset + θ·matrix."""
+
+    matrix: Array
+    offset: Array
+
+
+class Target:
+    """The goal of each run, and how near counts as being there."""
+
+    def __init__(self, start: Array, goal: Array, readout: Readout | None) -> None:
+        self.goal, self._readout = goal, readout
+        # With ρ = 0.1, six steps leave a millionth exactly, and rounding must not decide that. Nor is the radius ever
+        # less than the rounding of the goal itself, so that a start at the minimum has arrived.
+        self._radius = np.maximum((1 + 1e-12) * ARRIVAL * length(start - goal), 16 * EPS * length(goal) + 1e-300)
+        if readout:
+            terms = np.maximum(np.abs(goal), np.abs(start)).max(axis=-1, keepdims=True) * np.abs(readout.matrix).sum(0)
+            figures = np.abs(readout.offset + goal @ readout.matrix)
+            self._tolerances = np.maximum(_SHOWN_DIGITS * figures, _ZERO * terms + 1e-300)
+
+    def remoteness(self, errors: Array, basis: Array | None = None) -> Array:
+        """How many times too far a point is; at most 1 once there. `basis` has the errors' directions as rows."""
+        far = length(errors) / self._radius
+        if self._readout is None:
+            return far
+        matrix = self._readout.matrix if basis is None else basis @ self._readout.matrix
+        # Errors are added without their signs, so that a figure that is right by a passing coincidence does not count.
+        remoteness: Array = np.maximum(far, (np.abs(errors) @ np.abs(matrix) / self._tolerances).max(axis=-1))
+        return remoteness
+
+    def settles(self, thetas: Array) -> Mask:
+        """For all but the last of these consecutive points: it has arrived."""
+        remoteness = self.remoteness(thetas - self.goal)
+        return (remoteness[:-1] <= 1) & (remoteness[1:] <= _FLYING_THROUGH)

@@ -1,0 +1,89 @@
+"""One look at a stretch of some runs, at which the fate of each may be settled."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Ints, Mask
+from descent_explorer.engine.arrival import Target
+from descent_explorer.engine.forecast.fates import Fates
+from descent_explorer.engine.forecast.stretch import Stretch
+from descent_explorer.engine.stationary import MINIMUM, Stationary
+
+
+@dataclass(frozen=True)
+class Horizon:
+    """How far to look ahead."""
+
+    steps: int
+    run_steps: float
+    """Over all runs together; those whose fate is known take no more."""
+    may_follow_flow: bool
+    """Which takes a hundred Hessians a run."""
+    wants_counts: bool = True
+    """If not, a run is left as soon as it is certain to arrive."""
+
+
+@dataclass(frozen=True)
+class Minima:
+    """The stationary point near each run, and how the run's rule fares there at its present step."""
+
+    goal: Stationary
+    flattest: Array
+    steepest: Array
+    is_stable: Mask
+    is_unstable: Mask
+    """Neither holds for a rule that declares no limit."""
+
+    @property
+    def found(self) -> Mask:
+        found: Mask = self.goal.kind == MINIMUM
+        return found
+
+
+class Look:
+    def __init__(self, stretch: Stretch, runs: Ints, fates: Fates, horizon: Horizon, is_final: bool) -> None:
+        self.stretch, self.plan, self.horizon, self.is_final = stretch, stretch.plan, horizon, is_final
+        self._runs, self._fates = runs, fates
+        self.rates = self.plan.rates * self.plan.schedule.shares(np.array(stretch.last))
+        self.is_decaying = not self.plan.schedule.is_constant or self.plan.method.fades
+        self.is_convex = bool((envelope := stretch.objective.envelope) and envelope.has_minimum)
+
+    @property
+    def open(self) -> Mask:
+        return self._fates.is_open[self._runs]
+
+    def only(self, wanted: Mask) -> "Look | None":
+        """At the open runs among these, if there are any."""
+        runs = np.flatnonzero(wanted & self.open)
+        if len(runs) == len(wanted):
+            return self
+        return (
+            Look(self.stretch.only(runs), self._runs[runs], self._fates, self.horizon, self.is_final)
+            if len(runs)
+            else None
+        )
+
+    def decide(self, holds: Mask, reason: str, goal: Stationary | None = None, **figures: Array | bool) -> None:
+        if (holds := holds & self.open).any():
+            chosen = {name: np.broadcast_to(values, holds.shape)[holds] for name, values in figures.items()}
+            self._fates.settle(
+                self._runs[holds], reason, goal and Stationary(goal.theta[holds], goal.kind[holds]), **chosen
+            )
+
+    @cached_property
+    def minima(self) -> Minima:
+        return self.minima_near(self.stretch.centre)
+
+    def minima_near(self, points: Array) -> Minima:
+        objective, method = self.stretch.objective, self.plan.method
+        goal = objective.nearest_stationary(points, np.linalg.norm(points - self.plan.start, axis=-1))
+        values = objective.curvatures(goal.theta)[0]
+        flattest = np.where(values > 0, values, np.inf).min(axis=-1)
+        load = self.rates * (1 if method.is_scale_free else np.nan_to_num(values[:, 0]))
+        limit = np.ravel(method.resting_limit)
+        return Minima(goal, np.where(flattest < np.inf, flattest, 0), values[:, 0], load < limit, load >= limit)
+
+    def remoteness(self, points: Array, goal: Stationary) -> Array:
+        return Target(self.plan.start, goal.theta, self.plan.readout).remoteness(points - goal.theta)

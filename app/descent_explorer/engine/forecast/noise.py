@@ -1,0 +1,54 @@
+"""What mini-batches add to a run: a limit of their own on the step, and a distance at which the run wanders.
+
+Both are measured with the run's own batches. The formulas for them assume that each batch is drawn afresh, and are far
+out for epochs, in which every row comes exactly once.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, first_true, length
+from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.objectives.quadratic import Quadratic
+from descent_explorer.engine.optimizers.base import Hyperparameters, Method
+from descent_explorer.engine.runs import Plan
+from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.stepper import Stepper
+
+_CLEAR_CHANGE = 3.0
+"""In the logarithm of the error. Less could be chance, or the first swings of momentum."""
+
+
+def growth(plan: Plan, quadratic: Quadratic, steps: int) -> Array:
+    """On a quadratic cost, ln of the factor by which a step multiplies the error on average. 0 if too slow to show."""
+    method = type(plan.method)(quadratic.centred(), plan.method.hyper)
+    start = np.tile(quadratic.vectors @ quadratic.curved / np.sqrt(quadratic.curved.sum()), (len(plan.rates), 1))
+    errors = Stepper(replace(plan, method=method, start=start)).advance(steps)
+    logs = np.log(length(errors @ quadratic.vectors * quadratic.curved))
+    # Until rounding or overflow takes over.
+    last = np.minimum(first_true(~((logs > -30) & (logs < 200))), steps - 1)
+    change = np.nan_to_num(logs[last, np.arange(len(last))], nan=200).clip(-40, 700)
+    return np.where(np.abs(change) > _CLEAR_CHANGE * np.where(change > 0, 3, 1), change / (last + 1), 0)
+
+
+@lru_cache(maxsize=32)
+def batch_limit(quadratic: Quadratic, rule: type[Method], beta: float, batches: Batches, steps: int) -> float:
+    """The η from which the error grows, to about half a percent."""
+    method = rule(quadratic, Hyperparameters(beta))
+    low = (1 - beta) / (quadratic.rows.row_curvature() if quadratic.rows else np.nan)
+    high = 2 * float(method.resting_limit / quadratic.extremes[0])
+    for _ in range(2):
+        rates = np.geomspace(low, high, 32)
+        plan = Plan(method, rates, np.empty(0), steps, Schedule("constant", None, None, 1, steps), batches)
+        first = min(max(int(first_true(growth(plan, quadratic, steps) > 0)), 1), len(rates) - 1)
+        low, high = rates[first - 1], rates[first]
+    return float(np.sqrt(low * high))
+
+
+def wandering_radius(plan: Plan, goal: Array, steps: int) -> Array:
+    """The root-mean-square distance that runs keep from their goal, when they are started on it."""
+    distances = length(Stepper(replace(plan, start=goal)).advance(steps)[steps // 4 :] - goal)
+    radius: Array = length(distances.T) / np.sqrt(len(distances))
+    return radius

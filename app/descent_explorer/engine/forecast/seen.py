@@ -1,0 +1,95 @@
+"""The fates that a run shows by itself: it breaks down, arrives, comes to rest, flies off or repeats."""
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Mask, length
+from descent_explorer.engine.forecast.look import Look, Minima
+from descent_explorer.engine.stationary import FLAT, MAXIMUM, SADDLE
+
+_CLOSE_ENOUGH = 1e-4
+"""Of its starting distance: a run that comes to rest this near a minimum has converged, though it has not arrived."""
+_CLOSE_ENOUGH_WITH_NOISE = 1e-2
+"""The last batches always leave a trace, however slowly the step shrinks."""
+_DIED_OUT = 1e-7
+"""Of a schedule's whole length: what is left cannot move the run by the distance at which it has arrived."""
+_FAR = 1e3
+"""Times the run's scale."""
+
+
+def breaks_down(look: Look) -> None:
+    stretch = look.stretch
+    index, left_domain = stretch.broken
+    if (is_broken := index < len(stretch.thetas)).any():
+        when: dict[str, Array | bool] = {"steps": stretch.first + index.astype(float), "is_exact": True}
+        look.decide(is_broken & left_domain, "undefined", None, **when)
+        look.decide(is_broken & ~stretch.is_above_start, "falling", None, **when)
+        look.decide(is_broken, "climbing" if look.plan.method.is_scale_free else "blown_up", None, **when)
+
+
+def arrives(whole: Look) -> None:
+    if not (look := whole.only(whole.stretch.is_slowing | whole.is_convex)):
+        return
+    minima, method = look.minima, look.plan.method
+    steps = look.stretch.arrival(minima.goal)
+    has_arrived = minima.found & ~np.isnan(steps)
+    # A rule that lands on a minimum where it cannot rest is thrown out again by the first rounding.
+    can_stay = ~minima.is_unstable | look.is_decaying | (look.stretch.travelled == 0)
+    if method.theory or method.is_scale_free:
+        can_stay |= look.stretch.swings[1] == 0
+    else:
+        look.decide(has_arrived & ~can_stay, "restless", minima.goal, steps=steps, is_exact=True)
+    look.decide(has_arrived & can_stay & (steps == 1), "settled_at_once", minima.goal, steps=steps, is_exact=True)
+    look.decide(has_arrived & can_stay, "settled", minima.goal, steps=steps, is_exact=True)
+
+
+def comes_to_rest(whole: Look) -> None:
+    schedule, stretch = whole.plan.schedule, whole.stretch
+    has_died_out = schedule.dies_out and schedule.length_from(stretch.last) <= _DIED_OUT * schedule.length_from(0)
+    # A convex cost has no plateau: there, a motionless run is only slow.
+    if look := whole.only((stretch.is_motionless & (schedule.dies_out or not whole.is_convex)) | has_died_out):
+        rests_at(look, np.ones(len(look.rates), dtype=bool), look.stretch.end, look.minima)
+
+
+def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
+    """The fate of runs that end at these points without having arrived."""
+    goal, plan = minima.goal, look.plan
+    left = length(points - goal.theta)
+    close_enough = (_CLOSE_ENOUGH_WITH_NOISE if plan.is_noisy else _CLOSE_ENOUGH) * length(plan.start - goal.theta)
+    is_there = holds & (left <= close_enough + 1e-12 * length(points))
+    look.decide(is_there & minima.found, "decayed" if plan.is_noisy else "rests_beside", goal, spread=left)
+    for kind, reason in ((SADDLE, "saddle"), (MAXIMUM, "maximum"), (FLAT, "plateau")):
+        look.decide(is_there & (goal.kind == kind), reason, goal)
+    if plan.schedule.dies_out:
+        look.decide(holds, "frozen", goal.where(minima.found), spread=left)
+    objective = look.stretch.objective
+    is_level = length(objective.gradient(points)) * look.stretch.scale <= 1e-10 * (1 + np.abs(objective.cost(points)))
+    look.decide(holds & is_level, "plateau")
+    look.decide(holds, "stuck")
+
+
+def flies_off(whole: Look) -> None:
+    """Uphill, at a step that stays as it is. One that shrinks may yet bring it back."""
+    stretch = whole.stretch
+    if not whole.is_decaying and (look := whole.only(stretch.travelled > _FAR * stretch.scale)):
+        earlier, later = look.stretch.farthest(look.plan.start)
+        is_leaving = (later > 3 * earlier) & look.stretch.is_above_start
+        look.decide(is_leaving, "climbing" if look.plan.method.is_scale_free else "blown_up")
+
+
+def repeats(whole: Look) -> None:
+    if not whole.is_decaying and not whole.plan.is_noisy and (look := whole.only(whole.stretch.is_cycling)):
+        swings(look, np.ones(len(look.rates), dtype=bool), "cycle")
+
+
+def swings(look: Look, holds: Mask, reason: str) -> None:
+    """The fate of runs that go to and fro for ever, with the minimum that they do it round."""
+    minima, stretch, method = look.minima, look.stretch, look.plan.method
+    is_round = minima.found & (look.is_convex | (length(stretch.centre - minima.goal.theta) <= stretch.swings[1]))
+    goal, spread = minima.goal.where(is_round), stretch.swings[1]
+    if not (method.theory or method.is_scale_free):
+        is_narrow = spread < 0.1 * stretch.travelled
+        look.decide(holds & is_round & minima.is_unstable & is_narrow, "restless", goal)
+    look.decide(holds, reason, goal, spread=spread)
+
+
+SIGNS = (breaks_down, arrives, comes_to_rest, flies_off, repeats)

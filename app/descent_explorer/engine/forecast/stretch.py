@@ -1,0 +1,116 @@
+"""The signs that a stretch of steps shows. Each is an array with an entry for each run."""
+
+from functools import cached_property
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
+from descent_explorer.engine.arrival import Target
+from descent_explorer.engine.loop import first_broken
+from descent_explorer.engine.runs import Plan
+from descent_explorer.engine.stationary import NONE, Stationary
+
+_LONGEST_PERIOD = 16
+_CLOSED_CYCLE = 1e-8
+"""A swing that fades misses its earlier self by more than this share of a step, unless η is as close to the limit."""
+_MOTIONLESS = 1e-13
+"""Of the run's own size: a few hundred roundings."""
+_SLOWING = 1e-3
+"""A run whose last moves are this small beside the way that it has come is worth a search for its goal."""
+
+
+class Stretch:
+    """The points of a plan's runs from step `first` on, of shape (steps + 1, runs, dimension)."""
+
+    def __init__(self, plan: Plan, thetas: Array, first: int) -> None:
+        self.plan, self.thetas, self.first = plan, thetas, first
+        self.objective, self.last, self.end = plan.method.objective, first + len(thetas) - 1, thetas[-1]
+        self._middle = len(thetas) // 2
+
+    def only(self, runs: Ints) -> "Stretch":
+        return self if len(runs) == len(self.end) else Stretch(self.plan.only(runs), self.thetas[:, runs], self.first)
+
+    @cached_property
+    def broken(self) -> tuple[Ints, Mask]:
+        return first_broken(self.objective, self.thetas)
+
+    @cached_property
+    def travelled(self) -> Array:
+        return length(self.end - self.plan.start)
+
+    @cached_property
+    def scale(self) -> Array:
+        """What "far" is measured against."""
+        return 1 + length(self.plan.start)
+
+    @cached_property
+    def swings(self) -> tuple[Array, Array]:
+        """The size of the box that holds the first half of the points, and of that which holds the second."""
+        return length(np.ptp(self.thetas[: self._middle + 1], axis=0)), length(
+            np.ptp(self.thetas[self._middle :], axis=0)
+        )
+
+    def farthest(self, point: Array) -> tuple[Array, Array]:
+        """The greatest distance from a point in the first half, and in the second."""
+        distances = length(self.thetas - point)
+        return distances[: self._middle].max(axis=0), distances[self._middle :].max(axis=0)
+
+    @cached_property
+    def centre(self) -> Array:
+        """The last point of a run that is slowing; of one that swings, the middle of its last swings."""
+        middle: Array = self.thetas[-2 * _LONGEST_PERIOD :].mean(axis=0)
+        return np.where(self.is_slowing[:, None], self.end, middle)
+
+    @cached_property
+    def is_slowing(self) -> Mask:
+        return length(np.ptp(self.thetas[-4:], axis=0)) <= _SLOWING * self.travelled
+
+    def arrival(self, goal: Stationary) -> Array:
+        """The step at which it is at this goal; NaN if it is not, within the stretch."""
+        index = first_true(Target(self.plan.start, goal.theta, self.plan.readout).settles(self.thetas))
+        return np.where((index < len(self.thetas) - 1) & (goal.kind != NONE), self.first + index, np.nan)
+
+    @cached_property
+    def is_motionless(self) -> Mask:
+        """And gathers speed in no coordinate, as a run that is only just leaving a saddle does."""
+        earlier, now = (np.abs(self.thetas[index] - self.thetas[index - 1]) for index in (self._middle, -1))
+        size = length(self.end) + self.travelled
+        is_rounding = now <= 4 * np.spacing(np.abs(self.end))
+        motionless: Mask = (self.swings[1] <= _MOTIONLESS * size) & ((now <= earlier) | is_rounding).all(axis=-1)
+        return motionless
+
+    @cached_property
+    def is_cycling(self) -> Mask:
+        periods = range(2, min(_LONGEST_PERIOD, len(self.thetas) - 2) + 1)
+        earlier = self.thetas[np.array([[-2 - period, -1 - period] for period in periods])]
+        miss, move = length(self.thetas[-2:] - earlier).max(axis=1).min(axis=0), length(self.end - self.thetas[-2])
+        cycling: Mask = (move > 1e3 * _MOTIONLESS * length(self.end)) & (miss <= _CLOSED_CYCLE * move)
+        return cycling
+
+    @cached_property
+    def is_restless(self) -> Mask:
+        """It goes to and fro: its path is several times longer than the box that holds it."""
+        restless: Mask = length(np.diff(self.thetas[self._middle :], axis=0)).sum(axis=0) > 3 * self.swings[1]
+        return restless
+
+    @cached_property
+    def is_descending(self) -> Mask:
+        """Its cost falls from step to step at the end, and all along the way."""
+        spread = np.linspace(0, len(self.thetas) - 5, 8).astype(np.int64)
+        costs = self.objective.cost(self.thetas[np.concatenate([spread, [-4, -3, -2, -1]])])
+        descending: Mask = (np.diff(costs, axis=0) <= 1e-14 * np.abs(costs[1:])).all(axis=0) & ~self.is_restless
+        return descending
+
+    @cached_property
+    def is_above_start(self) -> Mask:
+        """At its last finite point."""
+        last = self.thetas[np.maximum(self.broken[0] - 1, 0), np.arange(len(self.end))]
+        return self.objective.cost(last) >= self.objective.cost(self.plan.start)
+
+    @cached_property
+    def zigzags(self) -> Mask:
+        moves = np.diff(self.thetas, axis=0)
+        turns = np.einsum("kri,kri->kr", moves[1:], moves[:-1])
+        # Rounding dust after arrival turns back too, and is no zigzag.
+        zigzags: Mask = (turns < -1e-12 * np.abs(turns).max(axis=0, initial=0)).sum(axis=0) >= 2
+        return zigzags

@@ -1,0 +1,131 @@
+"""Verdicts, counts and cures of varied short runs, against independent long ones. FATE_RUNS=2400 is the full test."""
+
+import os
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from descent_explorer import run
+from descent_explorer.models import merge_patch
+
+from .long_runs import FORMULAS, truths
+
+RUNS = int(os.environ.get("FATE_RUNS", "150"))
+SEED = int(os.environ.get("FATE_SEED", "0"))
+LONG_STEPS = 30_000 if RUNS > 500 else 8000
+METHODS = ["gd"] * 4 + ["momentum"] * 2 + ["nesterov", "adagrad", "rmsprop", "adam", "adam", "newton", "line_search"]
+SCHEDULES = ["constant"] * 9 + ["inverse", "power", "step", "exponential", "cosine"]
+CONTRADICTS = {
+    "converge": {"oscillate", "diverge", "stall"},
+    "oscillate": {"converge", "diverge", "stall"},
+    "diverge": {"converge", "oscillate", "stall", "closing"},
+    "stall": {"converge", "oscillate", "diverge"},
+    "undecided": set(),
+}
+
+
+def problems(rng):
+    found = [({"kind": "formula", "expression": text}, 1 + ("y" in text), None) for text in FORMULAS]
+    found += [({"kind": "quadratic", "condition": 30}, 2, None)]
+    found += [({"kind": "matrix", "a": [[4, 1, 0], [1, 3, 1], [0, 1, 0.9]], "b": [1, 2, 3]}, 3, None)]
+    x, other = rng.uniform(20, 90, 24).round(), rng.normal(size=24).round(2)
+    classes = (rng.random(24) < 1 / (1 + np.exp((55 - x) / 15))) * 1.0
+    for model, y in (("linear", (20 * x + 90 * other + rng.normal(500, 120, 24)).round()), ("logistic", classes)):
+        for scaling, batch in (("standard", None), ("none", None), ("minmax", 5), ("standard", 1), ("standard", 4)):
+            table = {"x": x.tolist(), "other": other.tolist(), "y": y.tolist()}
+            found.append(({"kind": "regression", "table": table, "model": model, "scaling": scaling}, 3, batch))
+    return found
+
+
+def varied_requests():
+    rng = np.random.default_rng(SEED)
+    choices = problems(rng)
+    # The judge's time goes by the problem, so a short test takes few.
+    choices = choices if RUNS > 500 else choices[SEED % 5 :: 5]
+    for index in range(RUNS):
+        problem, dimension, batch = choices[index % len(choices)]
+        optimizer = {
+            "method": str(rng.choice(METHODS[:-2] if batch else METHODS)),
+            "schedule": {"kind": str(rng.choice(SCHEDULES))},
+        }
+        start = [0.0] * 3 if "table" in problem else rng.uniform(-2.5, 2.5, dimension).round(2).tolist()
+        request = {"problem": problem, "start": start, "optimizer": optimizer, "steps": int(rng.choice([10, 30, 200]))}
+        request |= {"batch": {"size": batch}} if batch else {}
+        if rng.random() < 0.8:
+            default = run(request | {"max_points": 2})["analysis"]["learning_rate"]
+            optimizer["learning_rate"] = float(f"{default * 10 ** rng.uniform(-2, 1.3):.3g}")
+        yield request
+
+
+def as_run(request):
+    """The answer, and the request with nothing left to a default."""
+    answer = run(request | {"max_points": 2})
+    settled = {
+        "optimizer": {"learning_rate": answer["analysis"]["learning_rate"]},
+        "start": answer["trajectory"]["theta"][0],
+    }
+    return answer, merge_patch(request, settled)
+
+
+def said(answer):
+    return "stall" if answer["verdict"]["pattern"] == "stall" else answer["verdict"]["outcome"]
+
+
+def describe(request, answer, truth):
+    problem = request["problem"]
+    name = problem.get("expression") or [problem.get(field) for field in ("kind", "model", "scaling")]
+    rest = {field: value for field, value in request.items() if field != "problem"}
+    verdict = answer["verdict"]
+    return f"{name} {rest}: {verdict['title']} [{verdict['steps']}], but {truth.fate} [{truth.arrival}]"
+
+
+@pytest.fixture(scope="module")
+def judged():
+    """Each run, then the run after each of its cures, with what really becomes of it."""
+    runs = [(None, *as_run(request)) for request in varied_requests()]
+    for _, answer, request in runs[:]:
+        cures = (each for each in answer["findings"] if each["fix"] and each["code"] != "not_reached")
+        runs += [(each["code"], *as_run(merge_patch(request, each["fix"]))) for each in cures]
+    return [(*each, truth) for each, truth in zip(runs, truths([each[2] for each in runs], LONG_STEPS), strict=True)]
+
+
+def test_no_verdict_is_false(judged):
+    assert not [describe(r, a, truth) for _, a, r, truth in judged if truth.fate in CONTRADICTS[said(a)]]
+
+
+def test_few_are_undecided(judged):
+    verdicts = Counter(said(answer) for cure, answer, *_ in judged if cure is None)
+    plain = sum(truth.fate not in ("closing", "unclear") for cure, *_, truth in judged if cure is None)
+    print(dict(verdicts), f"plain to the judge: {plain}", f"cures: {sum(bool(each[0]) for each in judged)}")
+    print(*(describe(r, a, truth) for _, a, r, truth in judged if said(a) == "undecided"), sep="\n")
+    assert verdicts["undecided"] < 0.03 * RUNS and len(verdicts) >= 4
+
+
+def test_a_run_goes_where_its_verdict_says_in_the_steps_that_it_says(judged):
+    wrong = []
+    for _, answer, request, truth in judged:
+        if said(answer) == truth.fate == "converge":
+            steps, minimizer = answer["verdict"]["steps"], answer["analysis"]["minimizer"]
+            # A regression goes on until its smallest coefficient is right too, which the judge does not wait for.
+            longest = 2 if "table" in request["problem"] else 1.15
+            is_counted = (
+                steps is None
+                or truth.arrival == np.inf
+                or 0.85 * truth.arrival - 2 <= steps <= longest * truth.arrival + 2
+            )
+            if not is_counted or not (minimizer is None or np.allclose(minimizer, truth.minimum, rtol=1e-5, atol=1e-5)):
+                wrong.append(describe(request, answer, truth))
+    assert not wrong
+
+
+def test_every_cure_cures(judged):
+    cured = [each for each in judged if each[0]]
+    # These cure the pace, and leave the noise of batches to a cure of its own.
+    of_pace = ("ill_conditioned", "learning_rate_too_small")
+    failed = [
+        f"{code}: {describe(request, answer, truth)}"
+        for code, answer, request, truth in cured
+        if truth.fate in CONTRADICTS["converge"] and not (code in of_pace and truth.fate == said(answer) == "oscillate")
+    ]
+    assert not failed and len(cured) > RUNS / 5
