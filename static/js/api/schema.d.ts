@@ -33,6 +33,7 @@ declare namespace Api {
     best_learning_rate: number | null;
     best_rho: number | null;
     steps_needed: number | null;
+    safe_learning_rate: number | null;
     default_learning_rate: number;
     eigenvalues: (number | null)[] | null;
     hessian: ((number | null)[])[] | null;
@@ -89,6 +90,7 @@ declare namespace Api {
     cost: number | null;
     agrees: boolean;
   }
+  type Code = "ill_conditioned" | "separable" | "over_fitting" | "saddle" | "misleading_curvature" | "learning_rate_too_large" | "lucky_start" | "stalled" | "learning_rate_too_small" | "noise_floor" | "no_rest" | "local_minimum" | "not_reached" | "flat_direction" | "constant_column" | "rows_dropped";
   interface CodeMark {
     slips: string[];
     trial: number | null;
@@ -233,7 +235,7 @@ declare namespace Api {
     best_validation_step: number | null;
   }
   interface Finding {
-    code: string;
+    code: Code;
     message: string;
     fix: Record<string, any> | null;
     fix_label: string | null;
@@ -381,7 +383,7 @@ declare namespace Api {
     betas?: number[];
     alpha?: number;
     eps?: number | null;
-    schedule?: Schedule | "constant" | "inverse" | "step" | "exponential" | "cosine" | null;
+    schedule?: Schedule | "constant" | "inverse" | "power" | "step" | "exponential" | "cosine" | null;
   }
   interface OptimizerSummary {
     id: string;
@@ -400,7 +402,7 @@ declare namespace Api {
     changes: Record<string, any>[];
     carry: number[] | null;
   }
-  type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise";
+  type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise" | "stall";
   interface PlotlyFigure {
     data: Record<string, any>[];
     layout: Record<string, any>;
@@ -502,8 +504,8 @@ declare namespace Api {
     experiment: Record<string, any>;
   }
   interface Schedule {
-    kind?: "constant" | "inverse" | "step" | "exponential" | "cosine";
-    decay?: number;
+    kind?: "constant" | "inverse" | "power" | "step" | "exponential" | "cosine";
+    decay?: number | null;
     factor?: number | null;
     every?: number;
   }
@@ -558,7 +560,7 @@ declare namespace Api {
     relative_decrease?: number | null;
     patience?: number | null;
   }
-  type StoppedBy = "steps" | "reached" | "gradient_norm" | "relative_decrease" | "patience" | "overflow" | "undefined";
+  type StoppedBy = "steps" | "reached" | "gradient_norm" | "relative_decrease" | "patience" | "overflow" | "undefined" | "underflow";
   interface Surface {
     x: number[];
     y: number[];
@@ -655,6 +657,7 @@ declare namespace Api {
     outcome: Outcome;
     pattern: Pattern | null;
     basis: Basis;
+    steps: number | null;
     title: string;
     message: string;
     slow: boolean;
