@@ -30,7 +30,7 @@ function withoutVerdict({ descent, ...run }) {
   return {
     ...run,
     analysis,
-    verdict: { outcome: "concealed", ...words, basis: run.verdict.basis, pattern: null, slow: false },
+    verdict: { outcome: "concealed", ...words, basis: run.verdict.basis, pattern: null, slow: false, steps: null },
     predicted: null,
     descent: descent && { ...descent, ...rest, prediction },
   };
