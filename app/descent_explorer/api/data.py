@@ -50,7 +50,7 @@ def data_of(setting: Setting, context: Context) -> DataView:
         "design": design.expand(np.column_stack([columns[name][shown] for name in rows.features])),
         "scaled_target": target_scaling.apply(targets),
         "curve": _curve(data, features[0]) if len(features) == 1 else None,
-        "grid": _grid(data, features) if data.has_classes and len(features) == 2 else None,
+        "grid": _grid(data, features) if data.has_class_plane else None,
         "raw_condition": condition_of(problem.envelope_under("none")),
         "condition": condition_of(problem.objective.envelope),
         "standard_condition": condition_of(problem.envelope_under("standard")),

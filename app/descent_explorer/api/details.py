@@ -56,7 +56,7 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
         details["model"] = model
         if (score := problem.score(theta, points.cost[:, 0])) is not None:
             details["score"] = score
-        if data.has_classes and len(data.rows.features) == 2 and not data.rows.training.terms.has_categories:
+        if data.has_class_plane:
             details["boundary"] = boundaries = _boundaries(data, theta)
             allowance.admit_answer(sum(line.size for lines in boundaries for line in lines), "max_points")
     if data and plan.batches and objective.rows:

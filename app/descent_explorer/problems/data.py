@@ -146,6 +146,11 @@ class Data:
         return self.rows.feature_ranges
 
     @property
+    def has_class_plane(self) -> bool:
+        """Whether the classes can be drawn as regions of a plane, which takes two numeric features."""
+        return self.has_classes and len(self.rows.features) == 2 and not self.rows.training.terms.has_categories
+
+    @property
     def terms(self) -> list[str]:
         """Such as area², area·age or town=Pau."""
         terms, features, words = self.rows.training.terms, self.rows.features, self.table.categories

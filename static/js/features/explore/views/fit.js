@@ -4,7 +4,7 @@ import { indexAt, runOf } from "../../../api/runs.js";
 import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
 import { h, loadStyle, setText } from "../../../core/dom.js";
-import { html, render } from "../../../core/html.js";
+import { html, optionsOf, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { editExperiment } from "../../../core/store.js";
@@ -56,17 +56,20 @@ function ask(name, value) {
   }, { keepsStep: true });
 }
 
+function categoryMenu(id, categories, value, onCommit) {
+  const options = optionsOf(["", ...categories].map((word) => [word, word]), value ?? "");
+  const choose = ({ target }) => onCommit(categories[target.selectedIndex - 1] ?? null);
+  return html`<select id=${id} @change=${choose}>${options}</select>`;
+}
+
 /** @param {View} view */
 function predictionForm({ data, descent: { prediction }, space }, index) {
-  const input = ({ name, label }, i) => {
+  const input = ({ name, label, categories }, i) => {
     const [id, onCommit] = [`predict-${i}`, (value) => ask(currentView().data.features[i].name, value)];
-    const field = numberField({
-      id,
-      optional: true,
-      thousands: true,
-      value: space.experiment.predict?.[name],
-      onCommit,
-    });
+    const value = space.experiment.predict?.[name];
+    const field = categories
+      ? categoryMenu(id, categories, value, onCommit)
+      : numberField({ id, optional: true, thousands: true, value, onCommit });
     return html`<div><label for=${id}>${label}</label>${field}</div>`;
   };
   const isNil = (value) => data.model === "linear" && Math.abs(value) < 1e-6 * (data.target.max - data.target.min);
