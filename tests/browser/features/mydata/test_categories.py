@@ -45,4 +45,4 @@ def test_a_lone_text_feature_names_the_ticks(open_tab):  # noqa: F811
     diagnose(page, "town,rent\nPau,500\nDax,400\nPau,600\nDax,420\n")
     open_side(page, "fit")
     assert best_fit(page) == pytest.approx([410, 140])
-    assert figure(page, "fit")["x"]["names"] == ["Dax", "Pau"]
+    assert figure(page, "fit")["x"]["words"] == ["Dax", "Pau"]

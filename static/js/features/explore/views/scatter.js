@@ -44,7 +44,7 @@ const steadyRows = memo((data, batch) => rowMarks(data, zip(data.features[0].val
 const observed = (data) => data.model === "logistic" ? data.scaled_target : data.target.values;
 /** @param {Api.DataView["target"]} column */
 const axisOf = ({ min, max, label, categories }) => ({
-  range: padded([min, max], 0.08),
+  range: categories ? [min - 0.5, max + 0.5] : padded([min, max], 0.08),
   title: label,
   words: categories,
 });
