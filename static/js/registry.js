@@ -5,7 +5,17 @@ import * as plot from "./features/explore/plot/plot.js";
 import * as cost from "./features/explore/views/cost.js";
 import * as rate from "./features/explore/views/rate.js";
 import { methodOf } from "./api/optimizers.js";
-import { ACTIONS, EXTENSIONS, OPENERS, OVERLAYS, register, SHARE_SECTIONS, SIDE_VIEWS, TABS } from "./core/plugins.js";
+import {
+  ACTIONS,
+  EXTENSIONS,
+  OPENERS,
+  OVERLAYS,
+  register,
+  SERVICES,
+  SHARE_SECTIONS,
+  SIDE_VIEWS,
+  TABS,
+} from "./core/plugins.js";
 
 const MOST_EDITED_ROWS = 400;
 const scaling = () => import("./ui/scaling-row.js");
@@ -121,6 +131,7 @@ register(OVERLAYS, {
     applies: (view) => view.space.side === "check" && hidesNothing(view),
     load: () => import("./features/check/checked.js"),
   },
+  code: { applies: ({ state }) => state.slots.lesson, load: () => import("./features/code/path.js") },
 });
 
 register(ACTIONS, {
@@ -136,6 +147,7 @@ register(EXTENSIONS, {
     applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
     load: () => import("./features/lessons/panel.js"),
   },
+  script: { applies: ({ state }) => state.slots.script, load: () => import("./features/code/script.js") },
   drop: { applies: () => true, load: () => import("./features/mydata/drop.js") },
   present: { applies: inMode("present"), load: () => import("./features/present/present.js") },
   reveal: {
@@ -155,3 +167,8 @@ register(SHARE_SECTIONS, {
 });
 
 register(OPENERS, { deck: { load: () => import("./features/present/present.js") } });
+
+register(SERVICES, {
+  log: { load: () => import("./features/check/panel.js") },
+  codeQuestion: { load: () => import("./features/code/question.js") },
+});

@@ -36,7 +36,7 @@ def test_the_course_has_twelve_lessons_with_every_kind_of_exercise():
         assert len(questions) >= 2, lesson.id
         assert all(question["varies"] for question in questions if question["kind"] == "number"), lesson.id
         kinds |= {step["question"]["kind"] for step in lesson.view(0, "en")["steps"] if step["question"]}
-    assert kinds == {"number", "choice", "ordering", "challenge"}
+    assert kinds == {"number", "choice", "ordering", "challenge", "code"}
 
 
 @EVERY
@@ -76,7 +76,7 @@ def test_every_scene_runs_and_no_mark_up_is_left(lesson, lang):
 def test_the_solution_is_right_and_each_usual_slip_gets_its_hint(lesson, lang, seed):
     figures = Variant(lesson.file, seed, lang)
     for index, step in enumerate(lesson.file.steps):
-        if not step.exercise:
+        if not step.exercise or step.code:  # code has test_code.py
             continue
 
         def mark(index=index, **answer):

@@ -26,6 +26,5 @@ def test_only_the_sandbox_may_compile_webassembly_and_it_may_reach_nothing(clien
         "'none'",
         "'unsafe-inline'",
         "'wasm-unsafe-eval'",
-        "blob:",
         "data:",
     } == {*("default-src", "script-src", "worker-src", "base-uri", "form-action")}

@@ -25,6 +25,9 @@ export const SHARE_SECTIONS = places();
 /** For a file that holds more than an experiment. A module's `openDocument(content)` gets what was read. */
 export const OPENERS = places();
 
+/** What one feature does for another. Each caller knows its module's exports. */
+export const SERVICES = places();
+
 /** @returns {Record<string, PlugIn>} */
 function places() {
   return {};

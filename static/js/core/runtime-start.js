@@ -1,7 +1,12 @@
 // Starts Pyodide in a worker from bytes alone. It imports nothing, because the sandbox receives it as text.
 
-/** @param {BlobPart} source */
-export const importSource = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+/** In a worker that belongs to no site, Safari refuses a blob's address. @param {ArrayBuffer} source */
+function importSource(source) {
+  if (origin !== "null") return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  // Without a name of its own, each line of each stack trace would hold the whole address.
+  const text = `${new TextDecoder().decode(source)}\n//# sourceURL=pyodide`;
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(text)}`);
+}
 
 /**
  * @param {Record<string, ArrayBuffer>} parts What `downloadRuntime` gives.

@@ -6,6 +6,7 @@ import { language, number, t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
 import { keyOf } from "../../core/patch.js";
 import { numberBox } from "../../ui/field.js";
+import { getState, setSlot, updateSpace } from "../../core/store.js";
 import { scrollingTable } from "../../ui/table.js";
 import { typedInto } from "../../ui/typing.js";
 import { channel, checkOf, observe, observedIn } from "./checked.js";
@@ -64,6 +65,15 @@ function comparison(observed, check) {
 }
 
 /** @returns {Render} */
+// What was typed on each tab, and what it last gave: the state holds only what was understood.
+const entries = new Map();
+
+/** Checks what a script has printed. @param {string} text */
+export function showLog(text) {
+  entries.set(getState().tab, { text, first: null, key: keyOf(observedIn(getState())) });
+  updateSpace({ side: "check" }, { replace: true });
+}
+
 export function mount(panel) {
   const box = h("textarea", { id: "check-log", spellcheck: "false", autocapitalize: "off" });
   const [verdict, remark] = [
@@ -71,8 +81,6 @@ export function mount(panel) {
     h("p", { id: "check-remark", class: "caution", role: "status" }),
   ];
   const table = scrollingTable("check.comparison");
-  // What was typed on each tab, and what it last gave: the state holds only what was understood.
-  const entries = new Map();
   let entry;
 
   const edit = (fields) => {
@@ -82,11 +90,12 @@ export function mount(panel) {
   const showText = typedInto(box, (text) => edit({ text }), () => true);
   const first = numberBox({ id: "check-first", integer: true, optional: true, onCommit: (first) => edit({ first }) });
   const firstRow = h("label", { class: "first" }, h("span", { t: "check.first" }), first.element);
+  const openScript = h("button", { id: "open-script", t: "code.open", onclick: () => setSlot("script", true) });
   box.onpaste = () => setTimeout(() => box.dispatchEvent(new Event("change")));
   panel.append(h(
     "div",
     { class: "checking" },
-    h("div", { class: "log" }, h("label", { for: box.id, t: "check.log" }), box, firstRow),
+    h("div", { class: "log" }, h("label", { for: box.id, t: "check.log" }), box, firstRow, openScript),
     h("div", { class: "result" }, verdict, remark, table.element),
   ));
 

@@ -3,6 +3,8 @@
 
 import { h, icon, setAttribute, setText, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
+import { notify } from "../../core/notices.js";
+import { SERVICES } from "../../core/plugins.js";
 import { getSpace } from "../../core/store.js";
 import { inline } from "./prose.js";
 
@@ -111,4 +113,21 @@ const challenge = (_question, _draft) => ({
   settle() {},
 });
 
-export const INPUTS = { number, choice, ordering, challenge };
+/**
+ * It has a Run button in place of `read`, and can be run again once settled. `after` goes under the feedback.
+ * @param {Api.Question} question
+ */
+function code(question, _, step) {
+  const [element, after] = [h("div"), h("div")];
+  const input = SERVICES.codeQuestion.load().then(({ mount }) => mount(element, after, question.code, step), () => {
+    notify("module", { key: "app.part_missing", tone: "warning" });
+  });
+  return {
+    element,
+    after,
+    showMark: async (mark) => (await input)?.showMark(mark.code),
+    settle: async (example) => (await input)?.showExample(example),
+  };
+}
+
+export const INPUTS = { number, choice, ordering, challenge, code };
