@@ -16,6 +16,7 @@ import {
   SIDE_VIEWS,
   TABS,
 } from "./core/plugins.js";
+import { isText } from "./core/source.js";
 
 const MOST_EDITED_ROWS = 400;
 const scaling = () => import("./ui/scaling-row.js");
@@ -34,7 +35,8 @@ const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
 /** @param {View} view */
 const hasStopRule = ({ experiment: { stop } }) => stop?.gradient_norm || stop?.relative_decrease;
 const hasFewPoints = ({ space: { experiment: { problem } } }) =>
-  problem.table && problem.features?.length === 1 && problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
+  problem.table && !Object.values(problem.table).some(isText) && problem.features?.length === 1 &&
+  problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
 const hidesNothing = ({ showsVerdict, showsPath }) => showsVerdict && showsPath;
 /** @param {View} view */
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
