@@ -39,12 +39,19 @@ class Optimizer(Model):
     momentum: Fraction = 0.9
     """β of `momentum` and `nesterov`."""
     betas: tuple[Fraction, Fraction] = (0.9, 0.999)
-    """Of `adam`."""
+    """Of `adam` and `adamw`."""
     alpha: Fraction = 0.99
     """Of `rmsprop`."""
     eps: Positive | None = None
     """1e-10 for `adagrad`, 1e-8 for `rmsprop` and `adam`."""
+    weight_decay: Annotated[Number, Field(ge=0)] = 0.01
+    """Of `adamw`: each step first multiplies θ by 1 − η·weight_decay."""
     schedule: Schedule = Schedule()
+    gradient_noise: Positive | None = None
+    """The standard deviation of Gaussian noise, added to each coordinate of the gradient at each step."""
+    noise_seed: Seed = 0
+    clip_norm: Positive | None = None
+    """A gradient that is longer than this is shortened to it, as by torch's `clip_grad_norm_`."""
 
     @property
     def rule(self) -> type[Method]:

@@ -11,6 +11,7 @@ from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.closed_form import ClosedForm
 from descent_explorer.engine.forecast.theorems import flat_beta
+from descent_explorer.engine.gradients import GradientNoise
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method
@@ -30,7 +31,7 @@ def plan_for(
     """One run, or one for each of `rates`, of `momenta`, or of the problem's own rows of eigenvalues."""
     optimizer, stop = experiment.optimizer, experiment.stop
     momentum = optimizer.momentum if momenta is None else momenta[:, None] if len(momenta) > 1 else float(momenta[0])
-    hyper = Hyperparameters(momentum, optimizer.betas, optimizer.alpha, optimizer.eps)
+    hyper = Hyperparameters(momentum, optimizer.betas, optimizer.alpha, optimizer.eps, optimizer.weight_decay)
     method = optimizer.rule(problem.objective, hyper)
     batches = _batches(experiment, problem, method)
     schedule = optimizer.schedule
@@ -46,6 +47,8 @@ def plan_for(
         patience=stop.patience,
         held_out_cost=problem.held_out_cost,
         readout=problem.readout(),
+        noise=_noise(experiment, method),
+        clip_norm=optimizer.clip_norm,
     )
     plan = _with_length(plan, experiment, problem)
     if rates is None:
@@ -70,6 +73,15 @@ def _batches(experiment: Experiment, problem: Problem, method: Method) -> Batche
     if not method.takes_batches:
         raise InputError("request.no_batches", ("batch",), method=experiment.optimizer.method)
     return Batches(rows, batch.size, batch.shuffle, batch.seed)
+
+
+def _noise(experiment: Experiment, method: Method) -> GradientNoise | None:
+    optimizer = experiment.optimizer
+    if optimizer.gradient_noise is None:
+        return None
+    if not method.takes_batches:
+        raise InputError("request.no_noise", ("optimizer", "gradient_noise"), method=optimizer.method)
+    return GradientNoise(optimizer.gradient_noise, optimizer.noise_seed, method.objective.dimension)
 
 
 def _with_length(plan: Plan, experiment: Experiment, problem: Problem) -> Plan:

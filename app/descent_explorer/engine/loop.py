@@ -8,7 +8,7 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
 from descent_explorer.engine.arrival import Target
 from descent_explorer.engine.objectives.base import Objective
-from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, stalls
+from descent_explorer.engine.runs import Bookmark, Plan, Points, Runs, StoppedBy, stalls
 from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary
 from descent_explorer.engine.stepper import Stepper
 
@@ -45,6 +45,7 @@ class Loop(Runs):
     """Runs that keep every iterate. Each ends by its own rule, and the loop when all have.
 
     `history` goes one step past each run's end, which tells a run that has arrived from one that is flying through.
+    It begins at step `first`, which is 0 unless the plan resumes a run.
     """
 
     def __init__(self, plan: Plan) -> None:
@@ -52,14 +53,16 @@ class Loop(Runs):
         self._objective = plan.method.objective
         runs = len(plan.rates)
         self._each = np.arange(runs)
-        self.ends = np.full(runs, plan.steps)
+        self.ends = np.full(runs, plan.last)
         self.stopped_by = [StoppedBy.STEPS] * runs
         self._running = np.ones(runs, dtype=bool)
         self.goal = Stationary.none(plan.start)
-        self._lowest_held_out, self._lowest_step = np.full(runs, np.inf), np.zeros(runs, dtype=np.int64)
-        blocks, done = [plan.start[None]], 0
+        mark = plan.resumes or Bookmark(0, plan.start, None)
+        self._lowest_held_out, self._lowest_step = np.full(runs, mark.lowest_held_out), np.full(runs, mark.lowest_step)
+        self.first = done = mark.step
+        blocks = [mark.theta.reshape(1, *plan.start.shape)]
         self.stepper = Stepper(plan)
-        for block in self.stepper.blocks(plan.steps + 1):
+        for block in self.stepper.blocks(plan.last + 1):
             self._test(np.concatenate([blocks[-1][-1:], block]), done)
             blocks.append(block)
             done += len(block)
@@ -68,6 +71,19 @@ class Loop(Runs):
         self.history = np.concatenate(blocks)
         self._name_underflows()
 
+    def thetas(self, steps: Ints) -> Array:
+        """A resumed run still knows its start, which stands for every step before its first."""
+        thetas = self.history[np.maximum(steps - self.first, 0), self._each]
+        return np.where((steps < self.first)[..., None], self.plan.start, thetas) if self.first else thetas
+
+    def bookmark(self) -> Bookmark | None:
+        """Of a single run that has paused. Its plan must watch that step."""
+        end = int(self.ends[0])
+        if end == self.plan.steps or self.stopped_by[0] is not StoppedBy.STEPS:
+            return None
+        lowest = float(self._lowest_held_out[0]), int(self._lowest_step[0])
+        return Bookmark(end, self.thetas(self.ends)[0], self.stepper.states[end], *lowest)
+
     def head_for(self, known: Stationary) -> None:
         """Each run's goal is the one known for it, else the stationary point near its end.
 
@@ -75,7 +91,7 @@ class Loop(Runs):
         """
         self.goal = self.goal.or_else(known)
         if (self.goal.kind == NONE).any():
-            self.goal = self.goal.or_else(self._goal_near(self.history[self.ends, self._each]))
+            self.goal = self.goal.or_else(self._goal_near(self.thetas(self.ends)))
 
     def _goal_near(self, theta: Array) -> Stationary:
         return self._objective.nearest_stationary(theta, length(theta - self.plan.start))
@@ -102,7 +118,7 @@ class Loop(Runs):
             events[StoppedBy.REACHED] = first_true(
                 Target(plan.start, goal.theta, plan.readout).settles(thetas) & late_enough & (goal.kind == MINIMUM)
             )
-        overflows = (broken < count) & (first + broken <= plan.steps)
+        overflows = (broken < count) & (first + broken <= plan.last)
         events[StoppedBy.OVERFLOW] = np.where(overflows, np.maximum(broken - 1, 0), count)
         indices = np.array(list(events.values()))
         earliest, reasons = indices.min(axis=0), list(events)
@@ -123,7 +139,7 @@ class Loop(Runs):
 
     @cached_property
     def stationary(self) -> Mask:
-        last_and_next = self.history[np.stack([self.ends, self.ends + 1]), self._each]
+        last_and_next = self.thetas(np.stack([self.ends, self.ends + 1]))
         return np.array(self.target.settles(last_and_next)[0])
 
     @cached_property
@@ -138,14 +154,14 @@ class Loop(Runs):
         return float(np.sqrt(np.mean(length(tail - self.goal.theta[run]) ** 2)))
 
     def moves(self, steps: Ints) -> Array:
-        return self.history[steps + 1, self._each] - self.history[steps, self._each]
+        return self.thetas(steps + 1) - self.thetas(steps)
 
     @cached_property
     def _goal_cost(self) -> Array:
         return self._objective.cost(self.goal.theta)
 
     def at(self, steps: Ints) -> Points:
-        objective, theta = self._objective, self.history[steps, self._each]
+        objective, theta = self._objective, self.thetas(steps)
         distance = length(theta - self.goal.theta)
         if quadratic := objective.quadratic:
             modes = quadratic.modes(theta)
@@ -153,4 +169,8 @@ class Loop(Runs):
             cost, excess = quadratic.cost_from(theta, excess), np.where(np.isnan(distance), np.nan, excess)
             return Points(theta, cost, quadratic.gradient_norm(modes), excess, distance, modes)
         cost = objective.cost(theta)
-        return Points(theta, cost, length(objective.gradient(theta)), cost - self._goal_cost, distance)
+        if self.stepper.slopes and (steps >= self.first).all():
+            slopes = np.concatenate(self.stepper.slopes)[steps - self.first, self._each]
+        else:
+            slopes = length(objective.gradient(theta))
+        return Points(theta, cost, slopes, cost - self._goal_cost, distance)

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, Mask
 from descent_explorer.engine.arrival import Readout, Target
 from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.gradients import GradientNoise
 from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.schedules import Schedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
@@ -25,6 +27,18 @@ class StoppedBy(StrEnum):
     OVERFLOW = auto()
     UNDEFINED = auto()
     UNDERFLOW = auto()
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a single run paused: all that it needs to go on as if it had not."""
+
+    step: int
+    theta: Array
+    state: Any
+    lowest_held_out: float = np.inf
+    lowest_step: int = 0
+    """These two are what `patience` remembers."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +60,18 @@ class Plan:
     patience: int | None = None
     held_out_cost: Callable[[Array], Array] | None = None
     readout: Readout | None = None
+    noise: GradientNoise | None = None
+    clip_norm: float | None = None
+    watched: tuple[int, ...] = ()
+    """Steps at which the rule's state is kept. With any, so is the gradient's length at every step."""
+    resumes: Bookmark | None = None
+    pause: int | None = None
+    """With these, only the piece of a single run from that bookmark to this step is made."""
+
+    @property
+    def last(self) -> int:
+        """The step at which the run, or its piece, ends unless a rule ends it sooner."""
+        return self.steps if self.pause is None else self.pause
 
     def only(self, runs: Ints) -> "Plan":
         """The plan of some of its runs."""
@@ -60,12 +86,12 @@ class Plan:
     @property
     def is_noisy(self) -> bool:
         """Its steps follow a random estimate of the gradient."""
-        return self.batches is not None
+        return self.batches is not None or self.noise is not None
 
     @cached_property
     def has_theorem(self) -> bool:
         """A fixed-step linear method on a quadratic cost."""
-        fixed = self.schedule.is_constant and not self.is_noisy
+        fixed = self.schedule.is_constant and not self.is_noisy and self.clip_norm is None
         return fixed and self.method.theory is not None and self.method.objective.quadratic is not None
 
     @property

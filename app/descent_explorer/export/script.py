@@ -6,6 +6,7 @@ from textwrap import indent
 from typing_extensions import TypedDict
 
 from descent_explorer.analysis.trial import Trial
+from descent_explorer.engine.gradients import CLIP_GUARD
 from descent_explorer.errors import InputError
 from descent_explorer.export.torch_script import torch_script
 from descent_explorer.problems.source import Remark, array, lines
@@ -85,7 +86,13 @@ def _loop(trial: Trial, remark: Remark) -> str:
             f"    order = {'rng.permutation(n)' if batches.shuffle else 'np.arange(n)'}",
             f"g = batch_gradient(theta, order[first : first + {batches.size}])",
         ]
-    body += [not batches and "g = gradient(theta)", rule.step, "k += 1"]
+    body.append(not batches and "g = gradient(theta)")
+    if noise := plan.noise:
+        before.append(f"noise = np.random.default_rng({noise.seed})")
+        body.append(f"g = g + noise.normal(0, {noise.deviation!r}, len(g))")
+    if plan.clip_norm:
+        body.append(f"g = g * min(1, {plan.clip_norm!r} / (np.linalg.norm(g) + {CLIP_GUARD}))  {remark('clip')}")
+    body += [rule.step, "k += 1"]
     if plan.relative_decrease:
         body.append(f"if abs(cost(theta) - before) <= {plan.relative_decrease!r} * abs(before):\n    break")
     if plan.patience:

@@ -48,5 +48,9 @@ def _loop(trial: Trial, optimizer: str, remark: Remark) -> str:
             f"rows = order[first : first + {batches.size}]",
         ]
     body += ["optimizer.zero_grad()", f"loss({'model(X[rows]), y[rows]' if batches else 'model(X), y'}).backward()"]
+    if noise := plan.noise:
+        before.append(f"noise = np.random.default_rng({noise.seed})")
+        body.append(f"for p in parameters:\n    p.grad += torch.tensor(noise.normal(0, {noise.deviation!r}, p.shape))")
+    body.append(plan.clip_norm and f"torch.nn.utils.clip_grad_norm_(parameters, {plan.clip_norm!r})")
     body += ["optimizer.step()", share and "schedule.step()"]
     return lines(*before, "for k in range(steps):", indent(lines(*body), "    "))

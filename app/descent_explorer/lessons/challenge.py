@@ -67,5 +67,5 @@ def _differs(given: Any, yours: Any, path: str, free: list[str]) -> bool:
 def _read_by(model: BaseModel) -> Iterable[str]:
     """The page leaves settings behind, such as the β of a method tried earlier. Those that do nothing do not count."""
     if isinstance(model, Optimizer):
-        return ("method", "learning_rate", "schedule", *model.rule.settings)
+        return ("method", "learning_rate", "schedule", "gradient_noise", "clip_norm", *model.rule.settings)
     return type(model).model_fields

@@ -383,7 +383,11 @@ declare namespace Api {
     betas?: number[];
     alpha?: number;
     eps?: number | null;
+    weight_decay?: number;
     schedule?: Schedule | "constant" | "inverse" | "power" | "step" | "exponential" | "cosine" | null;
+    gradient_noise?: number | null;
+    noise_seed?: number;
+    clip_norm?: number | null;
   }
   interface OptimizerSummary {
     id: string;

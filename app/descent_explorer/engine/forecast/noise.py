@@ -25,7 +25,7 @@ def growth(plan: Plan, quadratic: Quadratic, steps: int) -> Array:
     """On a quadratic cost, ln of the factor by which a step multiplies the error on average. 0 if too slow to show."""
     method = type(plan.method)(quadratic.centred(), plan.method.hyper)
     start = np.tile(quadratic.vectors @ quadratic.curved / np.sqrt(quadratic.curved.sum()), (len(plan.rates), 1))
-    errors = Stepper(replace(plan, method=method, start=start)).advance(steps)
+    errors = Stepper(replace(plan, method=method, start=start, noise=None)).advance(steps)
     logs = np.log(length(errors @ quadratic.vectors * quadratic.curved))
     # Until rounding or overflow takes over.
     last = np.minimum(first_true(~((logs > -30) & (logs < 200))), steps - 1)
