@@ -122,6 +122,7 @@ def paths(cost, requests, steps):
     take, ahead = per_run(1, adam=0.1), per_run(False, nesterov=True)
     fade, add = per_run(0, adagrad=1, rmsprop=0.99, adam=0.999), per_run(0, adagrad=1, rmsprop=0.01, adam=0.001)
     eps, is_adam = per_run(1, adagrad=1e-10, rmsprop=1e-8, adam=1e-8), per_run(0, adam=1)
+    is_rmsprop = per_run(0, rmsprop=1)
     theta = np.array([request["start"] for request in requests], dtype=float)
     path, v, s, method = [theta], 0, 0, optimizers[0]["method"]
     batch, rng = requests[0].get("batch", {}).get("size"), np.random.default_rng(0)
@@ -140,6 +141,8 @@ def paths(cost, requests, steps):
             v, s = keep * v + take * g, fade * s + add * np.where(add > 0, g * g, 0)
             direction = np.where(ahead, g + keep * v, v) / (1 - is_adam * 0.9 ** (k + 1))
             theta = theta - rates[k] * direction / (np.sqrt(s / (1 - is_adam * 0.999 ** (k + 1))) + eps)
+        # RMSprop can land exactly on a minimum at which it cannot rest. One rounding error shows that.
+        theta = theta + 1e-15 * is_rmsprop * (k % 1000 == 999)
         path.append(theta)
     return np.array(path).swapaxes(0, 1)
 
@@ -170,7 +173,9 @@ def judge(cost, request, path):
     arrival = has_arrived.argmax() if has_arrived.any() else np.inf
     before, now = (np.sqrt((part**2).mean()) for part in (left[quarter : 2 * quarter], left[-quarter:]))
     is_constant = shares(request, len(path))[-1] == 1 and optimizer["method"] != "adagrad"
-    if has_died_out:
+    if not is_restless and now > 1e3 and cost.cost(path[-1:]) > cost.cost(path[:1]):
+        fate = "diverge" if now > 1e4 and (has_died_out or not cost.rows) else "unclear"
+    elif has_died_out:
         near = 1e-2 if "batch" in request else 1e-4
         fate = "converge" if now < near / 1.5 else "stall" if now > near * 1.5 else "unclear"
     elif left[-quarter:].max() <= 1e-6 or (

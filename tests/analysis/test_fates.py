@@ -83,9 +83,10 @@ def describe(request, answer, truth):
 @pytest.fixture(scope="module")
 def judged():
     """Each run, then the run after each of its cures, with what really becomes of it."""
-    runs = [(None, *as_run(request)) for request in varied_requests()]
-    for _, answer, request in runs[:]:
-        cures = (each for each in answer["findings"] if each["fix"] and each["code"] != "not_reached")
+    runs = []
+    for request in varied_requests():
+        runs.append((None, *as_run(request)))
+        cures = (each for each in runs[-1][1]["findings"] if each["fix"] and each["code"] != "not_reached")
         runs += [(each["code"], *as_run(merge_patch(request, each["fix"]))) for each in cures]
     return [(*each, truth) for each, truth in zip(runs, truths([each[2] for each in runs], LONG_STEPS), strict=True)]
 

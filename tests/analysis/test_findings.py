@@ -83,11 +83,12 @@ def test_unscaled_data_is_blamed_before_the_step():
     problem = {"kind": "regression", "table": AGES, "scaling": "none"}
     answer = run({"problem": problem, "optimizer": {"learning_rate": 0.00051}, "steps": 200})
     assert codes(answer) == ["ill_conditioned", "learning_rate_too_large"]
-    # ⌈ln 1e-6 / ln(1 − ηλmin)⌉, with η = 0.000471 (95% of the limit) and λmin = 0.2097682.
+    cured = run({"problem": problem, "optimizer": {"learning_rate": 0.000471}})["final"]["step"]
     assert answer["findings"][1]["message"] == (
-        "η = 0.00051 is 3% above the limit 0.0004953. "
-        "A smaller step would need 139,826 steps; standardising “age” needs one step."
+        "η = 0.00051 is 3% above the limit 0.0004953. It is better to standardise “age” than to shorten the step. "
+        f"With the change offered here, it arrives in {cured:,} steps."
     )
+    assert answer["findings"][0]["fix_label"] == "Standardise (η = 0.5)"
 
 
 def test_over_fitting_is_cured_by_stopping_early_and_not_by_going_faster():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from descent_explorer import basins, data, landscape, run, stability
+from descent_explorer import basins, data, landscape, run, stability, sweep
 
 RENT = {"kind": "regression", "dataset": "rent"}
 QUARTIC = {"kind": "formula", "expression": "x^4 - 4x^2 + x"}
@@ -86,10 +86,20 @@ def test_a_basin_map_equals_single_runs(problem):
             assert found["minima"][labels[column]]["position"] == approx(end, abs=1e-3)
 
 
-def test_starts_that_escape_or_hardly_move_belong_to_no_basin():
-    for rate, label in ((10, -2), (1e-9, -1)):
-        found = basins({"experiment": {"problem": QUARTIC, "optimizer": {"learning_rate": rate}}, "size": 8})
-        assert found["basin"] == [[label] * 8]
+@pytest.mark.parametrize("rate", [1e-9, 0.05, 0.26, 10])
+def test_a_map_a_sweep_and_the_verdicts_agree(rate):
+    experiment = {
+        "problem": {"kind": "formula", "expression": "x^4 - 2x^2"},
+        "optimizer": {"learning_rate": rate},
+        "steps": 5,
+    }
+    found = basins({"experiment": experiment, "size": 12})
+    starts = [[x] for x in found["x"]]
+    alone = [run(experiment | {"start": start})["verdict"]["outcome"] for start in starts]
+    assert alone == sweep({"experiment": experiment, "values": [rate] * 12, "starts": starts})["outcome"]
+    assert alone == [{-2: "diverge", -1: "oscillate"}.get(label, "converge") for label in found["basin"][0]]
+    # The curvature at both minima is 8, so no step over 0.25 can rest there.
+    assert ("converge" in alone) == (rate < 0.25)
 
 
 def test_the_momentum_plane_equals_the_iteration_matrix():

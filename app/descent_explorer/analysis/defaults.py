@@ -14,7 +14,7 @@ from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, Scalars
 from descent_explorer.problems.base import Problem
 
-_STEP_IS_TO_BLAME = ("blown_up", "cycle", "bouncing", "undefined", "frozen", "moving")
+_STEP_IS_TO_BLAME = ("blown_up", "thrown", "cycle", "bouncing", "undefined", "frozen", "moving")
 _OTHER_GUESSES = np.array([0.5, 2, 0.25, 4, 0.1, 10, 0.03, 30, 0.01, 100, 1e-3])
 
 

@@ -13,7 +13,7 @@ from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, Ints, length
 from descent_explorer.engine.forecast.ahead import forecast
-from descent_explorer.engine.forecast.fates import Fate, Fates
+from descent_explorer.engine.forecast.fates import Fate, Fates, Outcome
 from descent_explorer.engine.forecast.flow import follow
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Runs
@@ -100,6 +100,10 @@ class Trial(Ensemble):
     @property
     def fate(self) -> Fate:
         return self.fates[0]
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.fate.outcome
 
     @property
     def is_wild(self) -> bool:

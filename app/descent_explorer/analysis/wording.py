@@ -75,7 +75,8 @@ def point_text(point: Array, scale: float, lang: str) -> str:
 def describe(ensemble: Ensemble, lang: str) -> list[Words]:
     """A title and a message for each run: the fate of the endless run, then how far along this one is."""
     runs, theory, ends = ensemble.runs, ensemble.theory, ensemble.runs.ends_points
-    left = np.where(runs.has_minimizer, ends.distance[1] / ends.distance[0], np.nan)
+    # With a theorem, ρ and the count already say how far along it is.
+    left = np.where(runs.has_minimizer & (not runs.plan.has_theorem), ends.distance[1] / ends.distance[0], np.nan)
     columns = (runs.plan.rates, theory.limit, theory.gap, runs.ends, runs.reached, left)
     rows = zip(ensemble.fates, *(column.tolist() for column in columns), strict=True)
     words = []
@@ -85,9 +86,14 @@ def describe(ensemble: Ensemble, lang: str) -> list[Words]:
             title, message = say(f"verdict.title.{fate.reason}", lang), _by_theorem(fate.reason, rate, limit, gap, lang)
         else:
             title, message = _by_looking(ensemble, run, fate, lang)
-        slow = converges and fate.steps > SLOW_STEPS and (end > SLOW_STEPS or not reached)
+        at_least = fate.looked if math.isnan(fate.steps) and fate.reason.startswith("settled") else fate.steps
+        slow = converges and at_least > SLOW_STEPS and (end > SLOW_STEPS or not reached)
         if slow:
-            title = say("verdict.title.slow", lang, steps=count_text(fate, lang))
+            title = say(
+                "verdict.title.slow" if math.isfinite(fate.steps) else "verdict.title.slowly",
+                lang,
+                steps=count_text(fate, lang),
+            )
         if converges and fate.reason not in ("one_step", "settled_at_once", "level"):
             message += " " + _progress(fate, reached, share, lang)
         elif converges and not reached:
@@ -107,7 +113,12 @@ def _progress(fate: Fate, reached: bool, left: float, lang: str) -> str:
         )
     share = say("verdict.left", lang, share=percent(left, lang)) if 0 < left <= 1 else ""
     if math.isnan(fate.steps):
-        return share
+        is_cut_short = fate.reason.startswith("settled") and fate.looked > 0
+        return (
+            f"{say('verdict.takes_longer', lang, steps=steps_text(fate.looked, lang))} {share}"
+            if is_cut_short
+            else share
+        )
     return f"{say('verdict.not_arrived', lang, steps=count_text(fate, lang))} {share}"
 
 

@@ -74,6 +74,6 @@ def findings_of(trial: Trial, lang: str) -> list[Finding]:
             (fix, attempt), message = first_cure(trial, issue, check), issue.message
             if issue.tells_count and attempt and converges(attempt) and math.isfinite(attempt.fate.steps):
                 message += " " + say("findings.once_cured", lang, steps=count_text(attempt.fate, lang))
-            label = label_of(fix, attempt, lang) if fix else None
+            label = label_of(fix, trial, attempt, lang) if fix else None
             findings[code] = {"code": code, "message": message, "fix": fix.patch if fix else None, "fix_label": label}
     return list(findings.values())

@@ -78,11 +78,13 @@ def first_cure(trial: Trial, issue: Issue, check: Check) -> tuple[Fix | None, Tr
     return issue.proved, None
 
 
-def label_of(fix: Fix, attempt: Trial | None, lang: str) -> str:
+def label_of(fix: Fix, trial: Trial, attempt: Trial | None, lang: str) -> str:
     """Names every change that the fix makes to the run."""
     optimizer, others = fix.patch.get("optimizer", {}), []
-    if "learning_rate" in optimizer and "rate" not in fix.values:
-        others.append(say("findings.also.rate", lang, rate=attempt.rate if attempt else optimizer["learning_rate"]))
+    # A default step follows the other settings, so it can change without being in the patch.
+    rate = attempt.rate if attempt else optimizer.get("learning_rate", trial.rate)
+    if rate != trial.rate and "rate" not in fix.values:
+        others.append(say("findings.also.rate", lang, rate=rate))
     if "momentum" in optimizer:
         others.append(say("findings.also.momentum", lang, beta=optimizer["momentum"]))
     if fix.patch.get("start", True) is None:

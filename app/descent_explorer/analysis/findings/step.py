@@ -14,7 +14,7 @@ from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import number, say
 
-_OVERSHOOTING = ("blown_up", "past_batch_limit", "cycle", "bouncing", "undefined", "falling")
+_OVERSHOOTING = ("blown_up", "thrown", "past_batch_limit", "cycle", "bouncing", "undefined", "falling")
 _NEEDLESSLY_SLOW = 10
 """Times the steps that another η takes."""
 

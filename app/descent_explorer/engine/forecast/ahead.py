@@ -23,6 +23,7 @@ from descent_explorer.engine.theory import steps_needed
 FIRST_LOOK = 64
 """Looks come at this step and its doubles, whatever the run's length and however many runs share its batch."""
 NOISE_STEPS = 768
+_NEAR_THE_LIMIT = 0.05
 _STRETCH_NUMBERS = 2**21
 
 
@@ -88,11 +89,14 @@ def _wander(plan: Plan, steps: int, fates: Fates) -> None:
     goal = objective.nearest_stationary(plan.start, plan.rates) if objective.envelope else Stationary.none(plan.start)
     if goal.kind[0] != MINIMUM:
         return
-    if objective.quadratic and theory and plan.batches:
-        measured = growth(plan, objective.quadratic, steps)
-        fates.gap = np.where(measured == 0, np.nan, -np.expm1(measured))
     radius = wandering_radius(plan, goal.theta, min(steps, PATIENCE))
     distance = length(plan.start - goal.theta)
+    if objective.quadratic and theory and plan.batches:
+        measured = growth(plan, objective.quadratic, steps)
+        # Close to the limit, a short measure is as much chance as trend.
+        if len(close := np.flatnonzero(~(radius < distance) & (np.abs(measured) < _NEAR_THE_LIMIT))):
+            measured[close] = growth(plan.only(close), objective.quadratic, 16 * steps)
+        fates.gap = np.where(measured == 0, np.nan, -np.expm1(measured))
     fits_exactly = Target(plan.start, goal.theta, None).remoteness(radius[:, None]) <= 1
     flattest = np.where((values := objective.curvatures(goal.theta[0])[0]) > 0, values, np.inf).min()
     pace = plan.rates * flattest / (1 - flat_beta(plan.method)) if theory else np.nan

@@ -52,6 +52,7 @@ REASONS: dict[str, tuple[Outcome, Pattern | None]] = {
     "restless": (Outcome.OSCILLATE, Pattern.ZIGZAG),
     "noise": (Outcome.OSCILLATE, Pattern.NOISE),
     "blown_up": (Outcome.DIVERGE, None),
+    "thrown": (Outcome.DIVERGE, None),
     "past_batch_limit": (Outcome.DIVERGE, None),
     "climbing": (Outcome.DIVERGE, None),
     "falling": (Outcome.DIVERGE, None),
@@ -84,6 +85,8 @@ class Fate:
     """That step was seen or computed, not estimated."""
     spread: float = np.nan
     """How far from its goal it ends up, or how widely it swings."""
+    looked: int = 0
+    """The step that the look-ahead had come to."""
     values: dict[str, object] = field(default_factory=dict)
 
 
@@ -96,6 +99,7 @@ class Fates:
         self.goal = Stationary.none(start)
         self.steps, self.spread = np.full(runs, np.nan), np.full(runs, np.nan)
         self.is_exact, self.is_proved = np.zeros(runs, dtype=bool), np.zeros(runs, dtype=bool)
+        self.looked = np.zeros(runs, dtype=np.int64)
         self.gap = np.full(runs, np.nan)
         """With mini-batches on a quadratic cost: 1 − ρ as measured, where it shows."""
 
@@ -111,7 +115,10 @@ class Fates:
         return np.array([REASONS[reason][0] is outcome for reason in self.reasons], dtype=bool)
 
     def listed(self) -> list[Fate]:
-        columns = (array.tolist() for array in (self.reasons, self.is_proved, self.steps, self.is_exact, self.spread))
+        columns = (
+            array.tolist()
+            for array in (self.reasons, self.is_proved, self.steps, self.is_exact, self.spread, self.looked)
+        )
         return [
             Fate(reason, *REASONS[reason], Basis.THEOREM if is_proved else Basis.OBSERVED, *figures)
             for reason, is_proved, *figures in zip(*columns, strict=True)

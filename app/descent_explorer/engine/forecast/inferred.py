@@ -7,6 +7,7 @@ from descent_explorer.engine.forecast.flow import follow
 from descent_explorer.engine.forecast.look import Look, Minima
 from descent_explorer.engine.forecast.seen import rests_at, swings
 from descent_explorer.engine.forecast.theorems import flat_beta
+from descent_explorer.engine.survey import grid_points
 
 PATIENCE = 512
 """Steps. Most runs have arrived by then, which costs less to see than to infer."""
@@ -22,20 +23,33 @@ def _settles(look: Look, holds: Mask, minima: Minima, steps: Array, reason: str 
 
 
 def _steps_at_its_pace(look: Look, minima: Minima) -> Array:
-    """When it arrives, if its error goes on shrinking as theory says or, failing that, as it has."""
-    stretch, plan = look.stretch, look.plan
+    """When it arrives, if its error goes on shrinking as theory says or as it has. NaN if its pace will change."""
+    stretch, plan, method = look.stretch, look.plan, look.plan.method
     remaining = np.log(look.remoteness(stretch.thetas[-8:], minima.goal).max(axis=0)).clip(0)
-    if theory := plan.method.theory:
-        gap = theory.gap(look.rates * np.array([minima.steepest, minima.flattest]), flat_beta(plan.method))
-        gap = gap[1] if look.is_decaying else gap.min(axis=0)
-        pace = -np.log1p(-gap.clip(0, 1))
+    earlier, later = stretch.farthest(minima.goal.theta)
+    seen = np.log(earlier / later).clip(0) / (len(stretch.thetas) // 2)
+    if method.theory:
+        gap = method.theory.gap(look.rates * np.array([minima.steepest, minima.flattest]), flat_beta(method))
+        pace = -np.log1p(-(gap[1] if look.is_decaying else gap.min(axis=0)).clip(0, 1))
+        # Off a quadratic, theory holds only once the run keeps to it.
+        is_steady = (stretch.objective.quadratic is not None) | (np.abs(np.log(seen / pace)) < 0.4)
     else:
-        earlier, later = stretch.farthest(minima.goal.theta)
-        pace = np.log(earlier / later).clip(0) / (len(stretch.thetas) / 2)
-        # Far from its goal, such a rule moves at a steady speed, and its pace so far says nothing.
-        pace = np.where(later < 0.9 * earlier, pace, np.nan)
-    lengths = remaining / pace * plan.schedule.shares(np.array(stretch.last))
-    return np.where(np.isnan(lengths), np.nan, stretch.last + plan.schedule.steps_to_cover(lengths, stretch.last))
+        pace, is_steady = (
+            seen,
+            (later < 0.9 * earlier) & (method.chooses_rate or method.is_scale_free) & (not look.is_decaying),
+        )
+    steps = stretch.last + plan.schedule.steps_to_cover(remaining / pace * look.rates / plan.rates, stretch.last)
+    return np.where(is_steady, steps, np.nan)
+
+
+def _is_funnelled(look: Look, minima: Minima) -> Mask:
+    """All over the box between a run and a minimum, downhill leads towards that minimum, by whatever way it is taken."""
+    goal, shares = minima.goal.theta, np.linspace(0.02, 1, 12)
+    if goal.shape[1] > 2:
+        return np.zeros(len(goal), dtype=bool)
+    offsets = grid_points([shares] * goal.shape[1]).reshape(-1, 1, goal.shape[1]) * (look.stretch.end - goal)
+    is_funnelled: Mask = ((look.stretch.objective.gradient(goal + offsets) * offsets).sum(axis=-1) > 0).all(axis=0)
+    return is_funnelled
 
 
 def _closes_in(look: Look, minima: Minima) -> Mask:
@@ -80,7 +94,7 @@ def creeps(whole: Look) -> None:
     is_there = (
         stays_on & minima.found & ((remoteness[-1] <= 1) | flow.is_at_rest | (look.is_convex & ~(time > duration)))
     )
-    is_kink = length(objective.gradient(end)) > 1e-3 * length(objective.gradient(stretch.end))
+    is_kink = _is_kink(look, minima.goal.theta) & ~flow.is_at_rest
     if not look.is_convex and look.is_decaying:
         look.decide(is_there & is_kink & (not plan.schedule.dies_out), "damped", minima.goal)
     elif not look.is_convex and look.is_final:
@@ -91,19 +105,26 @@ def creeps(whole: Look) -> None:
     )
     if look.is_final or stretch.last >= _COUNTED or plan.schedule.length_from(_COUNTED) > 1:
         has_stopped = (flow.is_at_rest & ~minima.found) | (flow.times[-1] >= duration)
-        rests_at(look, stays_on & has_stopped & ~is_there & ~_falls_for_ever(look, flow.thetas), end, minima)
-    is_unbounded = (flow.is_gone & ~minima.found) | _falls_for_ever(look, flow.thetas)
+        rests_at(look, stays_on & has_stopped & ~is_there & ~_slope_never_ends(look, flow.thetas, -1), end, minima)
+    is_unbounded = (flow.is_gone & ~minima.found) | _slope_never_ends(look, flow.thetas, -1)
     look.decide(stays_on & is_unbounded & (not plan.schedule.dies_out), "falling")
 
 
-def _falls_for_ever(look: Look, path: Array) -> Mask:
-    """Straight on from a path's end the slope stays downhill, at every distance up to 10¹² times the scale."""
+def _is_kink(look: Look, minimum: Array) -> Mask:
+    """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
+    offset, gradient = look.plan.start - minimum, look.stretch.objective.gradient
+    near, nearer = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6))
+    return nearer > 0.03 * near
+
+
+def _slope_never_ends(look: Look, path: Array, sign: int) -> Mask:
+    """Straight on from a path's end the slope keeps this sign, at every distance up to 10¹² times the scale."""
     heading = path[-1] - path[len(path) // 2]
     heading = heading / length(heading)[:, None]
     heading = np.where(np.abs(heading) > 1e-4, heading, 0)
     distances = np.geomspace(1e-3, 1e12, 160)[:, None, None] * look.stretch.scale[:, None]
     slopes = (look.stretch.objective.gradient(path[-1] + distances * heading) * heading).sum(axis=-1)
-    last = first_true(~(slopes < 0)) - 1
+    last = first_true(~(sign * slopes > 0)) - 1
     # A slope that ends by underflowing or overflowing has not ended.
     size = np.abs(slopes[last.clip(0), np.arange(len(last))])
     falls: Mask = (last == len(slopes) - 1) | ((last >= 0) & ((size < 1e-100) | (size > 1e100)))
@@ -142,38 +163,37 @@ def in_the_end(look: Look) -> None:
     """What the trend says at the horizon."""
     if not look.is_final:
         return
-    stretch, plan, minima = look.stretch, look.plan, look.minima
-    earlier, later = stretch.farthest(minima.goal.theta)
-    narrower, wider = stretch.swings[1] / stretch.swings[0] < 0.999, stretch.swings[1] > 1.5 * stretch.swings[0]
-    is_known, is_restless = ~np.isnan(np.ravel(plan.method.resting_limit)), stretch.is_restless
-    steps = _steps_at_its_pace(look, minima)
-    if not plan.schedule.dies_out:
-        look.decide(~is_restless & ~stretch.is_above_start & _falls_for_ever(look, stretch.thetas), "falling")
-        _settles(look, _closes_in(look, minima) & (~is_restless | (later < 0.9 * earlier)), minima, steps)
-        heads_for_it = minima.found & is_known & (later <= earlier) & (look.is_convex | (later < 0.9 * earlier))
-        is_calming = (
-            ~is_restless
-            | (later < 0.98 * earlier)
-            | (narrower & (plan.method.theory is not None) & (stretch.objective.quadratic is not None))
-        )
-        _settles(look, heads_for_it & minima.is_stable & is_calming & (look.is_convex | is_restless), minima, steps)
-        is_round = minima.found & is_known & (look.is_convex | (later <= 3 * stretch.swings[1])) & ~wider
-        if look.is_decaying:
-            look.decide(is_round, "decayed" if plan.is_noisy else "damped", minima.goal)
-        elif not (plan.method.theory or plan.method.is_scale_free):
-            is_bound_there = heads_for_it & (
-                look.is_convex | _closes_in(look, minima) | (later < _CAPTURED * stretch.travelled)
-            )
-            look.decide(is_bound_there & minima.is_unstable & ~is_restless, "restless", minima.goal)
+    stretch = look.stretch
+    if not look.plan.schedule.dies_out:
+        look.decide(~stretch.is_restless & _slope_never_ends(look, stretch.thetas, -1), "falling")
+        look.decide(~stretch.is_restless & _slope_never_ends(look, stretch.thetas, 1), "climbing")
+        _heads_for_a_minimum(look, look.minima)
     if not look.is_decaying:
-        drifts = length(stretch.thetas[len(stretch.thetas) // 2 :].mean(axis=0) - stretch.thetas.mean(axis=0))
-        swings(
-            look,
-            is_restless & ~wider & (minima.is_unstable | (drifts < 0.1 * stretch.swings[1])),
-            "noise" if plan.is_noisy else "bouncing",
-        )
+        drift = length(stretch.thetas[len(stretch.thetas) // 2 :].mean(axis=0) - stretch.thetas.mean(axis=0))
+        stays = stretch.is_restless & ~stretch.widens & (look.minima.is_unstable | (drift < 0.1 * stretch.swings[1]))
+        swings(look, stays, "noise" if look.plan.is_noisy else "bouncing")
     look.decide(stretch.is_descending, "descending")
     look.decide(look.open, "moving")
+
+
+def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
+    stretch, method = look.stretch, look.plan.method
+    earlier, later = stretch.farthest(minima.goal.theta)
+    is_known = minima.found & ~np.isnan(np.ravel(method.resting_limit))
+    is_clear_ahead = look.is_convex | (stretch.is_descending & _is_funnelled(look, minima) & (not method.is_scale_free))
+    is_closing = np.where(stretch.is_restless, later < 0.9 * earlier, (later <= earlier) & is_clear_ahead)
+    is_bound_there = is_known & (is_closing | (_closes_in(look, minima) & ~stretch.is_restless))
+    if look.is_convex:
+        # It may still be working its way along a valley while it bounces across.
+        is_bound_there |= is_known & (later < 0.98 * earlier)
+    is_smooth = look.is_convex | ~_is_kink(look, minima.goal.theta)
+    steps = np.where(is_smooth, _steps_at_its_pace(look, minima), np.nan)
+    _settles(look, is_bound_there & minima.is_stable & (is_smooth | method.fades | method.chooses_rate), minima, steps)
+    if look.is_decaying:
+        is_round = is_known & (look.is_convex | (later <= 3 * stretch.swings[1])) & ~stretch.widens
+        look.decide(is_round | is_bound_there, "decayed" if look.plan.is_noisy else "damped", minima.goal)
+    elif not (method.theory or method.is_scale_free):
+        look.decide(is_bound_there & minima.is_unstable & ~stretch.is_restless, "restless", minima.goal)
 
 
 INFERENCES = (is_held_back, nears_the_only_minimum, creeps, in_the_end)

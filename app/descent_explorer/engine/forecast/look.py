@@ -48,7 +48,11 @@ class Look:
         self._runs, self._fates = runs, fates
         self.rates = self.plan.rates * self.plan.schedule.shares(np.array(stretch.last))
         self.is_decaying = not self.plan.schedule.is_constant or self.plan.method.fades
-        self.is_convex = bool((envelope := stretch.objective.envelope) and envelope.has_minimum)
+        envelope = stretch.objective.envelope
+        # Convexity promises nothing to a rule that divides by the curvature, where that can vanish.
+        self.is_convex = bool(
+            envelope and envelope.has_minimum and (stretch.objective.quadratic or not self.plan.method.is_scale_free)
+        )
 
     @property
     def open(self) -> Mask:
@@ -68,6 +72,7 @@ class Look:
     def decide(self, holds: Mask, reason: str, goal: Stationary | None = None, **figures: Array | bool) -> None:
         if (holds := holds & self.open).any():
             chosen = {name: np.broadcast_to(values, holds.shape)[holds] for name, values in figures.items()}
+            self._fates.looked[self._runs[holds]] = self.stretch.last
             self._fates.settle(
                 self._runs[holds], reason, goal and Stationary(goal.theta[holds], goal.kind[holds]), **chosen
             )

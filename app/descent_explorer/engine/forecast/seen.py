@@ -59,6 +59,9 @@ def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
     look.decide(is_there & minima.found, "decayed" if plan.is_noisy else "rests_beside", goal, spread=left)
     for kind, reason in ((SADDLE, "saddle"), (MAXIMUM, "maximum"), (FLAT, "plateau")):
         look.decide(is_there & (goal.kind == kind), reason, goal)
+    is_far = length(points - plan.start) > _FAR * np.fmax(look.stretch.scale, length(plan.start - goal.theta))
+    if plan.schedule.dies_out or plan.method.is_scale_free:
+        look.decide(holds & is_far & look.stretch.is_above_start, "climbing" if plan.method.is_scale_free else "thrown")
     if plan.schedule.dies_out:
         look.decide(holds, "frozen", goal.where(minima.found), spread=left)
     objective = look.stretch.objective

@@ -50,6 +50,10 @@ class Stretch:
             np.ptp(self.thetas[self._middle :], axis=0)
         )
 
+    @property
+    def widens(self) -> Mask:
+        return self.swings[1] > 1.5 * self.swings[0]
+
     def farthest(self, point: Array) -> tuple[Array, Array]:
         """The greatest distance from a point in the first half, and in the second."""
         distances = length(self.thetas - point)
