@@ -31,6 +31,7 @@ class Limits:
     points: int = 10_000
     sweep_values: int = 500
     observations: int = 200
+    log_length: int = 3_000_000  # characters
     grid_size: int = 200
     answer_numbers: int = 1_000_000
     work_units: int = 15_000_000  # of one request; a unit is about a microsecond of one core

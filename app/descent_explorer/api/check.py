@@ -1,98 +1,225 @@
-"""Is the θ that a student's own program printed right? If not, which known slip reproduces it?"""
+"""Is a student's own program right? She gives what it printed, and the answer says what it does."""
+
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+from typing_extensions import TypedDict
 
-from descent_explorer.analysis.check.slips import Candidate, Cause, candidates
-from descent_explorer.analysis.planning import plan_for
+from descent_explorer.analysis.check.comparison import CheckedPoint, compared
+from descent_explorer.analysis.check.corrections import Correction, correction
+from descent_explorer.analysis.check.fitting import KNOB
+from descent_explorer.analysis.check.judgement import Judgement, Status, cause_of
+from descent_explorer.analysis.check.judgement import judge as judge_log
+from descent_explorer.analysis.check.log import Column, Log, log_of_history, read_log, with_known_zeros
+from descent_explorer.analysis.check.settings import differences, settings_of, typed_rate
+from descent_explorer.analysis.check.slips import Cause
+from descent_explorer.analysis.check.tokens import Label
+from descent_explorer.analysis.check.wording import (
+    Reading,
+    asks_for_more,
+    conventions_of,
+    figure_names,
+    message_of,
+    reading_of,
+    step_of,
+)
+from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.findings import Finding, findings_of
+from descent_explorer.analysis.trial import Trial
 from descent_explorer.api.allowance import Context
-from descent_explorer.api.schema.answers import Check, CheckedPoint
-from descent_explorer.api.schema.requests import CheckRequest
-from descent_explorer.engine.arrays import Array, Mask
 from descent_explorer.errors import InputError, under
-from descent_explorer.models import merge_patch
-from descent_explorer.text.messages import say
+from descent_explorer.limits import LIMITS
+from descent_explorer.models import Figure, Model, Number, Patch, Step, merge_patch
 from descent_explorer.text.numbers import readings
 
-# What a long loop may lose to rounding, relative to a value: in double, then in single precision.
-_DOUBLE, _SINGLE = 1e-9, 2e-5
+_POINTS_OF_A_LOG = 30
+_TO_PRINT = "print(step, list(theta), cost)"
+_URGENT = ("ill_conditioned", "learning_rate_too_large", "learning_rate_too_small")
+"""The findings that say why a right program diverges or crawls."""
+
+_Printed = Number | Annotated[str, Field(max_length=40)]
+_Kept = Annotated[Number, Field(allow_inf_nan=True)] | None
+
+
+def _as_rows(history: Any) -> Any:
+    """Lets a notebook pass an array, a list of arrays or a flat list of costs."""
+    try:
+        table = np.array(history, dtype=float)
+        return table.reshape(len(table), -1).tolist()
+    except (TypeError, ValueError, OverflowError):
+        return history
+
+
+class Observation(Model):
+    step: Step
+    theta: Annotated[list[_Printed], Field(min_length=1, max_length=LIMITS.parameters)] | None = None
+    """As printed. Text, such as "0,50", keeps its trailing zeros and so its precision."""
+    cost: _Printed | None = None
+
+    @model_validator(mode="after")
+    def _check_not_empty(self) -> Self:
+        if self.theta is None and self.cost is None:
+            raise InputError("request.missing", ("theta",))
+        return self
+
+
+_History = Annotated[
+    list[Annotated[list[_Kept], Field(min_length=1, max_length=LIMITS.parameters + 2, fail_fast=True)]],
+    Field(min_length=1, max_length=LIMITS.loop_steps + 1, fail_fast=True),
+]
+
+
+class CheckRequest(Model):
+    """Give one of `log`, `observed` and `history`."""
+
+    experiment: Experiment
+    """Its data or its formula. Every other setting is only a first guess."""
+    log: Annotated[str, Field(max_length=LIMITS.log_length)] | None = None
+    """The text as the program printed it."""
+    observed: Annotated[list[Observation], Field(min_length=1, max_length=LIMITS.observations)] | None = None
+    history: Annotated[_History | None, BeforeValidator(_as_rows)] = None
+    """A row for each step, with θ or the cost; null where it was not finite."""
+    decimals: Annotated[int, Field(ge=0, le=30)] | None = None
+    """How many decimals `observed` was printed with; by default, as many as each number shows."""
+
+    @model_validator(mode="after")
+    def _check_one_source(self) -> Self:
+        if sum(each is not None for each in (self.log, self.observed, self.history)) != 1:
+            raise InputError("check.one_source", ("log",))
+        if self.history and len(set(map(len, self.history))) > 1:
+            raise InputError("check.ragged", ("history",))
+        return self
+
+
+class Departure(TypedDict):
+    """Where a program with no known slip leaves a sound descent."""
+
+    parameter: str
+    step: int
+    factor: Figure
+    """Her move over the right one."""
+
+
+class Check(TypedDict):
+    status: Status
+    """`right`: a sound descent, even one that diverges. `wrong`: a bug. `unclear`: these numbers cannot tell."""
+    cause: Cause
+    """The bug, or how a right program differs from the request. `unknown` when none fits, and when several do."""
+    causes: list[Cause]
+    """All that fit."""
+    message: str
+    correction: Correction | None
+    departure: Departure | None
+    to_print: str | None
+    """A line of Python whose output would settle an unclear case."""
+    conventions: list[str]
+    """What was inferred, in short phrases."""
+    settings: Patch | None
+    """The same as a merge patch on the experiment. For a program with a bug, it gives the run that was meant."""
+    findings: list[Finding]
+    """About the run that `settings` gives, if the program is sound. Their fixes apply on top of `settings`."""
+    reading: Reading
+    figures: list[str]
+    """What `observed` and `expected` hold."""
+    points: list[CheckedPoint]
 
 
 def check_run(request: CheckRequest, context: Context) -> Check:
-    lang = context.lang
-    steps = np.array([point.step for point in request.observed])
+    lang, experiment = context.lang, request.experiment
     with under("experiment"):
-        problem = request.experiment.build()
-        experiment = merge_patch(request.experiment, {"stop": None, "at": None})
-        given = plan_for(experiment, problem)
-        # A cosine schedule depends on the run's length, so that stays; other runs need only reach the last point.
-        last = given.steps if given.schedule.kind == "cosine" else int(steps.max()) + 1
-        rate = {"learning_rate": float(given.rates[0])}
-        experiment = merge_patch(experiment, {"steps": last, "epochs": None, "optimizer": rate})
-        plan = plan_for(experiment, problem)
-        context.allowance.admit_steps(plan, plan.steps)
-    observed, precision = _read(request, problem.objective.dimension)
-    tried = list(candidates(experiment, problem, plan, steps))
-
-    def agrees(candidate: Candidate, rounding: float) -> Mask:
-        thetas = observed * np.nan if candidate.thetas is None else candidate.thetas
-        slack = precision * (1 + 1e-9) + rounding * (np.abs(thetas) + 1e-3 * np.abs(thetas).max(axis=1, keepdims=True))
-        close: Mask = (np.abs(observed - thetas) <= slack).all(axis=1) & np.isfinite(thetas).all(axis=1)
-        return close
-
-    for rounding in (_DOUBLE, _SINGLE):
-        if fitting := [candidate for candidate in tried if agrees(candidate, rounding).all()]:
-            break
-    causes = list(dict.fromkeys(candidate.cause for candidate in fitting))
-    cause: Cause = "correct" if "correct" in causes else causes[0] if len(causes) == 1 else "unknown"
-    reference = next((candidate for candidate in fitting if candidate.cause == "correct"), tried[0])
-    message = _explain(fitting, cause, any(candidate.thetas is None for candidate in tried), lang)
-    if fitting and rounding == _SINGLE:
-        message += " " + say("check.single_precision", lang)
-    expected = observed * np.nan if reference.thetas is None else reference.thetas
-    # Values that she converted back to the data's units lie on the right path, not where they read.
-    drawn = tried[0].thetas if reference is not tried[0] and tried[0].thetas is not None else observed
-    positions, costs = problem.plane(experiment.plane).position(drawn), problem.objective.cost(drawn)
-    rows = zip(steps.tolist(), observed.tolist(), expected, positions, costs, agrees(reference, rounding), strict=True)
+        problem = experiment.build()
+    log, parameters = _log_in(request, problem.objective.dimension), problem.parameters(lang)
+    with under("experiment"):
+        judgement = judge_log(experiment, problem, log)
+    fit, series = judgement.fit, judgement.series
+    is_known = fit is not None and judgement.reason != "too_few_digits"
+    settings = settings_of(fit) if fit and is_known else None
+    findings = _findings(merge_patch(experiment, settings), context) if fit and is_known and fit.is_sound else []
+    urgent = [finding["message"] for finding in findings if finding["code"] in _URGENT]
+    cause, causes = _causes(judgement)
+    points = compared(judgement, len(request.observed) if request.observed else _POINTS_OF_A_LOG)
+    if request.observed:
+        places = {point.step: place for place, point in enumerate(request.observed)}
+        points.sort(key=lambda point: places[point["step"]])
+    slip = fit.fitter.program.slip if fit else None
     return {
+        "status": judgement.status,
         "cause": cause,
         "causes": causes,
-        "message": message,
-        "points": [
-            CheckedPoint(step=step, observed=hers, expected=right, position=position, cost=cost, agrees=bool(same))
-            for step, hers, right, position, cost, same in rows
-        ],
+        "message": " ".join([*urgent[:1], message_of(judgement, parameters, lang)]),
+        "correction": correction((slip and slip.form) or judgement.reason) if judgement.status == "wrong" else None,
+        "departure": _departure(judgement, parameters, lang),
+        "to_print": _TO_PRINT if asks_for_more(judgement) else None,
+        "conventions": conventions_of(fit, lang) if fit and is_known else [],
+        "settings": settings,
+        "findings": findings,
+        "reading": reading_of(log, judgement, parameters, lang),
+        "figures": figure_names(series, parameters, lang) if series else [],
+        "points": points,
     }
 
 
-def _explain(fitting: list[Candidate], cause: Cause, some_untried: bool, lang: str) -> str:
-    def sentence(candidate: Candidate) -> str:
-        values = {name: say(f"check.{key}", lang) for name, key in candidate.values.items()}
-        return say(f"check.{candidate.message}", lang, **values)
-
-    if not fitting:
-        return say("check.unknown_long" if some_untried else "check.unknown", lang)
-    if cause == "correct":
-        right = sentence(next(candidate for candidate in fitting if candidate.cause == "correct"))
-        alone = all(candidate.cause == "correct" for candidate in fitting)
-        return right if alone else f"{right} {say('check.not_telling', lang)}"
-    sentences = list(dict.fromkeys(map(sentence, fitting)))
-    if len(sentences) == 1:
-        return sentences[0]
-    return say("check.several", lang, causes=" ".join(f"({i + 1}) {text}" for i, text in enumerate(sentences[:5])))
+def _findings(experiment: Experiment, context: Context) -> list[Finding]:
+    try:
+        return findings_of(Trial(experiment, context.allowance.execute), context.lang)
+    except InputError:  # her run is longer than a request may be, or its start overflows; her log is judged anyway
+        return []
 
 
-def _read(request: CheckRequest, dimension: int) -> tuple[Array, Array]:
-    """The observed values, and half a unit of each one's last digit."""
-    values, halves = np.zeros((2, len(request.observed), dimension))
+def _causes(judgement: Judgement) -> tuple[Cause, list[Cause]]:
+    fit, rivals = judgement.fit, [cause_of(rival) for rival in judgement.rivals]
+    own: list[Cause] = []
+    if judgement.reason == "never_updated" or judgement.reason == "integer_truncation":
+        own = [judgement.reason]  # type: ignore[list-item]
+    elif fit and judgement.status == "wrong" and fit.is_sound:
+        own = ["other_scaling"]  # in the result that follows a sound loop
+    elif fit:
+        own = (differences(fit) or ["correct"]) if fit.is_sound else [cause_of(fit)]
+    causes = list(dict.fromkeys(own + rivals))
+    if judgement.status == "unclear":
+        given = fit and fit.fitter.program.ground.experiment.optimizer.learning_rate
+        is_as_requested = fit and own == ["correct"] and typed_rate(fit).rate == given and not fit.guess.free.any()
+        return "correct" if is_as_requested else "unknown", causes
+    return causes[0] if judgement.status == "right" or len(causes) == 1 else "unknown", causes
+
+
+def _departure(judgement: Judgement, parameters: list[str], lang: str) -> Departure | None:
+    series, found, fit = judgement.series, judgement.departure, judgement.fit
+    if series and found:
+        name = figure_names(series, parameters, lang)[found.figure]
+        return {"parameter": name, "step": step_of(series, found.row, found.reference), "factor": found.factor}
+    if series and fit and (slip := fit.fitter.program.slip) and slip.cause == "unknown":
+        step = step_of(series, min(int(fit.guess.lead[0] == 0), len(series.rows) - 1), fit)
+        return {"parameter": parameters[slip.parameters[0]], "step": step, "factor": fit.guess.unknowns[0, KNOB]}
+    return None
+
+
+def _log_in(request: CheckRequest, dimension: int) -> Log:
+    if request.history:
+        return log_of_history(np.array(request.history, dtype=float).tolist(), dimension)
+    if not request.observed:
+        return read_log(request.log or "", dimension)
+    values, precision = np.full((2, len(request.observed), dimension + 1), np.nan)
     for row, point in enumerate(request.observed):
-        loc = ("observed", row, "theta")
-        if len(point.theta) != dimension:
-            raise InputError("request.wrong_length", loc, name="theta", given=len(point.theta), count=dimension)
-        for column, typed in enumerate(point.theta):
-            # JSON cannot tell 524 from 524.0, so a whole number claims no decimals.
-            found = readings(typed if isinstance(typed, str) else repr(typed).removesuffix(".0"))
-            if not found:
-                raise InputError("request.not_a_number", (*loc, column), text=str(typed))
-            values[row, column], last_digit, _ = found[0]
-            halves[row, column] = (last_digit if request.decimals is None else 10.0**-request.decimals) / 2
-    return values, halves
+        loc = ("observed", row)
+        if point.theta and len(point.theta) != dimension:
+            given = len(point.theta)
+            raise InputError("request.wrong_length", (*loc, "theta"), name="theta", given=given, count=dimension)
+        for column, typed in enumerate(point.theta or ()):
+            values[row, column], precision[row, column] = _number(typed, request.decimals, (*loc, "theta", column))
+        if point.cost is not None:
+            values[row, -1], precision[row, -1] = _number(point.cost, request.decimals, (*loc, "cost"))
+    steps = np.array([point.step for point in request.observed])
+    order = np.argsort(steps, kind="stable")
+    labels = [*(Label("theta", "parameter", index) for index in range(dimension)), Label("cost", "cost")]
+    columns = [Column(label, values[order, index], precision[order, index]) for index, label in enumerate(labels)]
+    return Log(with_known_zeros([each for each in columns if not np.isnan(each.values).all()]), steps[order], "step")
+
+
+def _number(typed: float | str, decimals: int | None, loc: tuple[str | int, ...]) -> tuple[float, float]:
+    """Its value, and half a unit of its last digit."""
+    # JSON cannot tell 524 from 524.0, so a whole number claims no decimals.
+    if not (found := readings(typed if isinstance(typed, str) else repr(typed).removesuffix(".0"))):
+        raise InputError("request.not_a_number", loc, text=str(typed))
+    return found[0].value, 0.5 * (found[0].last_digit if decimals is None else 10.0**-decimals)

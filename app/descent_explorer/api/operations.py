@@ -14,7 +14,7 @@ from descent_explorer.analysis.experiment import Experiment, Setting
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api import pictures
 from descent_explorer.api.allowance import Context
-from descent_explorer.api.check import check_run
+from descent_explorer.api.check import CheckRequest, check_run
 from descent_explorer.api.data import data_of
 from descent_explorer.api.descent import descend
 from descent_explorer.api.encoding import plain
@@ -103,7 +103,7 @@ tune = Operation(Experiment, _tune)
 basins = Operation(requests.BasinsRequest, pictures.basins)
 stability = Operation(requests.StabilityRequest, pictures.stability)
 data = Operation(Setting, data_of)
-check = Operation(requests.CheckRequest, check_run)
+check = Operation(CheckRequest, check_run)
 script = Operation(Experiment, _script)
 
 

@@ -72,23 +72,37 @@ declare namespace Api {
     y: number[];
   }
   interface Check {
-    cause: "correct" | "other_loss" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "other_scaling" | "off_by_one" | "swapped_parameters" | "unknown";
-    causes: ("correct" | "other_loss" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "other_scaling" | "off_by_one" | "swapped_parameters" | "unknown")[];
+    status: "right" | "wrong" | "unclear";
+    cause: "correct" | "other_loss" | "other_scaling" | "off_by_one" | "swapped_parameters" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "update_per_row" | "missing_feature" | "raw_feature" | "assignment" | "stale_gradient" | "broadcast" | "rows_skipped" | "last_row_only" | "frozen_parameter" | "integer_truncation" | "never_updated" | "swapped_gradients" | "missing_intercept" | "missing_sigmoid" | "no_bias_correction" | "unknown";
+    causes: ("correct" | "other_loss" | "other_scaling" | "off_by_one" | "swapped_parameters" | "sequential_update" | "flipped_sign" | "accumulator_not_reset" | "update_per_row" | "missing_feature" | "raw_feature" | "assignment" | "stale_gradient" | "broadcast" | "rows_skipped" | "last_row_only" | "frozen_parameter" | "integer_truncation" | "never_updated" | "swapped_gradients" | "missing_intercept" | "missing_sigmoid" | "no_bias_correction" | "unknown")[];
     message: string;
+    correction: Correction | null;
+    departure: Departure | null;
+    to_print: string | null;
+    conventions: string[];
+    settings: Record<string, any> | null;
+    findings: Finding[];
+    reading: Reading;
+    figures: string[];
     points: CheckedPoint[];
   }
   interface CheckRequest {
     experiment: Experiment;
-    observed: Observation[];
+    log?: string | null;
+    observed?: Observation[] | null;
+    history?: ((number | null)[])[] | null;
     decimals?: number | null;
   }
   interface CheckedPoint {
     step: number;
     observed: number[];
+    last_digits: number[];
     expected: (number | null)[];
+    agrees: boolean;
     position: (number | null)[];
     cost: number | null;
-    agrees: boolean;
+    expected_position: (number | null)[];
+    expected_cost: number | null;
   }
   type Code = "ill_conditioned" | "separable" | "over_fitting" | "saddle" | "misleading_curvature" | "learning_rate_too_large" | "lucky_start" | "stalled" | "learning_rate_too_small" | "noise_floor" | "no_rest" | "local_minimum" | "not_reached" | "flat_direction" | "constant_column" | "rows_dropped";
   interface CodeMark {
@@ -110,6 +124,14 @@ declare namespace Api {
     max: number;
     values: (number | null)[];
     categories: string[] | null;
+  }
+  interface ColumnReading {
+    label: string;
+    meaning: string | null;
+  }
+  interface Correction {
+    wrong: string;
+    right: string;
   }
   interface Curve {
     x: number[];
@@ -157,6 +179,11 @@ declare namespace Api {
     rows: number;
     columns: DatasetColumn[];
     suggested: Record<string, any>;
+  }
+  interface Departure {
+    parameter: string;
+    step: number;
+    factor: number | null;
   }
   interface Descent {
     parameters: string[];
@@ -342,6 +369,7 @@ declare namespace Api {
     points?: number;
     sweep_values?: number;
     observations?: number;
+    log_length?: number;
     grid_size?: number;
     answer_numbers?: number;
     work_units?: number;
@@ -373,7 +401,8 @@ declare namespace Api {
   }
   interface Observation {
     step: number;
-    theta: (number | string)[];
+    theta?: (number | string)[] | null;
+    cost?: number | string | null;
   }
   interface Optimizer {
     method?: "gd" | "momentum" | "nesterov" | "adagrad" | "rmsprop" | "adam" | "adamw" | "newton" | "line_search";
@@ -434,6 +463,12 @@ declare namespace Api {
     options: Paragraph[][];
     varies: boolean;
     code: CodeView | null;
+  }
+  interface Reading {
+    rows: number;
+    checked: number;
+    columns: ColumnReading[];
+    skipped_lines: number[];
   }
   interface Refusal {
     detail: Fault[];

@@ -1,152 +1,207 @@
-"""The runs that well-known mistakes in a student's code would give."""
+"""The mistakes that students make in a descent, each as a change to one step of a sound rule."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import product
-from typing import Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 
-from descent_explorer.analysis.effort import SECOND, kept_step_effort
-from descent_explorer.analysis.experiment import Experiment
-from descent_explorer.analysis.planning import execute, plan_for
-from descent_explorer.engine.arrays import Array, Ints
-from descent_explorer.engine.objectives.design import Design
-from descent_explorer.engine.optimizers.base import Hyperparameters, Stateless
-from descent_explorer.engine.optimizers.linear import Momentum
-from descent_explorer.engine.runs import Plan
+from descent_explorer.analysis.check.ground import Ground, Rescaled
+from descent_explorer.analysis.check.variants import Knob
+from descent_explorer.engine.arrays import Array, Mask
+from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.optimizers.base import Method, Rule
 from descent_explorer.engine.theory import Scalars
-from descent_explorer.errors import InputError
-from descent_explorer.models import Patch, merge_patch
-from descent_explorer.problems.base import Problem
-
-_EFFORT_EACH = SECOND / 5
-"""What one slip's run may take; a longer one is left untried."""
 
 Cause = Literal[
     "correct",
     "other_loss",
-    "sequential_update",
-    "flipped_sign",
-    "accumulator_not_reset",
     "other_scaling",
     "off_by_one",
     "swapped_parameters",
+    "sequential_update",
+    "flipped_sign",
+    "accumulator_not_reset",
+    "update_per_row",
+    "missing_feature",
+    "raw_feature",
+    "assignment",
+    "stale_gradient",
+    "broadcast",
+    "rows_skipped",
+    "last_row_only",
+    "frozen_parameter",
+    "integer_truncation",
+    "never_updated",
+    "swapped_gradients",
+    "missing_intercept",
+    "missing_sigmoid",
+    "no_bias_correction",
     "unknown",
 ]
 
 
-@dataclass(frozen=True)
-class Candidate:
-    cause: Cause
-    message: str
-    thetas: Array | None
-    """At the observed steps; None if the run was too long to try."""
-    values: dict[str, str] = field(default_factory=dict)
-    """Catalogue keys that fill the message."""
+class Step(NamedTuple):
+    """What a program has at hand when it is about to update θ."""
 
-
-class Sequential(Stateless):
-    """Each coordinate's gradient is taken after the earlier coordinates have already moved."""
+    cost: Objective
+    theta: Array
+    gradient: Array
+    previous: Array | None
+    """What it took for the gradient one step earlier."""
+    rate: Scalars
+    knob: Array
 
     @property
-    def extra_evaluations(self) -> int:
-        return self.objective.dimension
-
-    def update(self, state: None, theta: Array, gradient: Array, rate: Scalars) -> tuple[None, Array]:
-        theta = theta.copy()
-        for index in range(len(theta)):
-            theta[index] -= rate * (self.objective.gradient(theta) if index else gradient)[index]
-        return state, theta
+    def regression(self) -> Rescaled:
+        return cast(Rescaled, self.cost)
 
 
-def thetas_at(plan: Plan, steps: Ints) -> Array:
-    """NaN for a step that the run does not live to see."""
-    runs = execute(plan)
-    inside = (steps >= 0) & (steps <= runs.ends[0])
-    return np.where(inside[:, None], runs.at(np.where(inside, steps, 0)[:, None]).theta[:, 0], np.nan)
+@dataclass(frozen=True)
+class Slip:
+    cause: Cause
+    gradient: Callable[[Step], Array] = lambda step: step.gradient
+    """What the program takes for the gradient."""
+    landing: Callable[[Array, Array], Array] = lambda theta, moved: moved
+    """Where θ goes, given where the rule would move it."""
+    bits: float = 3
+    """How unexpected it is."""
+    is_subtle: bool = False
+    """A right program's numbers can look like its own, most often because it ends at or near the minimum too."""
+    has_memory: bool = False
+    is_linear: bool = True
+    needs_all_rows: bool = False
+    rate_units: tuple[float, ...] = (1,)
+    """The η that she typed may be the run's times one of these, as when a sum of fewer rows is divided by n."""
+    knob: Knob | None = None
+    parameters: tuple[int, ...] = ()
+    """Those that it strikes, if it spares the others."""
+    form: str = ""
+    """Which of its cause's corrections applies, if not the usual one."""
 
 
-def _tried(plan: Plan, steps: Ints) -> Array | None:
-    return (
-        thetas_at(plan, steps) if plan.has_closed_form or plan.steps * kept_step_effort(plan) <= _EFFORT_EACH else None
+class Memory(NamedTuple):
+    inner: Any
+    previous: Array | None = None
+
+
+@dataclass
+class Slipping(Rule[Memory]):
+    objective: Objective
+    sound: Method
+    slip: Slip
+    knob: Array
+
+    def init(self) -> Memory:
+        return Memory(self.sound.init())
+
+    def update(self, state: Memory, theta: Array, gradient: Array, rate: Scalars) -> tuple[Memory, Array]:
+        used = self.slip.gradient(Step(self.objective, theta, gradient, state.previous, rate, self.knob))
+        inner, moved = self.sound.update(state.inner, theta, used, rate)
+        return Memory(inner, used if self.slip.has_memory else None), self.slip.landing(theta, moved)
+
+
+def _one_after_another(groups: list[Mask], step: Step) -> Array:
+    """Each group's gradient is taken after the earlier groups have moved."""
+    used = step.gradient * groups[0]
+    for group in groups[1:]:
+        used = used + step.cost.gradient(step.theta - step.rate * used) * group
+    return used
+
+
+def _carried_over(share: float, step: Step) -> Array:
+    return step.gradient if step.previous is None else step.gradient + share * step.previous
+
+
+def _of_row(row: int, step: Step) -> Array:
+    return step.regression.batch_gradient(step.theta, np.array([row]))
+
+
+def _without_row(row: int, step: Step) -> Array:
+    rows = step.regression.row_count
+    return (rows * step.gradient - _of_row(row, step)) / (rows - 1)
+
+
+def _with_raw_feature(step: Step) -> Array:
+    units = step.regression.units
+    return step.gradient * units.scale + step.gradient[..., :1] * units.shift
+
+
+def _broadcast(pairs_with_prediction: bool, step: Step) -> Array:
+    """Every prediction meets every target, so whichever of the two x is not paired with counts only by its mean."""
+    means, at_zero = step.regression.column_means, step.cost.gradient(np.zeros_like(step.theta))
+    from_targets = at_zero - at_zero[..., :1] * means
+    return step.gradient - from_targets if pairs_with_prediction else step.gradient[..., :1] * means + from_targets
+
+
+def _without_sigmoid(step: Step) -> Array:
+    """The envelope of a log-loss is an eighth of the mean squared error."""
+    cost = step.regression
+    return 4 * cost.with_cost(cost.standard.envelope or cost.standard).gradient(step.theta)
+
+
+def _times(factor: float | None, struck: Mask, step: Step) -> Array:
+    return step.gradient * np.where(struck, step.knob if factor is None else factor, 1)
+
+
+def without_intercept(ground: Ground) -> Slip:
+    """No slip, in a program that has no intercept and prints none."""
+    return Slip("correct", partial(_times, 0, np.arange(ground.dimension) == 0), bits=1, parameters=(0,))
+
+
+def slips_on(ground: Ground) -> Iterator[Slip]:
+    """The commonest first. `update_per_row` is not among them: its steps are those of batches of one row."""
+    size, rows = ground.dimension, ground.rows
+    first, each = np.arange(size) == 0, list(np.eye(size, dtype=bool))
+    parts = [] if size == 1 else [first, ~first] + (each[1:] if 2 < size <= 6 else [])
+    if size > 1:
+        for groups in ([first, ~first], [~first, first], *([each] if 2 < size <= 12 else [])):
+            yield Slip("sequential_update", partial(_one_after_another, groups), is_subtle=True, needs_all_rows=True)
+    # Every second step, a run that climbs is where one that overshoots would be.
+    yield Slip("flipped_sign", lambda step: -step.gradient, is_subtle=True)
+    # The old sum is kept whole, or is divided by n again along with the new terms.
+    for share in (1, 1 / rows) if rows > 1 else (1,):
+        yield Slip("accumulator_not_reset", partial(_carried_over, share), is_subtle=True, has_memory=True)
+    if ground.units:
+        yield from _slips_with_rows(ground)
+    yield Slip("assignment", landing=lambda theta, moved: moved - theta)
+    yield Slip("assignment", landing=lambda theta, moved: theta - moved)
+    yield Slip(
+        "stale_gradient",
+        lambda step: step.gradient if step.previous is None else step.previous,
+        is_subtle=True,
+        has_memory=True,
     )
+    for struck in parts:
+        parameters, form = tuple(np.flatnonzero(struck).tolist()), "" if struck[0] else "frozen_slope"
+        yield Slip("frozen_parameter", partial(_times, 0, struck), parameters=parameters, form=form)
+    yield Slip("integer_truncation", landing=lambda theta, moved: np.trunc(moved), is_linear=False)
+    if size == 2:
+        yield Slip("swapped_gradients", lambda step: step.gradient[..., ::-1], bits=5)
+    factor = Knob("factor", (2, 0.5, *((rows, 1 / rows) if rows > 2 else ())), 1e-9, 1e9)
+    for index, struck in enumerate(parts):
+        parameters = tuple(np.flatnonzero(struck).tolist())
+        yield Slip("flipped_sign", partial(_times, -1, struck), bits=5, parameters=parameters)
+        # A factor on the first parameter is another factor on the others.
+        if index:
+            yield Slip("unknown", partial(_times, None, struck), bits=5, knob=factor, parameters=parameters)
 
 
-def candidates(experiment: Experiment, problem: Problem, plan: Plan, steps: Ints) -> Iterator[Candidate]:
-    """The right run first."""
-    early, right, late = np.split(thetas_at(plan, np.concatenate([steps - 1, steps, steps + 1])), 3)
-    yield Candidate("correct", "correct", right)
-    yield Candidate("off_by_one", "one_step_short", early)
-    yield Candidate("off_by_one", "one_step_over", late)
-    if right.shape[1] > 1:
-        yield Candidate("swapped_parameters", "swapped", right[:, ::-1])
-        yield Candidate("swapped_parameters", "swapped", np.roll(right, -1, axis=1))
-    yield Candidate("flipped_sign", "flipped_sign", _tried(replace(plan, rates=-plan.rates), steps))
-    objective, data = problem.objective, problem.data
-    if plan.method.is_plain:
-        if right.shape[1] > 1 and plan.batches is None:
-            sequential = replace(plan, method=Sequential(objective, Hyperparameters()))
-            yield Candidate("sequential_update", "sequential_update", _tried(sequential, steps))
-        # The old sum is kept whole, or is divided by n again along with the new terms.
-        for kept in (1.0, 1 / data.design.rows) if data else (1.0,):
-            summing = replace(plan, method=Momentum(objective, Hyperparameters(kept)))
-            yield Candidate("accumulator_not_reset", "accumulator_not_reset", _tried(summing, steps))
-    if data:
-        yield from _conversions(data.design, right)
-        yield from _other_conventions(experiment, problem, plan, steps)
-
-
-def _conversions(design: Design, right: Array) -> Iterator[Candidate]:
-    first = int(design.intercept)
-    converted = design.in_data_units(right)[:, 1 - first :]
-    yield Candidate("correct", "correct_converted", converted)
-    offset, weights = right[:, :first], right[:, first:]
-    shift, scale = design.scaling.shift, design.scaling.scale
-    moved = (weights / scale @ shift)[:, None]
-    wrong = {
-        "intercept_not_converted": [offset, converted[:, first:]],
-        "slope_not_converted": [converted[:, :first], weights],
-        "multiplied_by_scale": [offset, weights * scale],
-        "shift_added": [offset + moved, weights / scale],
-        "shift_not_scaled": [offset - (weights @ shift)[:, None], weights / scale],
-        "target_not_converted": [offset - moved, weights / scale],
-    }
-    for message, parts in wrong.items():
-        thetas = np.hstack(parts)
-        if not any(np.allclose(thetas, good, rtol=1e-12, atol=0, equal_nan=True) for good in (right, converted)):
-            yield Candidate("other_scaling", message, thetas)
-
-
-def _other_conventions(experiment: Experiment, problem: Problem, plan: Plan, steps: Ints) -> Iterator[Candidate]:
-    data = problem.data
-    if data is None:
-        return
-    given, linear = data.spec, not data.has_classes
-    changes: list[tuple[Cause, str, Patch, dict[str, str]]] = []
-    if linear:
-        losses = [loss for loss in ("mse", "half_mse", "sse", "half_sse") if loss != getattr(given, "loss", None)]
-        changes += [("other_loss", "other_loss", {"loss": loss}, {"loss": f"loss.{loss}"}) for loss in losses]
-    elif plan.method.theory:
-        summed = replace(plan, rates=plan.rates * data.design.rows)
-        yield Candidate("other_loss", "other_loss", _tried(summed, steps), {"loss": "loss.summed"})
-    scalings: dict[str, Patch] = {name: {} for name in ("none", "center", "standard", "standard_sample", "minmax")}
-    if len(data.terms) == 1 and (highest := float(data.design.table.columns.high[0])) > 0:
-        scalings["divide"] = {"divisor": highest}
-    for (scaling, extra), both in product(scalings.items(), (False, True) if linear else (False,)):
-        target = scaling if both else "none"
-        if (scaling, target) != (given.scaling, given.target_scaling) and not (both and scaling in ("none", "divide")):
-            patch = {"scaling": scaling, "target_scaling": target} | extra
-            message = "other_scaling_of_both" if both else "other_scaling"
-            changes.append(("other_scaling", message, patch, {"scaling": f"scaling.{scaling}"}))
-    for cause, message, patch, values in changes:
-        # Under another scaling the numbers may overflow: then it is not what she ran.
-        with suppress(InputError):
-            changed = merge_patch(experiment, {"problem": patch})
-            other = changed.build()
-            thetas = _tried(plan_for(changed, other), steps)
-            yield Candidate(cause, message, thetas, values)
-            if thetas is not None and other.data:
-                converted = other.data.design.in_data_units(thetas)[:, 1 - data.intercept :]
-                yield Candidate(cause, message, converted, values)
+def _slips_with_rows(ground: Ground) -> Iterator[Slip]:
+    rows, others = ground.rows, np.arange(ground.dimension) > 0
+    if rows > 2:
+        skipping = Slip("rows_skipped", is_subtle=True, needs_all_rows=True, rate_units=(rows / (rows - 1), 1))
+        yield replace(skipping, gradient=partial(_without_row, rows - 1))
+        yield replace(skipping, gradient=partial(_without_row, 0), form="first_row_skipped")
+        yield Slip("last_row_only", partial(_of_row, rows - 1), needs_all_rows=True, rate_units=(rows, 1))
+    if ground.has_intercept:
+        yield Slip("missing_feature", lambda step: step.gradient[..., :1] + np.zeros_like(step.gradient))
+        yield Slip("raw_feature", _with_raw_feature, is_subtle=True)
+        yield Slip("broadcast", partial(_broadcast, True), needs_all_rows=True)
+        yield Slip("broadcast", partial(_broadcast, False), bits=5, needs_all_rows=True)
+        yield Slip(
+            "missing_intercept", lambda step: step.cost.gradient(step.theta * others), bits=5, needs_all_rows=True
+        )
+    if ground.lacks_sigmoid_if_linear:
+        yield Slip("missing_sigmoid", _without_sigmoid, needs_all_rows=True)

@@ -4,7 +4,6 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.check.slips import Cause
 from descent_explorer.analysis.theory import RhoCurve
 from descent_explorer.api.schema.descent import Run
 from descent_explorer.engine.forecast.fates import Basis, Outcome, Pattern
@@ -119,23 +118,3 @@ class OptimizerSummary(TypedDict):
     takes_batches: bool
     latex: list[str]
     """Its update rule."""
-
-
-class CheckedPoint(TypedDict):
-    step: int
-    observed: list[float]
-    expected: Figures
-    position: Figures
-    """The observed point in the drawing plane."""
-    cost: Figure
-    """At that point."""
-    agrees: bool
-
-
-class Check(TypedDict):
-    cause: Cause
-    """`unknown` when no slip fits, and when several do."""
-    causes: list[Cause]
-    """All that fit."""
-    message: str
-    points: list[CheckedPoint]

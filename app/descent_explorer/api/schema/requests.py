@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError, model_validator
 from descent_explorer.analysis.experiment import Experiment, Setting
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
-from descent_explorer.models import Model, Number, Step, Vector, merge_patch
+from descent_explorer.models import Model, Number, Vector, merge_patch
 from descent_explorer.problems.plane import Box
 
 GridSize = Annotated[int, Field(ge=8, le=LIMITS.grid_size)]
@@ -85,18 +85,3 @@ class BasinsRequest(Model):
 class StabilityRequest(Model):
     experiment: Experiment
     size: GridSize = 60
-
-
-class Observation(Model):
-    step: Step
-    theta: Annotated[
-        list[Number | Annotated[str, Field(max_length=40)]], Field(min_length=1, max_length=LIMITS.parameters)
-    ]
-    """As printed. Text, such as "0,50", keeps its trailing zeros and so its precision."""
-
-
-class CheckRequest(Model):
-    experiment: Experiment
-    observed: Annotated[list[Observation], Field(min_length=1, max_length=LIMITS.observations)]
-    decimals: Annotated[int, Field(ge=0, le=30)] | None = None
-    """How many decimals were printed; by default, as many as each number shows."""

@@ -1,0 +1,209 @@
+"""The rate, the knob and the start with which a program prints what she printed, for many guesses at once."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from descent_explorer.analysis.check.program import Program
+from descent_explorer.analysis.check.series import Series
+from descent_explorer.engine.arrays import Array, Ints, Mask
+
+LOG_RATE, KNOB, START = 0, 1, slice(2, None)
+"""The places of the unknowns."""
+
+_FEW = 100
+_ODD = 0x2545F4914F6CDD1D
+"""Its powers mix a row of 64-bit patterns into one."""
+_NUDGE = 1e-6
+_WORST = 1e3
+"""What an overflow counts for, on the scale of a logarithm."""
+_FARTHEST = 1e100
+"""In tolerances. Its square is still a float."""
+_RATE_RANGE = 10.0
+"""The rates that people use span about e¹⁰."""
+_HOPELESS, _STALLED = 0.6, 0.9
+"""A fit is left as it is when a round promises to keep more than this share of its misfit: far out, then close in."""
+_CHAOS_MARGIN = 20
+"""Two runs that differ by a rounding give only the order of magnitude by which a third may differ."""
+
+
+@dataclass(frozen=True)
+class Guesses:
+    frame: Ints
+    view: Ints
+    lead: Ints
+    """The ticks that have passed at the first row."""
+    unknowns: Array
+    free: Mask
+    """Which unknowns are fitted. The others have a value that a person would choose."""
+    bits: Array
+    """How unexpected all that is not fitted is."""
+    is_single: Mask
+    """Whether it may have been computed with 32-bit floats."""
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, chosen: Ints | Mask) -> "Guesses":
+        return Guesses(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def __add__(self, other: "Guesses") -> "Guesses":
+        return Guesses(*(np.concatenate([getattr(each, f.name) for each in (self, other)]) for f in fields(self)))
+
+    @property
+    def rates(self) -> Array:
+        return np.exp(self.unknowns[:, LOG_RATE])
+
+    def is_start_unseen(self, series: Series) -> Mask:
+        return np.asarray(self.free[:, START].any(axis=1) & ((self.lead > 0) | (series.kind != "theta")))
+
+    def runs(self) -> tuple["Guesses", Ints]:
+        """Guesses that differ only in how they read the log share a run. Gives those runs, and each guess's."""
+        if len(self) < _FEW:
+            return self, np.arange(len(self))
+        patterns = self.unknowns.view(np.int64)
+        fingerprints = (patterns ^ patterns >> 32) @ _ODD ** np.arange(1, self.unknowns.shape[1] + 1) + self.frame
+        _, firsts, places = np.unique(fingerprints, return_index=True, return_inverse=True)
+        return self[firsts], places
+
+    def fixing(self, place: int | slice, values: Array, bits: Array | float) -> "Guesses":
+        unknowns, free = self.unknowns.copy(), self.free.copy()
+        unknowns[:, place], free[:, place] = values, False
+        return replace(self, unknowns=unknowns, free=free, bits=self.bits + bits)
+
+
+class Effort:
+    """What a check may still spend, in estimated microseconds. No clock counts, so one request has one answer."""
+
+    def __init__(self, left: float) -> None:
+        self.left = left
+
+
+@dataclass(frozen=True)
+class Fitter:
+    program: Program
+    series: Series
+    effort: Effort
+
+    def ticks(self, guesses: Guesses, rows: Ints) -> Ints:
+        return self.series.offsets[rows, None] + guesses.lead
+
+    def thetas(self, guesses: Guesses, ticks: Ints) -> Array:
+        distinct, runs = guesses.runs()
+        self.effort.left -= self.program.effort(len(distinct), int(ticks.max()), ticks.size / len(distinct))
+        knobs, starts = distinct.unknowns[:, KNOB], distinct.unknowns[:, START]
+        return self.program.thetas(distinct.frame, distinct.rates, knobs, starts, ticks, runs)
+
+    def shown(self, guesses: Guesses, rows: Ints) -> Array:
+        return self.series.shown(self.thetas(guesses, self.ticks(guesses, rows)), guesses.frame, guesses.view)
+
+    def tolerance(self, guesses: Guesses, rows: Ints) -> Array:
+        """How far a printed figure may be from ours: by its last digit, and by the rounding of a long loop."""
+        values, precision = self.series.printed(rows, guesses.view)
+        steps = self.ticks(guesses, rows) * float(self.program.steps_per_tick)
+        rounding = np.where(guesses.is_single, 2e-6 + 3e-8 * np.minimum(steps, 3000), 1e-9 + 1e-15 * steps)
+        return precision * (1 + 1e-9) + rounding[..., None] * _sizes(values) + self.wandering(guesses) + 1e-300
+
+    def wandering(self, guesses: Guesses) -> Array:
+        """Adam and its kin magnify the rounding of a gradient that should be zero into steps of several η."""
+        if not self.program.variant.is_adaptive or self.series.kind != "theta":
+            return np.zeros(1)
+        cost, start = self.series.ground.under(guesses.frame), guesses.unknowns[:, START]
+        slopes = np.abs(cost.gradient(start))
+        is_flat = slopes <= 1e-12 * slopes.max(axis=-1, keepdims=True)
+        return np.where(is_flat, 10 * guesses.rates[:, None], 0)
+
+    def shown_with_noise(self, guesses: Guesses, rows: Ints) -> tuple[Array, Array]:
+        """Also how far rounding can move each figure, which in a run that bounces may be far."""
+        if self.program.is_affine:
+            return (shown := self.shown(guesses, rows)), np.zeros_like(shown)
+        nudges = np.array([0, 1, -1])[:, None] * np.where(guesses.is_single, 2e-7, 1e-14)
+        twins = guesses[np.tile(np.arange(len(guesses)), 3)]
+        twins.unknowns[:, LOG_RATE] += nudges.ravel()
+        shown, *others = np.split(self.shown(twins, rows), 3, axis=1)
+        spread = np.nan_to_num(np.abs(np.array(others) - shown).max(axis=0), posinf=0)
+        # A spread that is small beside θ is forgotten as the run converges; one that has grown is not.
+        lasting = np.maximum.accumulate(np.where(spread > 1e3 * np.abs(nudges[1, :, None] * shown), spread, 0))
+        return shown, _CHAOS_MARGIN * np.maximum(spread, lasting)
+
+    def misses(self, guesses: Guesses, rows: Ints, shown: Array, tolerance: Array) -> Array:
+        """In tolerances, of shape (guesses, figures). Far misses count as logarithms, so that overflow is no cliff."""
+        values = self.series.printed(rows, guesses.view)[0]
+        size = _sizes(values) + tolerance
+        apart = np.arcsinh(shown / size) - np.arcsinh(values / size)
+        scaled = np.where(np.isfinite(apart), apart, _WORST) * np.hypot(size, values) / tolerance
+        scaled = np.clip(np.nan_to_num(scaled, nan=_FARTHEST), -_FARTHEST, _FARTHEST)
+        return np.asarray(scaled.swapaxes(0, 1).reshape(len(guesses), -1))
+
+    def ranges(self, guesses: Guesses) -> Array:
+        """How widely each unknown could have differed."""
+        ranges = np.abs(guesses.unknowns)
+        ranges[:, LOG_RATE], ranges[:, KNOB] = _RATE_RANGE, np.maximum(ranges[:, KNOB], 1e-9)
+        ranges[:, START] += 0.1 * np.maximum(ranges[:, START].max(axis=1, keepdims=True), 1)
+        return ranges
+
+    def linearised(self, guesses: Guesses, rows: Ints, tolerance: Array) -> tuple[Array, Array]:
+        """The misses, and how they change as each free unknown crosses its range."""
+        owners, places = np.nonzero(guesses.free)
+        count, each = len(guesses), np.concatenate([np.arange(len(guesses)), owners])
+        nudged = guesses[each]
+        nudged.unknowns[count + np.arange(len(owners)), places] += _NUDGE * self.ranges(guesses)[owners, places]
+        misses = self.misses(nudged, rows, self.shown(nudged, rows), tolerance[:, each])
+        slopes = np.zeros((count, guesses.free.shape[1], misses.shape[1]))
+        slopes[owners, places] = (misses[count:] - misses[owners]) / _NUDGE
+        return misses[:count], slopes
+
+    def improved(
+        self, guesses: Guesses, rows: Ints, tolerance: Array, widths: list[int]
+    ) -> tuple[Guesses, Array, Array]:
+        """Rounds of Gauss and Newton's method, each on the best `width` guesses. Also gives `linearised`."""
+        misses, slopes = self.linearised(guesses, rows, tolerance)
+        unknowns, misfit = guesses.unknowns.copy(), _misfit(misses)
+        reach, is_moving = np.ones(len(guesses)), guesses.free.any(axis=1)
+        for width in widths:
+            move, hope = _best_move(misses, slopes, 1e-7 * (1 / reach**2 - 1))
+            is_moving &= (hope < np.where(misfit > 100, _HOPELESS, _STALLED) * misfit - 0.01) & (reach > 1e-2)
+            active = np.flatnonzero(is_moving)
+            if not len(active := active[np.argsort(misfit[active])[:width]]):
+                break
+            trial = self._moved(replace(guesses, unknowns=unknowns)[active], move[active], reach[active])
+            new_misses, new_slopes = self.linearised(trial, rows, tolerance[:, active])
+            is_better = _misfit(new_misses) < misfit[active]
+            kept = active[is_better]
+            unknowns[kept], misses[kept], slopes[kept] = (
+                each[is_better] for each in (trial.unknowns, new_misses, new_slopes)
+            )
+            reach[active] = np.minimum(reach[active] * np.where(is_better, 3, 0.25), 1)
+            misfit = _misfit(misses)
+        return replace(guesses, unknowns=unknowns), misses, slopes
+
+    def _moved(self, guesses: Guesses, move: Array, reach: Array) -> Guesses:
+        move = move * self.ranges(guesses)
+        # No round changes the rate by more than a factor of e.
+        unknowns = guesses.unknowns + reach[:, None] * move / np.maximum(np.abs(move[:, :1]), 1)
+        if knob := self.program.knob:
+            unknowns[:, KNOB] = np.clip(unknowns[:, KNOB], knob.low, knob.high)
+        return replace(guesses, unknowns=unknowns)
+
+
+def _sizes(values: Array) -> Array:
+    """A figure near zero inherits the rounding of its larger neighbours."""
+    return np.asarray(np.abs(values) + 0.1 * np.abs(values).max(axis=-1, keepdims=True))
+
+
+def _misfit(misses: Array) -> Array:
+    return np.asarray(np.sqrt(np.mean(misses**2, axis=-1)))
+
+
+def _best_move(misses: Array, slopes: Array, damping: Array) -> tuple[Array, Array]:
+    """The damped least-squares move, and the misfit that it promises."""
+    norms = np.sqrt((slopes**2).sum(axis=-1, keepdims=True) + 1)
+    unit = slopes / norms
+    normal = unit @ unit.swapaxes(1, 2) + (damping[:, None, None] + 1e-14 + 0.01 / norms**2) * np.eye(slopes.shape[1])
+    move = -np.linalg.solve(normal, unit @ misses[..., None])
+    return (move / norms)[..., 0], _misfit(misses + (move * unit).sum(axis=1))
+
+
+def fitted_bits(slopes: Array) -> Array:
+    """How many bits it takes to state the free unknowns as closely as the log fixes them."""
+    return np.asarray(0.5 * np.log2(1 + np.linalg.svdvals(slopes) ** 2).sum(axis=-1))

@@ -1,0 +1,147 @@
+"""Where the search for a program's numbers begins, and the round values in which it ends."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitter, Guesses
+from descent_explorer.analysis.check.program import Program
+from descent_explorer.engine.arrays import Array, Ints
+
+# Where a run swings, the misfit has many valleys, and the best hope is the very rate that she typed, or its half.
+_ROUND = np.array([1, 1.25, 1.5, 2, 2.5, 3, 5, 7.5])
+_EXTREMES = np.array([1e-7, 1e-5, 1e-4, 1e-3, 300, 1e4, 1e6, 1e9])
+"""Beyond the round rates, in units of 1/curvature."""
+_FREE_START_BITS = 2
+FREE_BITS = 7
+"""Few people type a number that is not round."""
+
+
+class TypedRate(NamedTuple):
+    """η as she would have typed it."""
+
+    rate: float
+    loss: str
+    bits: float
+    factor: float
+    """It is the run's rate times this."""
+
+
+def first_guesses(fitter: Fitter, frames: Ints, views: Ints, is_start_free: bool) -> Guesses:
+    """Every frame, view, lead and start, with no rate yet. A start is one that people choose, or else is fitted."""
+    series, ground = fitter.series, fitter.series.ground
+    leads, starts = list(series.leads), [(ground.problem.start, 0)]
+    if is_start_free and series.kind == "theta":
+        # A program with no memory goes on from the first row as it would from any start.
+        leads = leads[:2] if fitter.program.has_memory else [(0, 1)]
+    elif ground.units:
+        starts += [(np.zeros(ground.dimension), 1)] if ground.problem.start.any() else []
+        starts += [(np.ones(ground.dimension), 3)] if series.kind == "cost" and not is_start_free else []
+    frame, view, lead, start = np.array(list(product(frames, views, range(len(leads)), range(len(starts))))).T
+    unknowns = np.zeros((len(frame), 2 + ground.dimension))
+    unknowns[:, START] = np.array([each for each, _ in starts])[start]
+    free = np.zeros_like(unknowns, dtype=bool)
+    free[:, LOG_RATE], free[:, KNOB], free[:, START] = True, fitter.program.knob is not None, is_start_free
+    bits = (
+        np.array([each.bits for each in ground.frames], dtype=float)[frame]
+        + np.array([each.bits for each in series.views])[view]
+        + np.array([each for _, each in leads])[lead]
+        + np.array([each for _, each in starts])[start]
+        + _FREE_START_BITS * is_start_free
+    )
+    ticks = np.array([each for each, _ in leads])[lead]
+    guesses = Guesses(frame, view, ticks, unknowns, free, bits, np.ones(len(frame), dtype=bool))
+    if is_start_free and series.kind == "theta":
+        unknowns[:, START] = printed_thetas(fitter, guesses, np.array([0]))[0]
+    return guesses
+
+
+def printed_thetas(fitter: Fitter, guesses: Guesses, rows: Ints) -> Array:
+    """Her θ as the run holds it, even if she printed it in the data's units."""
+    series = fitter.series
+    values = series.printed(rows, guesses.view)[0]
+    if series.ground.units is None:
+        return values
+    is_converted = np.array([view.conversion == "converted" for view in series.views])[guesses.view, None]
+    return np.where(is_converted, series.ground.units.take(guesses.frame).from_data(values), values)
+
+
+def with_rates(fitter: Fitter, guesses: Guesses) -> tuple[Guesses, int]:
+    """Each guess at the commonest values of the knob, and each of those at a rising row of so many rates."""
+    program, ground = fitter.program, fitter.program.ground
+    knobs = knob.usual[:3] if (knob := program.knob) else (0,)
+    guesses = guesses[np.repeat(np.arange(len(guesses)), len(knobs))]
+    guesses.unknowns[:, KNOB] = np.resize(knobs, len(guesses))
+    curvatures, factors = ground.curvatures[guesses.frame, None], [factor for _, factor, _ in _factors(program)]
+    if program.variant.is_adaptive:
+        rates = np.outer(10.0 ** np.arange(-3, 1), _ROUND).ravel() + 0 * curvatures
+        rates = np.hstack([rates, np.array([1e-5, 1e-4, 10, 100]) + 0 * curvatures])
+    else:
+        decades = 10 ** (np.floor(np.log10(factors[0] / curvatures)) + np.arange(-2, 2)) / factors[0]
+        rates = np.hstack([(decades[..., None] * _ROUND).reshape(len(guesses), -1), _EXTREMES / curvatures])
+    if given := ground.experiment.optimizer.learning_rate:
+        rates = np.hstack([rates, given / np.array(factors[:2]) + 0 * curvatures])
+    grid = guesses[np.repeat(np.arange(len(guesses)), rates.shape[1])]
+    grid.unknowns[:, LOG_RATE] = np.log(np.sort(rates)).ravel()
+    return grid, rates.shape[1]
+
+
+def _factors(program: Program) -> list[tuple[str, float, float]]:
+    """The same run has another η under each convention for the cost. Gives (loss, factor on η, bits)."""
+    losses = list(program.ground.losses.items())
+    if program.variant.is_adaptive:
+        losses = losses[:1]
+    elif program.batches:  # a sum over a batch is no sum over the table
+        losses = [(loss, weight) for loss, weight in losses if 0.5 <= weight <= 2]
+    units = program.slip.rate_units if program.slip else (1,)
+    return [
+        (loss, unit / weight, (weight != 1) + 2 * (not 0.5 <= weight <= 2) + (unit != units[0]))
+        for unit in units
+        for loss, weight in losses
+    ]
+
+
+def _roundness(value: float) -> tuple[tuple[float, float], ...]:
+    """The nearest numbers of one, two and three digits, each with the bits that it takes to name it."""
+    one, two, three = (f"{value:.{digits}e}" for digits in range(3))
+    return (float(one), 5 if one[0] in "15" else 6), (float(two), 8 if two[2] == "5" else 13), (float(three), 16)
+
+
+def typed_rates(program: Program, rate: float) -> list[TypedRate]:
+    """What she may have typed to get about this rate, the likeliest first."""
+    given, found = program.ground.experiment.optimizer.learning_rate, []
+    for loss, factor, bits in _factors(program):
+        near = [*([(given, 0.0)] if given else []), *_roundness(rate * factor)]
+        found += [TypedRate(typed, loss, bits + more, factor) for typed, more in near if 0 < typed < np.inf]
+    return sorted(found, key=lambda typed: typed.bits)
+
+
+def roundings(program: Program, guesses: Guesses, place: int | slice, doubts: Array) -> Iterator[Guesses]:
+    """The guesses with one unknown set to each round value that lies within its doubt."""
+    for index in np.flatnonzero(guesses.free[:, place].reshape(len(guesses), -1).any(axis=1)):
+        value, seen = guesses.unknowns[index, place], list[Array]()
+        for rounded, bits in _round_values(program, place, value):
+            is_new = not any(np.allclose(rounded, other, rtol=1e-12, atol=0) for other in seen)
+            if len(seen) < 2 and (np.abs(rounded - value) <= doubts[index, place]).all() and is_new:
+                seen.append(rounded)
+                yield guesses[np.array([index])].fixing(place, rounded, bits)
+
+
+def _round_values(program: Program, place: int | slice, value: Array) -> list[tuple[Array, float]]:
+    if place == LOG_RATE:
+        return [(np.log(typed.rate / typed.factor), typed.bits) for typed in typed_rates(program, float(np.exp(value)))]
+    if place == KNOB and (knob := program.knob):
+        usual = [(each, 1 + min(rank, 2)) for rank, each in enumerate(knob.usual)]
+        rounded = [(each, bits + 3) for each, bits in _roundness(float(value)) if knob.low <= each <= knob.high]
+        return [(np.array(each), bits) for each, bits in usual + rounded]
+    return [(np.round(value, decimals) + 0.0, value.size * (2 + 3.3 * decimals)) for decimals in range(3)]
+
+
+def rewound(fitter: Fitter, guesses: Guesses) -> Guesses:
+    """Those that began at the first row, begun instead where the log's numbering says."""
+    anchored = guesses[guesses.free[:, START].any(axis=1) & (guesses.lead == 0)]
+    lead = fitter.series.leads[0][0]
+    return replace(anchored, lead=anchored.lead + lead, bits=anchored.bits - 1)

@@ -1,0 +1,157 @@
+"""Right, wrong or unclear. A program is neither passed nor accused while a program of the other kind fits as well."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from descent_explorer.analysis.check.departure import GROSS, Departure, departure_of
+from descent_explorer.analysis.check.ending import Result, result_of, unexplained_nan
+from descent_explorer.analysis.check.explaining import Fit
+from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE
+from descent_explorer.analysis.check.log import Log
+from descent_explorer.analysis.check.search import CONVINCING, Search
+from descent_explorer.analysis.check.series import SOUND_CONVERSIONS, Series
+from descent_explorer.analysis.check.slips import Cause
+from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.problems.base import Problem
+
+Status = Literal["right", "wrong", "unclear"]
+
+_MARGIN = 5.0
+"""Bits by which a fit must beat one of the other kind. A slip takes 3, so one with the same digits is a rival."""
+_TIE = 1.5
+"""Bits within which two slips are both named."""
+_STILL = 1e-3
+"""A figure must be printed this finely, beside its size, before it can be said not to move."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    status: Status
+    reason: str
+    """What there is to tell her: a cause, a conversion, or why the numbers cannot tell."""
+    series: Series | None = None
+    fit: Fit | None = None
+    rivals: list[Fit] = field(default_factory=list)
+    """The best fit of each other cause that does about as well."""
+    departure: Departure | None = None
+    result: Result | None = None
+    broken_row: int | None = None
+
+    @property
+    def reference(self) -> Fit | None:
+        """What her numbers are compared with."""
+        return self.fit or (self.departure.reference if self.departure else None)
+
+
+def cause_of(fit: Fit) -> Cause:
+    return fit.fitter.program.cause if fit.view.is_sound else "other_scaling"
+
+
+def reason_of(fit: Fit) -> str:
+    return cause_of(fit) if fit.view.is_sound else fit.view.conversion
+
+
+def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
+    search = Search(experiment, problem, log)
+    if not search.series:
+        has_nan = any(np.isinf(column.values).any() for column in log.columns)
+        return Judgement("unclear", "only_nan" if has_nan else "no_theta" if log.columns else "no_numbers")
+    search.run()
+    fits = sorted(filter(_is_credible, search.fits), key=lambda fit: -fit.evidence)
+    if fits and fits[0].evidence >= CONVINCING:
+        judgement = _weighed(fits, search.near_misses)
+        if judgement.status != "unclear" or fits[0].is_sound or not _stands_still(search.series[0]):
+            return judgement
+    series = search.series[0]
+    if _stands_still(series):
+        is_whole = all(log.columns[index].is_whole for index in series.views[0].columns)
+        return Judgement("wrong", "integer_truncation" if is_whole else "never_updated", series)
+    if _is_constant(series) and len(series.rows) > 2:
+        is_stuck = _is_far_from_minimum(series)
+        if is_stuck or not (fits and fits[0].is_sound and not fits[0].guess.free.any()):
+            return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
+    if fits and (fits[0].evidence > 0 or not fits[0].guess.free.any()):
+        return Judgement("unclear", "too_few_digits", series, fits[0], _rivals(fits, _MARGIN))
+    departure = departure_of(series, search.near_misses)
+    if departure and departure.proves_a_bug:
+        return Judgement("wrong", "departs", series, departure=departure)
+    if len(series.rows) < 3:
+        return Judgement("unclear", "too_few_rows", series, departure=departure)
+    is_near = any(fit.error < GROSS for fit in search.near_misses)
+    reason = "costs_unmatched" if series.kind == "cost" else "nearly" if is_near else "unmatched"
+    return Judgement("unclear", "too_long" if not search.near_misses else reason, series, departure=departure)
+
+
+def _is_credible(fit: Fit) -> bool:
+    """A fit with too much freedom would suit other programs as well."""
+    # A factor near 1 on one parameter is what any unknown convention would look like.
+    if fit.fitter.program.cause == "unknown":
+        return abs(np.log(fit.guess.unknowns[0, KNOB])) > 0.2 and not fit.guess.free[0, :2].all()
+    is_spacing_guessed = fit.fitter.series.log.steps is None and fit.fitter.series.gap > 1
+    return not ((fit.is_loose or is_spacing_guessed) and fit.guess.free[0, LOG_RATE])
+
+
+def _rivals(fits: list[Fit], margin: float) -> list[Fit]:
+    best = {reason_of(fit): fit for fit in reversed(fits) if fit.evidence > fits[0].evidence - margin}
+    return sorted((fit for key, fit in best.items() if key != reason_of(fits[0])), key=lambda fit: -fit.evidence)
+
+
+def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
+    best, rivals = fits[0], _rivals(fits, _MARGIN)
+    series = best.fitter.series
+    if {cause_of(fit) for fit in (best, *rivals)} == {"correct", "update_per_row"}:
+        programs = [fit.fitter.program for fit in (best, *rivals)]
+        if all(program.batches for program in programs):
+            sound, slip = sorted((best, *rivals), key=lambda fit: not fit.is_sound)
+            return Judgement("unclear", "by_row", series, sound, [slip])
+    if best.is_sound:
+        if rivals:
+            return Judgement("unclear", "slips_fit_too", series, best, rivals)
+        if (row := unexplained_nan(best)) is not None:
+            return Judgement("unclear", "unexplained_nan", series, best, broken_row=row)
+        result = result_of(best)
+        if result and result.conversion and result.conversion not in SOUND_CONVERSIONS:
+            return Judgement("wrong", result.conversion, series, best, result=result)
+        return Judgement("right", "correct", series, best, result=result)
+    if sound_rivals := [fit for fit in rivals if fit.is_sound]:
+        sound = sound_rivals[0]
+        return Judgement(
+            "unclear", "slips_fit_too", series, sound, [fit for fit in (best, *rivals) if fit is not sound]
+        )
+    if any(fit.evidence > best.evidence - _MARGIN for fit in near_misses if fit.fitter.series is series):
+        return Judgement("unclear", "may_be_slip", series, best, rivals)
+    if cause_of(best) == "unknown":
+        decades = np.log10(best.guess.unknowns[0, KNOB])
+        if abs(decades - round(decades)) < 1e-3 and not np.isclose(abs(decades), np.log10(series.ground.rows or 1)):
+            return Judgement("unclear", "own_rates", series, best)
+    return Judgement("wrong", reason_of(best), series, best, _rivals(fits, _TIE))
+
+
+def _is_constant(series: Series) -> bool:
+    values, precision = (each[:, 0] for each in series.printed(np.arange(len(series.rows)), np.array([0])))
+    return not np.ptp(values, axis=0).any() and precision.max() <= _STILL * (np.abs(values).max() or 0.1)
+
+
+def _stands_still(series: Series) -> bool:
+    """θ or the cost never changes, and not because the run had arrived before its first line."""
+    ground, first, count = series.ground, series.leads[0][0], len(series.rows)
+    if not _is_constant(series):
+        return False
+    if series.kind == "theta" and not series.printed(np.array([0]), np.array([0]))[0].any():
+        at_zero = ground.under(np.array([0])).gradient(np.zeros((1, ground.dimension)))
+        return bool(at_zero.any()) and (count > 1 or first > 1)
+    return count > 2 and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
+
+
+def _is_far_from_minimum(series: Series) -> bool:
+    """In every frame and order, her θ costs more than a flat line at the mean, which no fit ends above."""
+    ground = series.ground
+    if series.kind != "theta" or not (ground.units and ground.has_intercept and ground.objective.quadratic):
+        return False
+    flat = ground.objective.cost(ground.objective.quadratic.centre * (np.arange(ground.dimension) == 0))
+    frames = np.flatnonzero([not frame.is_rare for frame in ground.frames])
+    printed = series.printed(np.array([0]), np.arange(len(series.views)))[0][0]
+    costs = ground.under(frames).cost(printed[:, None])
+    return bool((costs * ground.units.target_scale[frames, 0] ** 2 > flat).all())

@@ -1,0 +1,159 @@
+"""What a program printed, as a table: a row for each step that it reported, a column for each figure."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from descent_explorer.analysis.check.tokens import Label, Role, Statement, cleaned, statements
+from descent_explorer.engine.arrays import Array, Ints
+
+_LARGEST_STEP = 1e12
+_MOST_COLUMNS = 400
+"""A line with more numbers than this is data or predictions, and no step."""
+
+
+@dataclass(frozen=True)
+class Column:
+    label: Label
+    values: Array
+    """NaN where nothing was printed, and ∞ where the program printed NaN or an infinity."""
+    precision: Array
+    """Half a unit of the last digit that was printed."""
+    is_whole: bool = False
+    """It was printed as integers are, with no decimal point."""
+
+
+@dataclass(frozen=True)
+class Log:
+    columns: list[Column]
+    steps: Ints | None = None
+    """As the program counts them."""
+    counter: str = ""
+    total: int | None = None
+    """The 100 of "epoch 5/100"."""
+    closing: list[Column] = field(default_factory=list)
+    """Figures printed once, after the loop."""
+    skipped: list[int] = field(default_factory=list)
+    """Lines with numbers that belong to no step."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+
+def read_log(text: str, dimension: int) -> Log:
+    text, total = cleaned(text)
+    found = [each for each in statements(text, dimension) if len(each.numbers) <= _MOST_COLUMNS]
+    in_loop = _loop_shapes(found)
+    body = [each for each in found if each.labels in in_loop]
+    records, last_line = _records(body)
+    cells: dict[Label, dict[int, str]] = defaultdict(dict)
+    for row, record in enumerate(records):
+        for label, number in record.items():
+            cells[label][row] = number
+    commonest = sorted(cells, key=lambda label: -len(cells[label]))[:_MOST_COLUMNS]
+    columns = [_column(label, cells[label], len(records)) for label in cells if label in commonest]
+    counter, steps = _counter(columns)
+    rows = _first_run(steps) if steps is not None else len(records)
+    after = [each for each in found if each.line > last_line] if rows == len(records) else []
+    closing = {label: number for each in after for label, number in zip(each.labels, each.numbers, strict=True)}
+    figures = [
+        replace(each, values=each.values[:rows], precision=each.precision[:rows])
+        for each in columns
+        if each is not counter and each.label.role != "step"
+    ]
+    return Log(
+        with_known_zeros(figures),
+        steps[:rows] if steps is not None and (np.diff(steps[:rows]) > 0).all() else None,
+        counter.label.name if counter else "",
+        total,
+        [_column(label, {0: number}, 1) for label, number in list(closing.items())[:_MOST_COLUMNS]],
+        sorted({each.line for each in found if each.labels not in in_loop and each.line < last_line}),
+    )
+
+
+def _loop_shapes(found: list[Statement]) -> set[tuple[Label, ...]]:
+    """The kinds of line that the loop printed: those that come back, or else all of them."""
+    counts = Counter(each.labels for each in found)
+    telling = {shape: count for shape, count in counts.items() if any(label.role != "other" for label in shape)}
+    most = max(telling.values(), default=0)
+    counted = {shape for shape in telling if any(label.role == "step" for label in shape)}
+    if most <= 1:
+        # A line with its step stands alone, unless it only announces what follows.
+        whole = {shape for shape in counted if any(label.role not in ("step", "other") for label in shape)}
+        return set(counts) if len(whole) < 2 else whole
+    repeated = {shape for shape, count in counts.items() if count >= min(most, 3) or (count > 1 and shape in counted)}
+    # The head of a table of data comes back too, but has no step.
+    if lines := [each.line for each in found if each.labels in repeated & counted]:
+        spans = {each.labels: each.line for each in found}
+        repeated = {shape for shape in repeated if spans[shape] >= lines[0]}
+    return repeated
+
+
+def _records(body: list[Statement]) -> tuple[list[dict[Label, str]], int]:
+    """A new step begins where a label comes back. Also gives the last line that was used."""
+    records: list[dict[Label, str]] = []
+    for statement in body:
+        if not records or not records[-1].keys().isdisjoint(statement.labels):
+            records.append({})
+        records[-1].update(zip(statement.labels, statement.numbers, strict=True))
+    return records, body[-1].line if body else 0
+
+
+def _column(label: Label, printed: dict[int, str], rows: int) -> Column:
+    values, precision = np.full((2, rows), np.nan)
+    numbers = [number.lower() for number in printed.values()]
+    read = np.array([np.inf if "n" in number else float(number) for number in numbers])
+    parts = (number.partition("e") for number in numbers)
+    last_digits = np.array([float(power or 0) - len(digits.partition(".")[2]) for digits, _, power in parts])
+    values[list(printed)] = np.where(np.isfinite(read), read, np.inf)
+    precision[list(printed)] = 0.5 * 10 ** np.clip(last_digits, -300, 300)
+    return Column(label, values, precision, all(number.lstrip("-").isdigit() for number in numbers))
+
+
+def log_of_history(history: Sequence[Sequence[float]], dimension: int) -> Log:
+    """From the values that a loop kept: a row for each step."""
+    role: Role = "parameter" if len(history[0]) == dimension > 1 else "unnamed"
+    columns = [
+        _column(Label("", role, index), dict(enumerate(map(repr, values))), len(history))
+        for index, values in enumerate(zip(*history, strict=True))
+    ]
+    counter, steps = _counter(columns)
+    return Log(with_known_zeros([each for each in columns if each is not counter]), steps)
+
+
+def with_known_zeros(columns: list[Column]) -> list[Column]:
+    """A bare zero ("0", "0.0") is not ±0.5: Python drops its trailing zeros. It is as precise as the other figures."""
+
+    def finest(column: Column) -> float:
+        return float(column.precision[np.isfinite(column.values) & (column.values != 0)].min(initial=np.inf))
+
+    of_all = min((finest(each) for each in columns if each.label.role not in ("cost", "other")), default=np.inf)
+    known = []
+    for column in columns:
+        precision = next((each for each in (finest(column), of_all) if each < np.inf), 0)
+        is_bare = (column.values == 0) & (column.precision >= 0.05) & (column.precision > precision)
+        known.append(replace(column, precision=np.where(is_bare, precision, column.precision)))
+    return known
+
+
+def _counter(columns: list[Column]) -> tuple[Column | None, Ints | None]:
+    """The column that counts the steps: one that says so, or else whole numbers that rise evenly."""
+    for column in sorted(columns, key=lambda each: each.label.role != "step"):
+        values, role = column.values, column.label.role
+        if not ((values >= 0) & (values <= _LARGEST_STEP) & (values == np.round(values))).all():
+            continue
+        gaps = np.diff(values)
+        is_written_whole = column.is_whole and column is columns[0] and len(columns) > 1
+        is_even = len(values) > 2 and len(columns) > 1 and (gaps == gaps[0]).all()
+        if role == "step" or (role == "unnamed" and (gaps > 0).all() and (is_written_whole or is_even)):
+            return column, values.astype(np.int64)
+    return None, None
+
+
+def _first_run(steps: Ints) -> int:
+    """How many rows come before the count starts again."""
+    back = np.flatnonzero(np.diff(steps) < 0)
+    return int(back[0]) + 1 if len(back) else len(steps)

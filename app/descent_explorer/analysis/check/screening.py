@@ -1,0 +1,97 @@
+"""A first look at a program: one batch of runs over a grid of rates, which most guesses do not survive."""
+
+import numpy as np
+
+from descent_explorer.analysis.check.fitting import LOG_RATE, START, Fitter, Guesses
+from descent_explorer.analysis.check.guessing import with_rates
+from descent_explorer.engine.arrays import Array, Ints
+
+_PROMISING = 0.08
+"""A share of the way travelled. Between two rates of the grid, a right guess misses by a few hundredths at most."""
+_LARGEST_LOG = 600
+_KEPT, _KEPT_IN_A_LOOP = 60, 24
+
+
+def promising(fitter: Fitter, guesses: Guesses, rows: Ints) -> Guesses:
+    """The guesses that some rate brings near these rows, at that rate. None if the effort left is too little."""
+    program, series = fitter.program, fitter.series
+    rows = rows[: 3 if series.kind == "theta" else 5]
+    is_unseen = bool(guesses.is_start_unseen(series).any())
+    is_vague = is_unseen or program.knob is not None
+    if not guesses.free[:, START].any() and guesses.lead.max() <= 2 and len(rows) > 1:
+        # The first step costs next to nothing, and rules out most frames and orders.
+        best, distance = _nearest_rates(fitter, guesses, rows[:1])
+        guesses = guesses[distance.reshape(len(guesses), -1).min(axis=1) < (0.5 if is_vague else _PROMISING)]
+    if not len(guesses) or not _is_affordable(fitter, guesses, rows):
+        return guesses[np.arange(0)]
+    best, distance = _nearest_rates(fitter, guesses, rows)
+    is_usable = (np.abs(best.unknowns[:, LOG_RATE]) < _LARGEST_LOG) & np.isfinite(best.unknowns).all(axis=1)
+    best, distance = best[is_usable], distance[is_usable]
+    if program.is_affine:
+        count = len(best) if is_unseen else _KEPT if is_vague else np.clip((distance < _PROMISING).sum(), 4, _KEPT)
+    else:
+        # Plain descent is always pursued, as it is what an unknown program is compared with.
+        is_plain = program.is_sound and program.variant.bits <= 1 and not program.bits
+        count = np.clip((distance < _PROMISING * (1 + 2 * is_vague)).sum(), 2 * is_plain, _KEPT_IN_A_LOOP)
+    return best[np.argsort(np.maximum(distance, 1e-3) + 1e-5 * best.bits)[:count]]
+
+
+def _is_affordable(fitter: Fitter, guesses: Guesses, rows: Ints) -> bool:
+    program, last = fitter.program, int(fitter.ticks(guesses, rows).max())
+    rates = len(with_rates(fitter, guesses[np.arange(1)])[0])
+    runs = len(guesses.runs()[0])
+    grid = program.effort(runs * rates, last, len(rows) * len(guesses) / runs)
+    return bool(grid * (1 + 2 * guesses.is_start_unseen(fitter.series).any()) <= fitter.effort.left)
+
+
+def _nearest_rates(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesses, Array]:
+    """As the rate rises, the figures trace a curve. Gives its two nearest approaches to hers, and their distances."""
+    series, (grid, width) = fitter.series, with_rates(fitter, guesses)
+    if series.kind == "theta" and grid.is_start_unseen(series).any():
+        grid.unknowns[:, START] = np.nan_to_num(_starts_behind(fitter, grid), posinf=0, neginf=0)
+    curves = grid[np.arange(0, len(grid), width)]
+    values, tolerance = series.printed(rows, curves.view)[0], fitter.tolerance(curves, rows)
+    origin = (
+        values[:1]
+        if curves.free[:, START].any()
+        else series.shown(curves.unknowns[None, :, START], curves.frame, curves.view)
+    )
+    way = np.abs(values - origin).max(axis=0)
+    way = np.minimum(way, np.abs(values) + np.abs(origin)) + 10 * tolerance
+    way += 0.1 * way.max(axis=-1, keepdims=True)
+    wandering = fitter.wandering(grid)
+    misses = fitter.misses(grid, rows, fitter.shown(grid, rows), np.repeat(way, width, axis=1) + 1e3 * wandering)
+    points = misses.reshape(len(curves), width, -1) / np.sqrt(misses.shape[1])
+    first, chord = points[:, :-1], np.diff(points, axis=1)
+    squares = np.vecdot(chord, chord)
+    along = np.clip(np.nan_to_num(-np.vecdot(first, chord) / squares), 0, 1)
+    # A long chord says little about the curve between its ends.
+    distances = np.linalg.norm(first + along[..., None] * chord, axis=-1) + 0.1 * along * (1 - along) * np.sqrt(squares)
+    distances = np.nan_to_num(distances, nan=np.inf)
+    nearest = distances.argmin(axis=1)
+    is_beside = np.abs(np.arange(width - 1) - nearest[:, None]) <= 1
+    curve = np.repeat(np.arange(len(curves)), 2)
+    place = np.column_stack([nearest, np.where(is_beside, np.inf, distances).argmin(axis=1)]).ravel()
+    share, low = along[curve, place], curve * width + place
+    best = grid[low + (share > 0.5)]
+    best.unknowns[:, LOG_RATE] = np.log((1 - share) * grid.rates[low] + share * grid.rates[low + 1])
+    return best, distances[curve, place]
+
+
+def _starts_behind(fitter: Fitter, grid: Guesses) -> Array:
+    """About where each run must start to pass through her first row, which is what it holds as its start so far."""
+    ground, first = fitter.series.ground, grid.unknowns[:, START]
+    # A regression's random start is near zero, so its first steps are nearly those from zero.
+    near = first * 0 if ground.units else first
+
+    def landing(starts: Array) -> Array:
+        return np.asarray(fitter.thetas(grid.fixing(START, starts, 0), grid.lead[None])[0])
+
+    short = first - (landed := landing(near))
+    if not fitter.program.is_affine or ground.dimension > 5:
+        return near + short
+    effects = np.nan_to_num(np.stack([landing(near + axis) - landed for axis in np.eye(ground.dimension)], axis=1))
+    effects = np.clip(effects, -1e50, 1e50)
+    normal = effects @ effects.swapaxes(1, 2)
+    normal += (1e-6 + 1e-12 * np.trace(normal, axis1=1, axis2=2)[:, None, None]) * np.eye(ground.dimension)
+    return np.asarray(near + np.linalg.solve(normal, effects @ short[..., None])[..., 0])

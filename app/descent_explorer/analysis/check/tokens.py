@@ -1,0 +1,181 @@
+"""From printed text to statements: lines that hold numbers, each number with the label that was printed beside it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+Role = Literal["step", "cost", "intercept", "slope", "parameter", "other", "unnamed"]
+
+
+class Label(NamedTuple):
+    name: str
+    role: Role
+    place: int = 0
+    """Among the numbers that share the name, as those of a vector do."""
+
+
+class Statement(NamedTuple):
+    line: int
+    labels: tuple[Label, ...]
+    numbers: list[str]
+
+
+_NUMBER = re.compile(
+    r"((?<![\w.])[-+]?(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?(?!\.?\d)|(?<!\w)[-+]?(?i:nan|inf(?:inity)?)\b|\bNA\b)"
+)
+_WORD = re.compile(r"[^\W\d][\w²']*|∇\w*")
+_NO_DATA = re.compile(
+    r"\x1b\[[\d;]*[A-Za-z]"  # a terminal's colours
+    r"|\d{4}[-/]\d\d[-/]\d\d[T ]?|(?<![\d.])\d\d:\d\d:\d\d(?:[.,]\d+)?"  # a logger's time stamps
+    r"|\b(?:dtype|device|requires_grad|grad_fn)[=:] ?[^\s,)]+|np\.float\d+|np\.int\d+|\b(?:array|tensor|matrix)(?=\()"
+    r"|^ *\[\d+,?\](?= +[-\d\"NI])(?![^\n]*\])|\[,\d+\]"  # R's row and column marks
+    r"|^[^\n]{0,200}[a-z](?:Warning|Error): [^\n]*|Parameter containing:\n",
+    re.MULTILINE,
+)
+_ARGUMENTS = re.compile(r"(?<=\w)\([^\W\d]\w*(?:, ?[^\W\d]\w*)*\)(?= *[=:])")
+_TOTAL = re.compile(r"(?<=\d) *(?:/|of|sur) *(\d+)(?![\d.])")
+_INDEX = re.compile(r"(?<=[^\W\d])[\[(](\d+)[\])](?= *[=:])")
+_THOUSANDS = re.compile(r"(?<=[ =:$])-?[1-9]\d{0,2}(?:,\d{3})+(?=\.\d+(?!\d|,\S)|[ :]|$)", re.MULTILINE)
+
+# The first role with a word in the label is the label's: "gradient of w" is not a parameter.
+_VOCABULARY: dict[Role, str] = {
+    "other": r"grad\w*|∇\w*|d[jlc]?_?d?(?:[wbma]|theta|t)_?\d*|g[wb\d]?|norme?|lr|rate|learning_rate|taux|alpha|eta|α|η"
+    r"|time|temps|elapsed|acc\w*|pr[ée]cision|r2|r²|mae|val|val_\w+|valid\w*|test\w*|mean|moyenne|std|écart|sigma|mu"
+    r"|min|max|shape|size|taille|rows?|lignes?|loaded|samples|seed|delta|diff|change|tol\w*|predict\w*|prédi\w*|batch"
+    r"|initial\w*|start\w*|départ|true|exact\w*|sklearn|ols|lstsq|polyfit|analyti\w+|closed"
+    r"|momentum|v|velocity|length|\w+_(?:mean|std|min|max|size)|(?:mean|std|min|max)_\w+",
+    "cost": r"\w*(?:cost|co[uû]t|loss|perte)\w*|r?mse|sse|rss|err\w*|j|l|f|fx|objective",
+    "intercept": r"bias|biais|intercept|constante?|ordonn[ée]e|(?:theta|θ|t|w|b|beta|β)_?[0₀]",
+    "slope": r"slope|pente|weights?|poids|coef\w*|w_?\d*|m",
+    "parameter": r"(?:theta|θ|beta|β|param)\w*|[abcxyz]_?\d*|t\d",
+}
+_ROLES = {role: re.compile(words) for role, words in _VOCABULARY.items()}
+_QUALIFIER = re.compile(
+    r"final\w*|best|found|fitted|real|réels?|original\w*|(?:un|de|dé)?(?:scal|normali|standardi)\w+"
+)
+_COUNTER = re.compile(r"steps?|it[eé]r\w*|epochs?|[eé]poques?|[eé]tapes?|pas|tours?|it|ep|[ikt]")
+_COUNTED = re.compile(r" *(?:steps|it[eé]rations|epochs|[eé]poques|[eé]tapes)\b", re.IGNORECASE)
+_TIMES_FEATURE = re.compile(r" *[*·×] *[^\W\d]\w*| ?x\w?\b(?! *[=:])")
+_SPELLED_OUT = re.compile(r"mean.?squared?.?error|erreur.quadratique.moyenne", re.IGNORECASE)
+
+
+def cleaned(text: str) -> tuple[str, int | None]:
+    """The text with decimal points and without what is not data; and the 100 of "5/100", if it has one."""
+    text = text.replace("\r\n", "\n").translate(str.maketrans("−–\r\t\xa0", "--\n  "))
+    text = re.sub(r"(?m)^ *\[,1\]", ":", text)  # R announces a matrix
+    text = _ARGUMENTS.sub("", _INDEX.sub(r"\1", _NO_DATA.sub(_blanked, text)))
+    if len(re.findall(r"\d,\d", text)) > 2 * len(re.findall(r"\d\.\d", text)) and not re.search(r",\d+,\d", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
+    total = _TOTAL.search(text)
+    # In "2.5x - 0.4" the sign belongs to the number.
+    text = re.sub(r"(?:(?<=[\d)]x)|(?<=\*x)|(?<=[* ] x)) - (?=\d)", " + -", _TOTAL.sub("", text))
+    text = re.sub(r"(?<=\d) - (?=[\d.]+(?:e[-+]\d+)? ?[*·×x])", " + -", text)
+    return text, int(total[1][:15]) if total else None
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """A removed line break leaves a mark, which keeps the count of lines."""
+    return "\v" * found[0].count("\n")
+
+
+def statements(text: str, dimension: int) -> Iterator[Statement]:
+    """Each line with numbers. A vector printed over several lines is one statement, and a history is many."""
+    header: list[str] = []
+    for line, joined in _joined_lines(text, dimension):
+        parts = _NUMBER.split(joined)
+        numbers = parts[1::2]
+        if not numbers:
+            header = _WORD.findall(joined) or header
+            continue
+        labels = _labels(tuple(parts[::2]))
+        if not any(label.name for label in labels):
+            labels = _under_header(tuple(header), len(numbers)) or labels
+        yield Statement(line, labels, numbers)
+
+
+def _joined_lines(text: str, dimension: int) -> Iterator[tuple[int, str]]:
+    pending: list[tuple[int, str]] = []
+    depth, number, is_announced = 0, 0, False
+    for line in text.split("\n"):
+        is_bare = (depth > 0 or is_announced) and not re.search(r"[=:]|[^\W\d]{4}", line.partition("]")[0])
+        if pending and not is_bare:
+            yield from _regrouped(pending, dimension)
+            pending, depth = [], 0
+        pending.append((number + 1, line))
+        number += 1 + line.count("\v")
+        depth += line.count("[") - line.count("]")
+        is_announced = (is_announced and is_bare) or line.rstrip().endswith(("=", ":"))
+    yield from _regrouped(pending, dimension)
+
+
+def _regrouped(lines: list[tuple[int, str]], dimension: int) -> Iterator[tuple[int, str]]:
+    first, head = lines[0]
+    if len(lines) == 1 and "[" not in head:
+        yield first, head
+        return
+    text = " ".join(line for _, line in lines)
+    opening = re.search(r"\[(?=[^\]]*$)|\[\s*[\[(]", head)
+    name, body = (text[: opening.start()], text[opening.start() :]) if opening else (head, text[len(head) :])
+    if len(lines) == 1 and not opening and (whole := re.fullmatch(r"([^\[\d]*)(\[[^\[\]]*\])\s*", head)):
+        name, body = whole.groups()
+    numbers = _NUMBER.findall(body)
+    # A step and a cost may come with θ; more than that is a history.
+    if len(numbers) <= dimension + 2 or _NUMBER.search(name):
+        yield first, text
+    elif len(rows := re.split(r"[\])][\s,]*[\[(]", body)) > 1:
+        yield from ((first, f"{name} {row}") for row in rows)
+    elif "[" in body:
+        yield from ((first, f"{name} {value}") for value in _NUMBER.findall(body.partition("...")[0]))
+    else:
+        yield from ((number, f"{name} {line}") for number, line in lines[1:])
+
+
+def _role(words: list[str]) -> Role:
+    return next((role for role, known in _ROLES.items() if any(map(known.fullmatch, words))), "unnamed")
+
+
+@lru_cache(256)
+def _under_header(header: tuple[str, ...], count: int) -> tuple[Label, ...] | None:
+    """A data frame prints its rows' numbers under no heading."""
+    if not header or count - len(header) not in (0, 1):
+        return None
+    named = [Label(name, "step" if _COUNTER.fullmatch(name.lower()) else _role([name.lower()])) for name in header]
+    return (Label("", "unnamed"),) * (count - len(header)) + tuple(named)
+
+
+@lru_cache(256)
+def _labels(gaps: tuple[str, ...]) -> tuple[Label, ...]:
+    """From the text before each number, and after the last."""
+    labels: list[Label] = []
+    name: str = ""
+    role: Role = "unnamed"
+    is_equation = any(_TIMES_FEATURE.match(gap) for gap in gaps[1:])
+    used = 0  # how much of a gap belongs to the number before it
+    for gap, after in pairwise(gaps):
+        before, used = _SPELLED_OUT.sub("mse", gap[used:]), 0
+        words = _WORD.findall(before)
+        lowered = [word.lower() for word in words]
+        # Only the last clause names the number.
+        clause = _WORD.findall(re.split(r"[,;|] ", before)[-1].lower()) or lowered
+        counted = None if re.search(r"\w *[=:] *$", before) and _role(clause) != "unnamed" else _COUNTED.match(after)
+        if counted or (words and _COUNTER.fullmatch(lowered[-1])):
+            used = counted.end() if counted else 0
+            labels.append(Label(counted[0].strip() if counted else words[-1], "step"))
+            # In "cost after step 5: 0.3", the next number is the cost.
+            name, role = next(((word, _role([word])) for word in clause if _role([word]) != "unnamed"), ("", "unnamed"))
+            continue
+        if is_equation and (term := _TIMES_FEATURE.match(after)):
+            name, role, used = f"× {term[0].strip(' *·×')}", "slope", term.end()
+        elif is_equation and ("+" in after[:3] or ("+" in before and not words)):
+            name, role = "+", "intercept"
+        elif words:
+            role = _role(clause)
+            named = [word for word in words if role != "unnamed" and _ROLES[role].fullmatch(word.lower())]
+            name = " ".join([*filter(_QUALIFIER.fullmatch, lowered), (named or words)[-1]])
+        elif "]" in before and role != "unnamed" and "[" not in before:
+            name, role = "", "unnamed"
+        labels.append(Label(name, role, sum(label.name == name for label in labels)))
+    return tuple(labels)

@@ -1,0 +1,151 @@
+"""A judgement in words: what she must know first, what her program does, and how its log was read."""
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from descent_explorer.analysis.check.explaining import Fit
+from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START
+from descent_explorer.analysis.check.judgement import Judgement, cause_of
+from descent_explorer.analysis.check.log import Log
+from descent_explorer.analysis.check.series import Series
+from descent_explorer.analysis.check.settings import typed_rate
+from descent_explorer.text.messages import catalogue, number, say
+
+_NAMED = 4
+"""A sentence lists at most this many rivals, parameters or values."""
+_SELF_EXPLAINED = ("by_row", "own_rates", "unexplained_nan")
+"""Unclear cases that more output would not settle."""
+
+
+class ColumnReading(TypedDict):
+    label: str
+    """As printed; empty if it had none."""
+    meaning: str | None
+    """Null if it was not used."""
+
+
+class Reading(TypedDict):
+    """How the log was understood."""
+
+    rows: int
+    checked: int
+    """How many of those rows the answer rests on."""
+    columns: list[ColumnReading]
+    skipped_lines: list[int]
+    """The first lines with numbers that belong to no step."""
+
+
+def step_of(series: Series, row: int, fit: Fit | None) -> int:
+    """As her log counts, if it does."""
+    if series.log.steps is not None:
+        return int(series.log.steps[series.rows[row]])
+    return int(series.offsets[row] + (fit.guess.lead[0] if fit else series.leads[0][0]))
+
+
+def figure_names(series: Series, parameters: list[str], lang: str) -> list[str]:
+    return {"theta": parameters, "slopes": parameters[1:], "cost": [say("check.column.cost", lang)]}[series.kind]
+
+
+def asks_for_more(judgement: Judgement) -> bool:
+    return judgement.status == "unclear" and judgement.reason not in _SELF_EXPLAINED
+
+
+def message_of(judgement: Judgement, parameters: list[str], lang: str) -> str:
+    fit, series, departure = judgement.fit, judgement.series, judgement.departure
+    causes = dict.fromkeys(cause_of(rival) for rival in judgement.rivals if not rival.is_sound)
+    rivals = [say(f"check.name.{cause}", lang) for cause in causes]
+    values: dict[str, object] = {"count": len(parameters), "rivals": rivals[:_NAMED]}
+    if fit:
+        values |= _slip_values(fit, parameters, lang)
+    if series and judgement.broken_row is not None:
+        steps = series.log.steps
+        values["step"] = judgement.broken_row + 1 if steps is None else int(steps[judgement.broken_row])
+    sentences = [say(f"check.{judgement.reason}", lang, **values)]
+    if departure and series:
+        name = figure_names(series, parameters, lang)[departure.figure]
+        step = step_of(series, departure.row, departure.reference)
+        key = "departure" if np.isfinite(departure.factor) else "departure_from_rest"
+        sentences.append(say(f"check.{key}", lang, name=name, step=step, factor=number(departure.factor, lang, 3)))
+    if judgement.status == "wrong" and rivals:
+        sentences.append(say("check.or_else", lang, rivals=rivals[:_NAMED]))
+    if judgement.status == "right" and fit:
+        sentences += _reservations(judgement, fit, lang)
+    if asks_for_more(judgement):
+        sentences.append(say("check.print_more", lang))
+    return " ".join(sentences)
+
+
+def _slip_values(fit: Fit, parameters: list[str], lang: str) -> dict[str, object]:
+    slip = fit.fitter.program.slip
+    struck = [parameters[index] for index in (slip and slip.parameters) or range(len(parameters))]
+    return {
+        "names": struck[:_NAMED] + ["…"] * (len(struck) > _NAMED),
+        "factor": number(fit.guess.unknowns[0, KNOB], lang, 3),
+        "slip": say(f"check.name.{cause_of(fit)}", lang),
+    }
+
+
+def _reservations(judgement: Judgement, fit: Fit, lang: str) -> list[str]:
+    """What a right answer does not vouch for."""
+    series = fit.fitter.series
+    prints_cost = series.kind != "cost" and any(column.label.role == "cost" for column in series.log.columns)
+    said = {
+        "single_precision": fit.needs_single_precision,
+        "partly_checked": fit.checked < len(series.rows),
+        "other_cost": prints_cost and not fit.cost_column,
+        "other_result": judgement.result and judgement.result.conversion is None,
+    }
+    step = step_of(series, fit.checked - 1, fit)
+    return [say(f"check.{key}", lang, step=step) for key, applies in said.items() if applies]
+
+
+def conventions_of(fit: Fit, lang: str) -> list[str]:
+    """Short phrases, such as "η = 0.1"."""
+    program, series, unknowns = fit.fitter.program, fit.fitter.series, fit.guess.unknowns[0]
+    variant, typed, frame = program.variant, typed_rate(fit), program.ground.frames[fit.guess.frame[0]].patch
+    start, batches = unknowns[START], program.corrected().batches
+    phrases: dict[str, object] = {
+        "rate_about" if fit.guess.free[0, LOG_RATE] else "rate": True,
+        f"loss.{typed.loss}": typed.loss and not variant.is_adaptive,
+        "logistic": frame.get("model") == "logistic",
+        "method": variant.method != "gd",
+        f"form.{variant.name}": variant.name not in ("given", variant.method),
+        "knob": variant.knob,
+        "batches": batches,
+        "epochs": batches and program.counts_epochs,
+        "features": frame,
+        "target": frame.get("target_scaling", "none") != "none",
+        "no_intercept": program.slip and program.is_sound,
+        "start" if start.any() else "zero_start": not fit.is_loose,
+        "unseen_start": fit.is_loose,
+        "from_zero": series.log.steps is not None and fit.guess.lead[0] > series.leads[0][0],
+        "converted": fit.view.conversion == "converted",
+    }
+    values = {
+        "rate": typed.rate,
+        "method": catalogue(lang, "api").get(f"words.method.{variant.method}", variant.method),
+        "name": say(f"check.knob.{variant.knob.name}", lang) if variant.knob else "",
+        "value": float(unknowns[KNOB]),
+        "count": batches.size if batches else 0,
+        "start": [*start[:_NAMED].tolist(), *["…"] * (len(start) > _NAMED)],
+    }
+    for name in ("scaling", "target_scaling") if frame else ():
+        values[name] = say(f"check.scaling.{frame[name]}", lang, divisor=frame["divisor"])
+    return [say(f"check.uses.{key}", lang, **values) for key, applies in phrases.items() if applies]
+
+
+def reading_of(log: Log, judgement: Judgement, parameters: list[str], lang: str) -> Reading:
+    series, meanings = judgement.series, dict[int, str]()
+    fit = judgement.reference
+    if series:
+        view = fit.view if fit else series.views[0]
+        meanings = dict(zip(view.columns, figure_names(series, parameters, lang), strict=True))
+    if fit and fit.cost_column:
+        meanings[fit.cost_column[0]] = say("check.column.cost", lang)
+    columns: list[ColumnReading] = [
+        {"label": column.label.name[:40], "meaning": meanings.get(index)} for index, column in enumerate(log.columns)
+    ]
+    if log.steps is not None:
+        columns.insert(0, {"label": log.counter[:40], "meaning": say("check.column.step", lang)})
+    checked = judgement.fit.checked if judgement.fit else len(series.rows) if series else 0
+    return {"rows": log.rows, "checked": checked, "columns": columns, "skipped_lines": log.skipped[:20]}
