@@ -2,10 +2,13 @@
 
 import json
 import re
+from typing import get_args
 
 import pytest
 
 import descent_explorer
+from descent_explorer._root import ROOT
+from descent_explorer.lessons.file import Part, ViewId
 from descent_explorer.lessons.library import load
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.rehearsal import rehearse
@@ -36,7 +39,7 @@ def test_the_course_has_twelve_lessons_with_every_kind_of_exercise():
         assert len(questions) >= 2, lesson.id
         assert all(question["varies"] for question in questions if question["kind"] == "number"), lesson.id
         kinds |= {step["question"]["kind"] for step in lesson.view(0, "en")["steps"] if step["question"]}
-    assert kinds == {"number", "choice", "ordering", "challenge", "code"}
+    assert kinds == {"number", "choice", "several", "ordering", "challenge", "code"}
 
 
 @EVERY
@@ -87,6 +90,10 @@ def test_the_solution_is_right_and_each_usual_slip_gets_its_hint(lesson, lang, s
             right = {"answer": number(float(expected), lang, 3)}
             wrong = [({"answer": figures.number(slip.answer)}, slip.hint) for slip in step.number.slips]
             assert wrong
+        elif step.choice and step.choice.several:
+            right = {"answer": expected[::-1]}
+            flipped = [(sorted({i} ^ set(expected)), option) for i, option in enumerate(step.choice.options)]
+            wrong = [({"answer": ticked}, option.hint or step.choice.hint) for ticked, option in flipped]
         elif step.choice:
             right = {"answer": expected}
             others = [pair for pair in enumerate(step.choice.options) if pair[0] != expected]
@@ -141,3 +148,16 @@ def test_french_figures_are_written_the_french_way():
     assert "κ = 44\\,170" in text
     assert "0{,}68" in text
     assert "traîne\xa0:" in text
+
+
+@EVERY
+def test_every_step_declares_its_screen(lesson):
+    assert [step.title["en"] for step in lesson.file.steps if step.screen is None] == []
+
+
+def test_the_page_knows_every_part_and_view_that_a_step_may_name():
+    scripts = ROOT / "static" / "js"
+    parts = re.findall(r'"(\w+)"', (scripts / "core" / "screen.js").read_text(encoding="utf-8"))
+    views = re.findall(r"^  (\w+): {", (scripts / "registry.js").read_text(encoding="utf-8"), re.MULTILINE)
+    assert set(get_args(Part)) == set(parts)
+    assert set(get_args(ViewId)) <= set(views)

@@ -14,6 +14,7 @@ from descent_explorer.lessons.library import BUILT_IN, LessonError, load
 from descent_explorer.settings import Settings
 from descent_explorer.web.app import create_app
 
+STORED = Path(__file__).parents[1] / "stored" / "lessons"
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
@@ -55,7 +56,13 @@ def test_a_copy_needs_only_another_name(tmp_path):
         ("[variants]", "[variants", "line 5"),
         ("solution =", "solutoin =", "steps.1.solutoin: .*solution"),
         ("title.fr", "title.de", "field title: .*en, fr"),
-        ('"modes"', '"mode"', "steps.1.side"),
+        ('"modes"', '"mode"', "steps.1.main"),
+        ('"curvatures"', '"curves"', "steps.1.screen"),
+        ('show = "valley"', f'show = "valley"\npins = {["valley"] * 7}', "steps.1.pins: .*6 runs at most"),
+        ("What is $ρ$", r"What is $\frac{ρ$", r"steps.1.text: .*frac\{ρ.*expected '}'"),
+        ("$ρ =$", r"$\rh =$", r"steps.1.number: .*Undefined control sequence"),
+        ("$1 - ηλ$", "$η^1^2$", "steps.1.number.hint: .*Double superscript"),
+        ("$ρ = <<", r"$\left(ρ = <<", "steps.1.solution: .*right"),
         ('"exercise"', '"try"', "steps.1.kind"),
         ('show = "valley"', 'show = "vally"', "steps.1.show: “vally”.*valley"),
         ("<<valley.analysis.learning_rate>>", "<<rate>>", "steps.1.text: “rate”.*kappa, valley"),
@@ -74,6 +81,36 @@ def test_a_slip_names_the_file_and_the_field(tmp_path, old, new, message):
     assert old in EXAMPLE
     with pytest.raises(LessonError, match=rf"13-my-bowl\.toml.*{message}"):
         load(folder_with(tmp_path, EXAMPLE.replace(old, new)))
+
+
+def test_files_come_in_the_order_in_which_people_count(tmp_path):
+    for name in ("10-last", "2-first", "03-second"):
+        folder_with(tmp_path, EXAMPLE, f"{name}.toml")
+    assert list(load(tmp_path))[-3:] == ["first", "second", "last"]
+
+
+def test_a_folder_without_a_lesson_is_refused(tmp_path):
+    with pytest.raises(LessonError, match=r"no lesson.*\.toml"):
+        load(folder_with(tmp_path, EXAMPLE, "mine.toml.txt"))
+
+
+def test_bold_holds_mathematics_and_figures(tmp_path):
+    lesson = load(folder_with(tmp_path, EXAMPLE.replace("What is $ρ$?", "**Find $ρ^*$ for <<kappa>>**?")))["my-bowl"]
+    assert lesson.view(0, "en")["steps"][0]["text"][0]["spans"][-4:] == [
+        {"kind": "strong", "text": "Find "},
+        {"kind": "math", "text": "ρ^*", "bold": True},
+        {"kind": "strong", "text": " for 4"},
+        {"kind": "text", "text": "?"},
+    ]
+
+
+def test_a_lesson_that_says_nothing_of_its_screen_shows_all_of_it_round_the_landscape():
+    scenes = [step["scene"] for step in load(STORED)["bowl"].view(0, "en")["steps"]]
+    assert [(scene["main"], scene["side"], scene["screen"]) for scene in scenes] == [
+        (["plot"], "modes", None),
+        (["surface"], "fit", None),
+        (["plot"], None, None),
+    ]
 
 
 def test_another_encoding_is_named_in_the_teachers_language(tmp_path):

@@ -27,7 +27,33 @@ def _as_expression(value: Any) -> Any:
 Text = Annotated[dict[str, str], BeforeValidator(_by_language)]
 Expression = Annotated[str, BeforeValidator(_as_expression)]
 StepKind = Literal["predict", "try", "explain", "exercise"]
-Side = Literal["fit", "table", "rate", "stability", "modes", "spectrum", "steps", "formulas", "stopping", "compare"]
+Side = Literal[
+    "plot", "fit", "table", "rate", "stability", "modes", "spectrum", "steps", "formulas", "stopping", "compare"
+]
+ViewId = Literal[Side, "scatter", "cost", "surface"]
+Part = Literal[
+    "player",
+    "verdict",
+    "cost",
+    "learning_rate",
+    "problem",
+    "steps",
+    "zones",
+    "theory",
+    "axes",
+    "convexity",
+    "options",
+    "tools",
+    "reason",
+    "findings",
+    "curvatures",
+    "limit",
+    "best",
+    "rho",
+    "progress",
+]
+MOST_PINS = 6
+"""The page has a colour for each, and no link holds more."""
 
 
 class Slip(Model):
@@ -51,6 +77,7 @@ class Option(Model):
 
 class ChoiceExercise(Model):
     options: Annotated[list[Option], Field(min_length=2)]
+    several: bool = False
     hint: Text
 
 
@@ -99,7 +126,11 @@ class LessonStep(Model):
     then: str | None = None
     pins: list[str] = Field(default_factory=list)
     buttons: list[Button] = Field(default_factory=list)
+    main: Annotated[list[ViewId], Field(min_length=1, max_length=2)] | None = None
     side: Side | None = None
+    screen: list[Part] | None = None
+    arrows: bool = False
+    plain_cost: bool = False
     at: Step | None = None
     window: Window | None = None
     view: Literal["surface", "basins", "twin"] | None = None
@@ -115,6 +146,12 @@ class LessonStep(Model):
     @property
     def exercise(self) -> Exercise | None:
         return self.number or self.choice or self.ordering or self.challenge or self.code
+
+    @model_validator(mode="after")
+    def _check_pins(self) -> Self:
+        if len(self.pins) > MOST_PINS:
+            raise InputError("lessons.too_many_pins", ("pins",), given=len(self.pins), limit=MOST_PINS)
+        return self
 
     @model_validator(mode="after")
     def _check_question(self) -> Self:

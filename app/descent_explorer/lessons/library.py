@@ -52,6 +52,8 @@ def _view(lesson: Lesson, variant: int, lang: str) -> LessonView:
 def load(folder: Path | None = None, lang: str = DEFAULT_LANGUAGE) -> dict[str, Lesson]:
     """By id, in the order of the files' names. A teacher's lessons are rehearsed here, and ours by the tests."""
     lessons = dict(_built_in())
+    if folder and not _files(folder):
+        raise LessonError(say("lessons.empty_folder", lang, folder=folder))
     for path in _files(folder) if folder else []:
         lesson = _read(path, lang, rehearsed=True)
         if lessons.setdefault(lesson.id, lesson) is not lesson:
@@ -66,7 +68,12 @@ def _built_in() -> dict[str, Lesson]:
 
 
 def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.toml") if not path.name.startswith("."))
+    """As people count: 2 comes before 10."""
+
+    def natural(path: Path) -> list[str | int]:
+        return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", path.name.casefold()))]
+
+    return sorted((path for path in folder.glob("*.toml") if not path.name.startswith(".")), key=natural)
 
 
 def _read(path: Path, lang: str, rehearsed: bool) -> Lesson:

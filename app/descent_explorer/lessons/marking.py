@@ -44,7 +44,7 @@ def mark(file: LessonFile, request: MarkRequest, context: Context) -> Mark:
     elif answered and isinstance(exercise, NumberExercise):
         hint = _hint_for_number(exercise, request.answer, expected, variant)
     elif answered and isinstance(exercise, ChoiceExercise):
-        hint = _hint_for_choice(exercise, request.answer, expected)
+        hint = (_hint_for_several if exercise.several else _hint_for_choice)(exercise, request.answer, expected)
     elif answered and isinstance(exercise, OrderingExercise):
         hint = _hint_for_ordering(exercise, request.answer, expected)
     return {
@@ -62,9 +62,9 @@ def right_answer(exercise: Exercise, variant: Variant) -> Any:
             return variant.number(exercise.answer)
         case ChoiceExercise():
             right = [index for index, option in enumerate(exercise.options) if variant.value(option.right)]
-            if len(right) != 1:
-                raise InputError("lessons.one_right", ("options",), given=len(right))
-            return right[0]
+            if not right or (len(right) > 1 and not exercise.several):
+                raise InputError("lessons.one_right" if right else "lessons.none_right", ("options",), given=len(right))
+            return right if exercise.several else right[0]
         case OrderingExercise():
             shown = shuffled(exercise, variant)
             return [shown.index(item) for item in _in_order(exercise, variant)]
@@ -113,6 +113,14 @@ def _hint_for_choice(exercise: ChoiceExercise, answer: Any, expected: int) -> Te
     if not isinstance(answer, int) or not 0 <= answer < len(exercise.options):
         raise InputError("lessons.not_an_option", ("answer",), last=len(exercise.options) - 1)
     return None if answer == expected else exercise.options[answer].hint or exercise.hint
+
+
+def _hint_for_several(exercise: ChoiceExercise, answer: Any, expected: list[int]) -> Text | None:
+    """The hint of the first option that is wrongly ticked, or else wrongly left out."""
+    if not isinstance(answer, list) or not set(answer) <= set(range(len(exercise.options))):
+        raise InputError("lessons.not_options", ("answer",), last=len(exercise.options) - 1)
+    mistakes = sorted(set(answer) - set(expected)) or sorted(set(expected) - set(answer))
+    return (exercise.options[mistakes[0]].hint or exercise.hint) if mistakes else None
 
 
 def _hint_for_ordering(exercise: OrderingExercise, answer: Any, expected: list[int]) -> Text | None:

@@ -36,11 +36,18 @@ def _spans(block: str, variant: Variant) -> Iterator[Span]:
         if kind == "code":
             yield {"kind": kind, "text": part}
             continue
+        if kind == "strong":
+            yield from map(_bold, _spans(part, variant))
+            continue
         is_tex = kind in ("math", "display")
         if "<<" in PLACEHOLDER.sub("", part) or (not is_tex and re.search(r"(?<!\\)\$", part)):
             raise InputError("lessons.unclosed", (), text=part)
         filled = _filled(part, variant, is_tex)
         yield {"kind": kind, "text": filled if is_tex else _UNBREAKABLE_SPACE.sub("\xa0", filled).replace(r"\$", "$")}
+
+
+def _bold(span: Span) -> Span:
+    return span | {"kind": "strong"} if span["kind"] == "text" else span | {"bold": True}
 
 
 def _filled(part: str, variant: Variant, is_tex: bool) -> str:

@@ -8,6 +8,7 @@ from descent_explorer.lessons.file import ChallengeExercise, LessonFile, LessonS
 from descent_explorer.lessons.marking import right_answer
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.rendering import render
+from descent_explorer.lessons.typesetting import check_formulas
 from descent_explorer.lessons.variant import Variant
 from descent_explorer.text.messages import LANGUAGES
 
@@ -20,18 +21,26 @@ def rehearse(file: LessonFile, lang: str) -> None:
     for variant, name in product(takes, file.experiments):
         variant.look_up(name)
     for variant in takes:
-        render(file, variant.index, variant.lang)
-        for index, step in enumerate(file.steps):
+        views = render(file, variant.index, variant.lang)
+        for index, (step, view) in enumerate(zip(file.steps, views, strict=True)):
             with under("steps", str(index + 1)):
+                for field, part in view.items():
+                    with under(_table_of(step) if field == "question" else field):
+                        check_formulas(part)
                 _rehearse_question(step, variant)
+
+
+def _table_of(step: LessonStep) -> str:
+    """The name of its question's table in the file."""
+    return type(step.exercise).__name__.removesuffix("Exercise").lower()
 
 
 def _rehearse_question(step: LessonStep, variant: Variant) -> None:
     if not (step.exercise and step.solution):
         return
     with under("solution"):
-        prose(step.solution, variant)
-    with under(type(step.exercise).__name__.removesuffix("Exercise").lower()):
+        check_formulas(prose(step.solution, variant))
+    with under(_table_of(step)):
         expected = right_answer(step.exercise, variant)
         hints: list[Text | None] = []
         if isinstance(step.exercise, ChallengeExercise):
@@ -49,4 +58,4 @@ def _rehearse_question(step: LessonStep, variant: Variant) -> None:
             hints.append(slip.hint)
         with under("hint"):
             for hint in filter(None, hints):
-                prose(hint, variant)
+                check_formulas(prose(hint, variant))

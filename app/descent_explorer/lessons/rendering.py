@@ -2,7 +2,7 @@
 
 from descent_explorer.errors import under
 from descent_explorer.lessons.code.marking import code_view
-from descent_explorer.lessons.file import LessonFile, LessonStep
+from descent_explorer.lessons.file import LessonFile, LessonStep, ViewId
 from descent_explorer.lessons.marking import shuffled
 from descent_explorer.lessons.prose import prose
 from descent_explorer.lessons.schema import Question, Scene, StepView
@@ -53,12 +53,23 @@ def _scene(step: LessonStep, variant: Variant) -> Scene:
         "experiment": experiment,
         "then": then,
         "pins": [{name: pin[name] for name in ("optimizer", "batch") if name in pin} for pin in pinned],
+        "main": _main(step),
         "side": step.side,
+        "screen": step.screen,
+        "arrows": step.arrows,
+        "plain_cost": step.plain_cost,
         "step": step.at,
         "window": step.window.model_dump(mode="json", exclude_none=True) if step.window else None,
         "view": step.view,
         "options": step.options,
     }
+
+
+def _main(step: LessonStep) -> list[ViewId] | None:
+    """A step that says nothing of its screen shows the landscape, even where the explorer would lead with the data."""
+    if step.main:
+        return step.main
+    return ["surface"] if step.view == "surface" else ["plot"] if step.view or step.screen is None else None
 
 
 def _question(step: LessonStep, variant: Variant) -> Question | None:
@@ -68,7 +79,8 @@ def _question(step: LessonStep, variant: Variant) -> Question | None:
             return blank | {"kind": "number", "label": prose(step.number.label, variant)}
     if step.choice:
         with under("choice", "options"):
-            return blank | {"kind": "choice", "options": [prose(each.text, variant) for each in step.choice.options]}
+            options = [prose(each.text, variant) for each in step.choice.options]
+            return blank | {"kind": "several" if step.choice.several else "choice", "options": options}
     if step.ordering:
         with under("ordering"):
             items = shuffled(step.ordering, variant)

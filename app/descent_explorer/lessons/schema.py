@@ -1,13 +1,13 @@
 """The requests and answers of the lessons' routes."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field, StrictInt, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from typing_extensions import TypedDict
 
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.code.schema import CodeMark, CodeView, Results
-from descent_explorer.lessons.file import Side, StepKind
+from descent_explorer.lessons.file import Part, Side, StepKind, ViewId
 from descent_explorer.limits import LIMITS
 from descent_explorer.models import Model, Number, Seed
 
@@ -16,6 +16,8 @@ class Span(TypedDict):
     kind: Literal["text", "strong", "math", "display", "code"]
     text: str
     """Plain text, or TeX for `math` and `display`. Never HTML."""
+    bold: NotRequired[bool]
+    """For mathematics or code within a bold phrase."""
 
 
 class Paragraph(TypedDict):
@@ -44,7 +46,13 @@ class Scene(TypedDict):
     then: dict[str, Any] | None
     """The experiment that takes its place once the question is answered."""
     pins: list[dict[str, Any]]
+    main: list[ViewId] | None
+    """The large views; null for the one that suits the problem."""
     side: Side | None
+    screen: list[Part] | None
+    """The other parts of the explorer that are on screen; null for all."""
+    arrows: bool
+    plain_cost: bool
     step: int | None
     window: dict[str, list[float]] | None
     view: Literal["surface", "basins", "twin"] | None
@@ -57,7 +65,7 @@ class SceneButton(TypedDict):
 
 
 class Question(TypedDict):
-    kind: Literal["number", "choice", "ordering", "challenge", "code"]
+    kind: Literal["number", "choice", "several", "ordering", "challenge", "code"]
     label: Prose
     """Of the number."""
     options: list[Prose]
@@ -104,7 +112,7 @@ class MarkRequest(Model):
         | Annotated[list[StrictInt], Field(max_length=LIMITS.name_length, fail_fast=True)]
         | None
     ) = None
-    """A number, or text such as "0,9", "1e-4" or "2/3"; an option's index; or the options' indices in order."""
+    """A number, or text such as "0,9", "1e-4" or "2/3"; an option's index; or several, in order if that is asked."""
     experiment: dict[str, Any] | None = None
     """For a challenge: the body of a descent."""
     results: Results | None = None

@@ -458,7 +458,7 @@ declare namespace Api {
     eigenvalue: number;
   }
   interface Question {
-    kind: "number" | "choice" | "ordering" | "challenge" | "code";
+    kind: "number" | "choice" | "several" | "ordering" | "challenge" | "code";
     label: Paragraph[];
     options: Paragraph[][];
     varies: boolean;
@@ -532,7 +532,11 @@ declare namespace Api {
     experiment: Record<string, any>;
     then: Record<string, any> | null;
     pins: Record<string, any>[];
-    side: "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
+    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
+    arrows: boolean;
+    plain_cost: boolean;
     step: number | null;
     window: Record<string, number[]> | null;
     view: "surface" | "basins" | "twin" | null;
@@ -566,6 +570,7 @@ declare namespace Api {
   interface Span {
     kind: "text" | "strong" | "math" | "display" | "code";
     text: string;
+    bold?: boolean;
   }
   interface Stability {
     learning_rate: number[];

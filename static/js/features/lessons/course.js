@@ -10,7 +10,7 @@ import { sourceOf } from "../../core/source.js";
 import { FIRST_STATE, getState, onSettle, update } from "../../core/store.js";
 import { stored } from "../../core/stored.js";
 import { pause } from "../../ui/player.js";
-import { count, progressOf, saveProgress } from "./progress.js";
+import { answerOf, count, isOver, progressOf, saveProgress } from "./progress.js";
 
 /** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
 
@@ -72,16 +72,8 @@ onSettle(() => {
  */
 export function stage(place, { scene, hide }, experiment, how) {
   experiment ??= (place.revealed && scene.then) || scene.experiment;
-  const { pins, side, step, window, view, options } = scene;
-  const space = {
-    ...EMPTY_SPACE,
-    experiment,
-    pins,
-    side,
-    step,
-    window,
-    ...(view === "surface" ? { main: [view] } : view && { [view]: true }),
-  };
+  const { experiment: _, then: __, view, options, ...layout } = scene;
+  const space = { ...EMPTY_SPACE, ...layout, experiment, basins: view === "basins", twin: view === "twin" };
   const [tab, hidden] = [tabOf(experiment), hide && !place.revealed];
   pause();
   const { spaces, slots } = getState();
@@ -89,16 +81,18 @@ export function stage(place, { scene, hide }, experiment, how) {
   update({ tab, spaces: { ...spaces, [tab]: space }, options, concealed, slots: { ...slots, lesson: place } }, how);
 }
 
-/** Opens a step; by default, the one where the student left this lesson. */
+/** Opens a step; by default, the one where the student left this lesson. One that she answered opens as she left it. */
 export async function goTo(wanted, how) {
   const turn = ++latest;
-  const { id, step, seed } = { ...progressOf(wanted.id), ...wanted };
+  const { id, step, seed: asked } = { ...progressOf(wanted.id), ...wanted };
+  const seed = answerOf(id, step)?.seed ?? asked;
   try {
     const { steps } = await perform((signal) => fetchLesson({ id, seed }, signal));
     if (turn !== latest) return;
     const index = step < steps.length ? step : 0;
     saveProgress(id, { step: index, seed });
-    stage({ id, step: index, seed, revealed: false }, steps[index], null, how);
+    const revealed = isOver({ id, step: index, seed, revealed: false }, steps[index]);
+    stage({ id, step: index, seed, revealed }, steps[index], revealed ? answerOf(id, index)?.experiment : null, how);
   } catch (error) {
     notifyRefusal(error);
   }
@@ -114,7 +108,8 @@ export async function leave() {
   }
   const state = getState();
   const { lesson: _, ...slots } = state.slots;
-  const all = { ...state.spaces, ...spaces, ...ownWork.spaces };
+  const left = Object.entries({ ...state.spaces, ...spaces, ...ownWork.spaces });
+  const all = Object.fromEntries(left.map(([tab, space]) => [tab, { ...space, screen: null }]));
   const isAtWork = showsOwnTable && state.tab === "mydata";
   const tab = [isAtWork && state.tab, ownWork.tab, saved?.tab].find((name) => Object.hasOwn(all, name)) ?? state.tab;
   pause();

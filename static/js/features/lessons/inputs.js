@@ -32,24 +32,30 @@ function number({ label }, draft) {
   };
 }
 
-function choice({ options }, draft) {
-  const rows = options.map((option, i) => {
-    const radio = h("input", {
-      type: "radio",
-      name: "choice",
-      checked: draft.value === i,
-      onchange: () => draft.value = i,
-    });
-    return h("label", {}, radio, inline(option));
-  });
-  const element = h("fieldset", { class: "lesson-choice", "aria-label": t("lessons.your_answer") }, rows);
+/** `draft.value` is the index that is ticked, or with several right answers a list of them. */
+function choice({ kind, options }, draft) {
+  const isSeveral = kind === "several";
+  const boxes = options.map((_, i) =>
+    h("input", { type: isSeveral ? "checkbox" : "radio", name: "choice", checked: [draft.value].flat().includes(i) })
+  );
+  const rows = options.map((option, i) => h("label", {}, boxes[i], inline(option)));
+  const title = isSeveral
+    ? h("legend", {}, t("lessons.several"))
+    : h("legend", { class: "unseen" }, t("lessons.your_answer"));
+  const element = h("fieldset", { class: "lesson-choice" }, title, rows);
+  element.onchange = () => {
+    const ticked = [...boxes.keys()].filter((i) => boxes[i].checked);
+    draft.value = isSeveral && ticked.length ? ticked : ticked[0];
+  };
   return {
     element,
     read: () => draft.value === undefined ? null : { answer: draft.value },
     settle(expected) {
       element.disabled = true;
-      rows[expected].classList.add("right");
-      rows[expected].append(icon("converge"), h("span", { class: "unseen" }, t("lessons.right_option")));
+      for (const i of [expected].flat()) {
+        rows[i].classList.add("right");
+        rows[i].append(icon("converge"), h("span", { class: "unseen" }, t("lessons.right_option")));
+      }
     },
   };
 }
@@ -130,4 +136,4 @@ function code(question, _, step) {
   };
 }
 
-export const INPUTS = { number, choice, ordering, challenge, code };
+export const INPUTS = { number, choice, several: choice, ordering, challenge, code };

@@ -5,6 +5,7 @@ import { request } from "../../api/client.js";
 import { h, icon, loadStyle } from "../../core/dom.js";
 import { number, t } from "../../core/i18n.js";
 import { notifyRefusal } from "../../core/notices.js";
+import { setSlot } from "../../core/store.js";
 import { goTo } from "./course.js";
 import { forgetProgress, progressOf } from "./progress.js";
 
@@ -24,19 +25,21 @@ document.body.append(dialog);
 
 /** @param {Api.LessonSummary} lesson */
 function entryOf({ id, title, summary, url, questions }, index) {
-  const { marks } = progressOf(id);
+  const { marks, finished } = progressOf(id);
   const right = questions.filter((step) => marks[step] === "right").length;
-  const isDone = questions.length > 0 && questions.every((step) => marks[step]);
+  const isDone = finished || (questions.length > 0 && questions.every((step) => marks[step]));
   const score = questions.some((step) => marks[step]) && t("lessons.score", { right, total: questions.length });
 
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     dialog.close();
+    setSlot("scene", null, { replace: true }); // the clicker now turns this lesson, and not the deck
     goTo({ id });
   }
   const badge = h("span", { class: "badge" }, isDone ? icon("converge") : number(index + 1));
-  const status = score && h("small", {}, isDone ? `${t("lessons.done")} · ${score}` : score);
+  const words = [isDone && t("lessons.done"), score].filter(Boolean).join(" · ");
+  const status = words && h("small", {}, words);
   const link = h(
     "a",
     { href: url, "data-lesson": id, "data-done": isDone, onclick },
@@ -48,9 +51,18 @@ function entryOf({ id, title, summary, url, questions }, index) {
   return h("li", {}, link);
 }
 
+const fetchLessons = () => perform((signal) => request("lessons", undefined, signal)).catch(notifyRefusal);
+
+/** On a projector a clicker could not choose from the list, so the next lesson simply begins. */
+export async function openFollowing(finished) {
+  const lessons = await fetchLessons();
+  const following = lessons?.[lessons.findIndex(({ id }) => id === finished) + 1];
+  if (following) await goTo({ id: following.id, step: 0 });
+}
+
 /** @param {string} [finished] The lesson that has just ended: the next one is offered. */
 export async function open(finished) {
-  const lessons = await perform((signal) => request("lessons", undefined, signal)).catch(notifyRefusal);
+  const lessons = await fetchLessons();
   if (!lessons) return;
   const fill = () => list.replaceChildren(...lessons.map(entryOf));
   forget.onclick = () => {

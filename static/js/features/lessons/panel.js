@@ -3,26 +3,31 @@
 import { Channel } from "../../api/channel.js";
 import { byId, h, icon, loadStyle, patch, setAttribute, setText, show } from "../../core/dom.js";
 import { number, t } from "../../core/i18n.js";
+import { redraw } from "../../core/frame.js";
 import { keyOf } from "../../core/patch.js";
-import { getState } from "../../core/store.js";
+import { isProjecting } from "../../core/screen.js";
+import { getSpace, getState, updateSpace } from "../../core/store.js";
 import { fetchLesson, goTo, leave, placeOf, stage } from "./course.js";
-import { open as openList } from "./list.js";
-import { progressOf, saveProgress } from "./progress.js";
+import { open as openList, openFollowing } from "./list.js";
+import { answerOf, isOver, progressOf, saveAnswer, saveProgress } from "./progress.js";
 import { inline, prose } from "./prose.js";
 import { questionOf } from "./question.js";
 
 await loadStyle("css/lessons.css");
 
 const here = () => placeOf(getState());
+const keyOfPlace = (place) => keyOf({ ...place, revealed: undefined });
 
 /** `?lesson=id` is how other sites link to a lesson. From then on the fragment holds the place. */
-function followQuery() {
-  const url = new URL(location.href);
-  const id = url.searchParams.get("lesson");
+async function followQuery() {
+  const id = new URLSearchParams(location.search).get("lesson");
   if (id === null) return;
+  await goTo({ id }, { replace: true });
+  // Only now, since the explorer stays out of sight while the query is there.
+  const url = new URL(location.href);
   url.searchParams.delete("lesson");
   history.replaceState(history.state, "", url);
-  goTo({ id }, { replace: true });
+  redraw();
 }
 
 function dotsOf(steps, place) {
@@ -73,14 +78,20 @@ export function mount() {
     icon("back"),
     h("span", { t: "lessons.previous" }),
   );
-  const reset = h("button", { id: "lesson-reset", class: "plain", t: "lessons.reset", onclick: () => turn(0) });
+  const reset = h("button", { id: "lesson-reset", class: "plain", t: "lessons.reset", onclick: startAgain });
   const nextText = h("span");
   const next = h("button", { id: "lesson-next", onclick: () => turn(1) }, nextText, icon("forward"));
   const close = h("button", { id: "lesson-close", class: "plain square", label: "lessons.leave" }, icon("close"));
+  const everything = h("button", {
+    id: "lesson-everything",
+    class: "plain square",
+    label: "lessons.everything",
+    onclick: toggleScreen,
+  }, icon("views"));
   const panel = h(
     "section",
     { id: "lesson", class: "card", "aria-labelledby": "lesson-title", hidden: true },
-    h("header", {}, title, close),
+    h("header", {}, title, everything, close),
     dots,
     body,
     h("footer", {}, previous, reset, next),
@@ -90,8 +101,20 @@ export function mount() {
   function turn(shift) {
     const place = here();
     if (place.step + shift !== shown.lesson?.steps.length) return goTo({ ...place, step: place.step + shift });
-    saveProgress(place.id, { step: 0 });
-    openList(place.id);
+    saveProgress(place.id, { step: 0, finished: true });
+    isProjecting() ? openFollowing(place.id) : openList(place.id);
+  }
+
+  /** An exercise may be done again; a prediction may not. */
+  async function startAgain() {
+    const { id, step } = here();
+    if (shown.lesson.steps[step].kind !== "predict") saveAnswer(id, step, null);
+    await turn(0);
+    shown.key = null; // so that the step is built again
+  }
+
+  function toggleScreen() {
+    updateSpace({ screen: getSpace().screen ? null : shown.lesson.steps[here().step].scene.screen }, { replace: true });
   }
 
   dots.onclick = ({ target }) => target.dataset.step && goTo({ ...here(), step: Number(target.dataset.step) });
@@ -100,13 +123,14 @@ export function mount() {
   followQuery();
 
   function build(lesson, place) {
-    const key = keyOf({ ...place, revealed: undefined });
+    const key = keyOfPlace(place);
     const isSettled = shown.page?.question?.isSettled() ?? false;
     // Back and Forward can also cross the moment when the question was answered.
     const isCrossed = shown.revealed !== place.revealed && isSettled !== place.revealed;
     const isNew = key !== shown.key || isCrossed;
     if (isNew || lesson !== shown.lesson) {
-      const draft = isNew ? {} : shown.draft;
+      const kept = answerOf(place.id, place.step);
+      const draft = !isNew ? shown.draft : kept?.seed === place.seed ? kept : {};
       shown = { key, lesson, draft, page: pageOf(lesson.steps[place.step], place, draft) };
       body.replaceChildren(...shown.page.elements);
       shown.revealed = null;
@@ -139,7 +163,14 @@ export function mount() {
     if (place.step >= lesson.steps.length) {
       return stage({ ...place, step: 0, revealed: false }, lesson.steps[0], null, { replace: true });
     }
+    const step = lesson.steps[place.step];
+    // Back, or a link, can lead to the moment before the question was answered.
+    if (!place.revealed && isOver(place, step)) {
+      return stage({ ...place, revealed: true }, step, answerOf(place.id, place.step)?.experiment, { replace: true });
+    }
     build(lesson, place);
+    show(everything, step.scene.screen);
+    setAttribute(everything, "aria-pressed", !view.space.screen);
     shown.page.render(view, place);
     setText(title, lesson.title);
     setAttribute(previous, "disabled", place.step === 0);

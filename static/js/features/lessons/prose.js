@@ -11,12 +11,15 @@ const PUNCTUATION = /^\u00a0?[.,;:?!)]*/;
  */
 function nodesOf(spans) {
   const tail = (i) =>
-    spans[i]?.kind === "math" && spans[i + 1]?.kind === "text" ? PUNCTUATION.exec(spans[i + 1].text)[0] : "";
-  return spans.map(({ kind, text }, i) => {
+    spans[i]?.kind === "math" && ["text", "strong"].includes(spans[i + 1]?.kind)
+      ? PUNCTUATION.exec(spans[i + 1].text)[0]
+      : "";
+  return spans.map(({ kind, text, bold }, i) => {
     if (kind === "text") return text.slice(tail(i - 1).length);
-    if (kind === "strong" || kind === "code") return h(kind, {}, text);
+    if (kind === "strong") return h(kind, {}, text.slice(tail(i - 1).length));
+    if (kind === "code") return bold ? h("strong", {}, h(kind, {}, text)) : h(kind, {}, text);
     const formula = h("span");
-    typeset(formula, text, { display: kind === "display" });
+    typeset(formula, bold && kind === "math" ? `\\boldsymbol{${text}}` : text, { display: kind === "display" });
     return h("span", { class: kind }, formula, tail(i));
   });
 }

@@ -2,12 +2,12 @@
 
 import { perform } from "../../api/channel.js";
 import { request } from "../../api/client.js";
-import { h, icon, show } from "../../core/dom.js";
+import { h, icon, setAttribute, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
 import { getState, setSlot } from "../../core/store.js";
 import { goTo, placeOf, stage } from "./course.js";
 import { INPUTS } from "./inputs.js";
-import { saveMark } from "./progress.js";
+import { saveAnswer, saveMark } from "./progress.js";
 import { prose } from "./prose.js";
 
 const ICONS = { right: "converge", wrong: "close", missed: "close", solution: "lessons" };
@@ -15,7 +15,7 @@ const ICONS = { right: "converge", wrong: "close", missed: "close", solution: "l
 /**
  * @param {import("./course.js").Place} place
  * @param {Api.StepView} step
- * @param {{value?: any, sent?: object}} draft What the student has entered, and last had marked.
+ * @param {Partial<import("./progress.js").Answer>} draft What the student has entered, and last sent.
  */
 export function questionOf(place, step, draft) {
   const { kind, varies } = step.question;
@@ -42,7 +42,10 @@ export function questionOf(place, step, draft) {
   const again = h("button", {
     id: "lesson-again",
     hidden: true,
-    onclick: () => goTo({ ...place, seed: place.seed + 1 }),
+    onclick() {
+      saveAnswer(place.id, place.step, null);
+      goTo({ ...place, seed: place.seed + 1 });
+    },
   }, t("lessons.again"));
   const form = h("form", {}, input.element, input.read ? [actions, feedback] : [feedback, input.after, actions], again);
   let settled = false;
@@ -75,28 +78,39 @@ export function questionOf(place, step, draft) {
     return true;
   }
 
+  /** The answer is kept before it is sent, so that neither a network cut nor a reload loses it. */
+  function keep(changes) {
+    Object.assign(draft, { seed: place.seed }, changes);
+    if (isPrediction && input.element) setAttribute(input.element, "inert", draft.status === "sent");
+    saveAnswer(place.id, place.step, /** @type {import("./progress.js").Answer} */ (draft));
+  }
+
   async function submit(fields) {
-    if (settled && input.read) return;
+    if ((settled && input.read) || (isPrediction && draft.status === "sent" && fields !== draft.sent)) return;
+    keep({ sent: fields, status: settled ? "over" : "sent" });
     try {
       const mark = await marked(fields);
+      const ends = settled || isPrediction || !mark.hint.length;
+      const example = mark.correct ? fields.experiment : mark.expected;
+      keep({ status: ends ? "over" : "wrong", ...(ends && kind === "challenge" && { experiment: example }) });
+      if (ends) saveMark(place.id, place.step, mark.correct ? "right" : "seen");
       if (!form.isConnected || placeOf(getState())?.step !== place.step) return;
-      draft.sent = fields;
       if (present(mark)) {
-        saveMark(place.id, place.step, mark.correct ? "right" : "seen");
         reveal(mark);
         feedback.focus({ preventScroll: true });
       }
     } catch (error) {
+      if (!settled) keep({ status: "wrong" });
       say("refused", h("p", {}, error.message));
     }
     requestAnimationFrame(() => feedback.scrollIntoView({ block: "nearest" }));
   }
 
   /** @param {Api.Mark} mark */
-  function reveal({ correct, expected }) {
+  function reveal({ correct }) {
     const revealed = { ...place, revealed: true };
     if (kind === "challenge" && correct) setSlot("lesson", revealed, { replace: true });
-    else stage(revealed, step, kind === "challenge" ? expected : null, { replace: true });
+    else stage(revealed, step, draft.experiment, { replace: true });
   }
 
   form.onsubmit = (event) => {
@@ -105,7 +119,8 @@ export function questionOf(place, step, draft) {
     if (fields) submit(fields);
     else say("refused", h("p", {}, t(`lessons.empty_${kind}`)));
   };
-  if (place.revealed || draft.sent) {
+  if (draft.status === "sent") submit(draft.sent);
+  else if (place.revealed || draft.sent) {
     marked(draft.sent ?? {}).then(
       (mark) => present(mark, place.revealed),
       (error) => say("refused", h("p", {}, error.message)),

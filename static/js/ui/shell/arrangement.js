@@ -10,9 +10,14 @@ const isLandscape = (id) => id === "plot" || id === "surface";
 /** What stands for a view in the large place: for the fit, its scatter without the form. */
 export const enlarged = (id) => SIDE_VIEWS[id].large ?? id;
 
-/** @param {View} view */
-const offeredViews = (view) =>
-  Object.keys(SIDE_VIEWS).filter((id) => !SIDE_VIEWS[id].applies || SIDE_VIEWS[id].applies(view));
+/** Where only a few things are on screen, a view with nothing to show until the verdict is revealed waits for it. @param {View} view */
+function offeredViews(view) {
+  const isWaiting = !view.showsVerdict && (isProjecting() || view.space.screen);
+  return Object.keys(SIDE_VIEWS).filter((id) => {
+    const { applies = () => true, tellsVerdict } = SIDE_VIEWS[id];
+    return applies(view) && !(tellsVerdict && isWaiting);
+  });
+}
 
 /** The views that can be made large. A form has no place on a projector. @param {View} view */
 export const choosableViews = (view) =>

@@ -17,13 +17,7 @@ const dialog = h("dialog", { id: "view-menu", label: "stage.views" });
 dialog.onclick = ({ target }) => target === dialog && dialog.close();
 document.body.append(dialog);
 
-/** A finished run's last steps are too short to see, so the arrows begin at its second, the first with momentum. */
-export function toggleArrows() {
-  const { arrows, step } = getSpace();
-  const isAtEnd = step === null && currentView().timeline.length > 2;
-  updateSpace({ arrows: !arrows, step: !arrows && isAtEnd ? 1 : step }, { replace: true });
-}
-
+export const toggleArrows = () => updateSpace({ arrows: !getSpace().arrows }, { replace: true });
 export const togglePlainCost = () => updateSpace({ plain_cost: !getSpace().plain_cost }, { replace: true });
 
 /** @param {View} view */

@@ -24,8 +24,10 @@ function scaleNotes(scales, names) {
 }
 
 /** @param {View} view */
-export function marks({ run, index, landscape: { window, equal_axes }, showsPath }) {
+export function marks({ run, space, index: shown, landscape: { window, equal_axes }, showsPath }) {
   const { gradient_arrow, step_arrow, pull_arrow, momentum_arrow, scales } = run.descent?.details ?? {};
+  // A finished run's last steps are too short to see. It shows its first, or the first that has momentum.
+  const index = space.step === null ? Math.min(shown, momentum_arrow ? 1 : 0) : shown;
   if (!showsPath || !step_arrow?.[index]?.every(Number.isFinite)) return [];
   const here = run.points[index];
   const spans = [window.x, window.y].map(([low, high]) => high - low);
