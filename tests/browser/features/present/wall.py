@@ -61,7 +61,8 @@ UNREADABLE = """() => {
   const chain = (element) => element ? [element, ...chain(element.parentElement)] : [];
   const walker = document.createTreeWalker(document.getElementById("workspace"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
-    const [text, parent] = [walker.currentNode.data.replaceAll("\\u200b", "").trim(), walker.currentNode.parentElement];
+    const text = walker.currentNode.data.replaceAll("\\u200b", "").trim();
+    const parent = walker.currentNode.parentElement;
     if (!text || !isShown(parent) || parent.closest(".katex-mathml, .chart-plotly, .canvas, .pointer, option")) continue;
     const boxes = chain(parent).map((element) => [element, getComputedStyle(element)]);
     if (boxes.some(([, style]) => style.clipPath !== "none")) continue; // for screen readers only
