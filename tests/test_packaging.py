@@ -30,7 +30,8 @@ def names(requirements):
 
 
 def resources(root):
-    return {file.relative_to(root) for folder in RESOURCES for file in (root / folder).rglob("*") if file.is_file()}
+    files = (file for folder in RESOURCES for file in (root / folder).rglob("*"))
+    return {file.relative_to(root) for file in files if file.is_file() and file.suffix != ".pyc"}
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ class Assets:
         self._contents = {
             file.relative_to(static).as_posix(): _read(file)
             for file in static.rglob("[!.]*")
-            if file.is_file() and file.suffix not in _ENCODING_OF_SUFFIX
+            if file.is_file() and file.suffix not in (*_ENCODING_OF_SUFFIX, ".pyc")  # pip compiles static/python/
         }
         # Located, not imported: importing plotly would slow every start.
         self._contents[PLOTLY_FULL] = _read(Path(str(distribution("plotly").locate_file(_PLOTLY_BUNDLE))))

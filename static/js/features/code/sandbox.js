@@ -55,7 +55,10 @@ class Sandbox {
   start(signal) {
     const ports = this.#channels.map(({ port2 }) => port2);
     const started = this.#answer(signal);
-    this.#frame.onload = () => this.#frame.contentWindow.postMessage(materials, "*", ports);
+    this.#frame.onload = () => {
+      // Not returned: Safari forgets who sent a message from a tail call, and the sandbox listens only to its parent.
+      this.#frame.contentWindow.postMessage(materials, "*", ports);
+    };
     document.body.append(this.#frame);
     return started;
   }
