@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-import descent_explorer as explorer
+from descent_explorer.api import operations
 from descent_explorer.api.allowance import HOSTED, Context
 from descent_explorer.api.encoding import plain
 from descent_explorer.engine.optimizers import METHODS
@@ -79,21 +79,21 @@ class Requests(random.Random):
         experiment |= setting | {"optimizer": optimizer, "steps": self.choice(lengths)}
         observed = [{"step": self.randint(0, 3), "theta": [self.number() for _ in range(size)]}]
         calls = [
-            *[(explorer.run, experiment)] * 12,
+            *[(operations.run, experiment)] * 12,
             *[
                 (
-                    explorer.landscape,
+                    operations.landscape,
                     setting | self.some(aspect=2, surface=8, window={"x": [0, self.size()], "y": [-1, 1]}),
                 )
             ]
             * 3,
-            (explorer.sweep, {"experiment": experiment, "values": [self.size(), 1], "paths": True, "digits": 5}),
-            (explorer.data, setting),
-            (explorer.basins, {"experiment": experiment, "size": 8}),
-            (explorer.stability, {"experiment": experiment | {"optimizer": {"method": "nesterov"}}, "size": 8}),
-            (explorer.check, {"experiment": experiment, "observed": observed}),
+            (operations.sweep, {"experiment": experiment, "values": [self.size(), 1], "paths": True, "digits": 5}),
+            (operations.data, setting),
+            (operations.basins, {"experiment": experiment, "size": 8}),
+            (operations.stability, {"experiment": experiment | {"optimizer": {"method": "nesterov"}}, "size": 8}),
+            (operations.check, {"experiment": experiment, "observed": observed}),
         ]
-        return (explorer.tune, experiment) if self.random() < 0.005 else self.choice(calls)
+        return (operations.tune, experiment) if self.random() < 0.005 else self.choice(calls)
 
 
 @pytest.mark.parametrize("first", range(0, INPUTS, 100))
@@ -104,10 +104,10 @@ def test_every_request_is_answered_or_refused(first):
         try:
             answer = plain(operation.answer(request, Context("fr" if seed % 2 else "en", HOSTED)))
             text = json.dumps(answer, allow_nan=False, ensure_ascii=False)
-            assert operation is not explorer.run or None not in answer["trajectory"]["cost"]
+            assert operation is not operations.run or None not in answer["trajectory"]["cost"]
             assert " ?" not in text.replace("\u00a0?", ""), "a NaN reached a message"
             answered += 1
-        except explorer.RequestError as refusal:
+        except operations.RequestError as refusal:
             assert refusal.status == 422 and json.dumps(refusal.detail, allow_nan=False)
         except Exception as error:
             error.add_note(f"seed {seed}: {operation.function.__name__} {request}")
@@ -116,7 +116,7 @@ def test_every_request_is_answered_or_refused(first):
 
 
 def regression(table, **problem):
-    return explorer.run({"problem": {"kind": "regression", "table": table, **problem}})
+    return operations.run({"problem": {"kind": "regression", "table": table, **problem}})
 
 
 def test_one_row_is_fitted_by_its_mean():
@@ -134,13 +134,13 @@ def test_extreme_units_are_fitted_once_scaled_and_refused_raw(unit):
     table = {"x": [unit, 2 * unit, 4 * unit], "y": [3, 5, 9]}
     model = regression(table)["model"]
     assert (model["intercept"], model["coefficients"][0] * unit) == pytest.approx((1, 2))
-    with pytest.raises(explorer.RequestError, match="Scale the columns"):
+    with pytest.raises(operations.RequestError, match="Scale the columns"):
         regression(table, scaling="none")
 
 
 @pytest.mark.parametrize(("b", "outcome"), [([0, 0], "converge"), ([0, 1], "diverge")])
 def test_a_zero_matrix_is_level_or_falls_for_ever(b, outcome):
-    answer = explorer.run({"problem": {"kind": "matrix", "a": [[0, 0], [0, 0]], "b": b}, "steps": 5})
+    answer = operations.run({"problem": {"kind": "matrix", "a": [[0, 0], [0, 0]], "b": b}, "steps": 5})
     assert (answer["verdict"]["outcome"], answer["analysis"]["flat_directions"], answer["analysis"]["rho"]) == (
         outcome,
         2,
@@ -150,17 +150,17 @@ def test_a_zero_matrix_is_level_or_falls_for_ever(b, outcome):
 
 def test_a_tiny_eigenvalue_is_not_flat():
     for sign, outcome in ((1, "converge"), (-1, "diverge")):
-        answer = explorer.run({"problem": {"kind": "matrix", "a": [[1, 0], [0, sign * 1e-20]]}, "steps": 1})
+        answer = operations.run({"problem": {"kind": "matrix", "a": [[1, 0], [0, sign * 1e-20]]}, "steps": 1})
         assert (answer["verdict"]["outcome"], answer["analysis"]["eigenvalues"]) == (outcome, [1, sign * 1e-20])
 
 
 def test_a_step_that_underflows_never_arrives():
-    answer = explorer.run({"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": 5e-324}, "steps": 5})
+    answer = operations.run({"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": 5e-324}, "steps": 5})
     assert [finding["fix"] for finding in answer["findings"] if finding["code"] == "not_reached"] == [None]
 
 
 def test_a_start_at_the_minimum_has_arrived_and_one_on_a_pole_is_refused():
-    final = explorer.run({"problem": {"kind": "quadratic"}, "start": [0, 0]})["final"]
+    final = operations.run({"problem": {"kind": "quadratic"}, "start": [0, 0]})["final"]
     assert (final["step"], final["reached"]) == (0, True)
-    with pytest.raises(explorer.RequestError, match="start"):
-        explorer.run({"problem": {"kind": "formula", "expression": "1/x"}, "start": [0]})
+    with pytest.raises(operations.RequestError, match="start"):
+        operations.run({"problem": {"kind": "formula", "expression": "1/x"}, "start": [0]})

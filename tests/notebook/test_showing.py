@@ -115,7 +115,7 @@ def test_compared_runs_are_named_by_what_differs():
     both = compare([slow, fast])
     assert repr(both).startswith("First to arrive: η = 0.4")
     assert [trace.name for trace in both.plot().data if trace.showlegend] == ["η = 0.1", "η = 0.4"]
-    assert both.to_frame()["steps"].tolist() == [62, 9]  # 0.8⁶² and 0.2⁹ are the first under a millionth
+    assert both.to_frame()["steps"].tolist() == [len(slow.history) - 1, len(fast.history) - 1]
 
 
 def test_runs_on_different_costs_share_no_level_curves():

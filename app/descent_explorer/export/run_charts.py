@@ -124,7 +124,7 @@ def _window(traces: Sequence[Trace], plane: Plane, paths: list[Array]) -> Box:
     """The problem's own, widened to hold every run that does not diverge."""
     problem = traces[0].trial.problem
     box = problem.region(plane)
-    bounded = [trace.trial.outcome != "diverge" for trace in traces]
+    bounded = [trace.trial.fate.outcome != "diverge" for trace in traces]
     held = np.vstack([path if whole else path[:1] for path, whole in zip(paths, bounded, strict=True)])
     spread = np.ptp(held, axis=0)
     if problem.objective.envelope is None and all(bounded) and 0 < (spread / box.sides).max() < _SMALL_PATH:

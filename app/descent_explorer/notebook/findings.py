@@ -56,7 +56,7 @@ def diagnose(trial: Trial, lang: str) -> Diagnosis:
     if isinstance(spec, FunctionSpec):
         if wrong := _wrong_gradient(spec, lang):
             # Whatever else is found would be blamed on the step. And the verdict took her gradient at its word.
-            if trial.outcome == "converge" and not _ends_level(trial, spec):
+            if trial.fate.outcome == "converge" and not _ends_level(trial, spec):
                 words = {part: say(f"notebook.astray_{part}", lang) for part in ("title", "message")}
                 return Diagnosis(verdict | words | {"outcome": "undecided", "pattern": None}, False, [wrong])
             return Diagnosis(verdict, trial.reached, [wrong])

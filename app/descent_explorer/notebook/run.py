@@ -15,8 +15,8 @@ from descent_explorer.analysis.effort import SECOND, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import execute
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.api import operations
 from descent_explorer.api.allowance import Context
+from descent_explorer.api.check import CheckRequest, check_run
 from descent_explorer.api.descent import descent_of
 from descent_explorer.api.encoding import plain as as_plain_json
 from descent_explorer.engine.arrays import Array, Ints
@@ -175,8 +175,8 @@ class Run(Shown):
         """
         with exploring(self._lang):
             numbers = {"log": history} if isinstance(history, str) else {"history": plain(history)}
-            request = {"experiment": self._trial.experiment, **numbers}
-            return ProgramCheck(operations.check(request, self._lang), self._lang)
+            request = CheckRequest.model_validate({"experiment": self._trial.experiment, **numbers})
+            return ProgramCheck(as_plain_json(check_run(request, Context(self._lang))), self._lang)
 
     @public
     def plot(self) -> "Figure":

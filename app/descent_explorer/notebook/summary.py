@@ -46,7 +46,7 @@ def _listed(values: Array, lang: str) -> str:
 def _fit(trial: Trial, lang: str) -> str:
     """The model as an equation in the data's own units, and how well it fits."""
     data, model = trial.problem.data, trial.problem.fitted_model(trial.theta, trial.cost)
-    if data is None or model is None or trial.outcome == "diverge":
+    if data is None or model is None or trial.fate.outcome == "diverge":
         return ""
     parts = []
     if trial.problem.in_data_units(trial.theta) is not None:
