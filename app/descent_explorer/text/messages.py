@@ -53,13 +53,13 @@ def number(value: float, lang: str = DEFAULT_LANGUAGE, digits: int = 4) -> str:
     """A figure as the language writes it: 44,170 or 44 170; 0.82 or 0,82; 7.768×10⁻¹¹."""
     if not math.isfinite(value):
         return "∞" if value > 0 else "−∞" if value < 0 else "?"
-    exact = Decimal(float(value) + 0.0)
+    exact = Decimal(abs(float(value)))
     rounded = Context(digits, ROUND_HALF_UP).normalize(exact)  # halves go up, as at school and in the page
     if value and not 1e-4 <= abs(value) < (1e9 if isinstance(value, int) else 1e7):
         text = f"{rounded.scaleb(-rounded.adjusted()):f}×10{superscript(rounded.adjusted())}".removeprefix("1×")
     else:
         text = f"{exact.to_integral_value(ROUND_HALF_UP) if abs(value) >= 10 ** (digits - 1) else rounded:,f}"
-    return text.translate(_number_marks(lang))
+    return ("-" * int(value < 0) + text).translate(_number_marks(lang))
 
 
 def superscript(value: int) -> str:
