@@ -92,7 +92,8 @@ def judged():
 
 
 def test_no_verdict_is_false(judged):
-    assert not [describe(r, a, truth) for _, a, r, truth in judged if truth.fate in CONTRADICTS[said(a)]]
+    false = [describe(r, a, truth) for _, a, r, truth in judged if truth.fate in CONTRADICTS[said(a)]]
+    assert not false, "\n".join(false)
 
 
 def test_few_are_undecided(judged):
@@ -117,7 +118,7 @@ def test_a_run_goes_where_its_verdict_says_in_the_steps_that_it_says(judged):
             )
             if not is_counted or not (minimizer is None or np.allclose(minimizer, truth.minimum, rtol=1e-5, atol=1e-5)):
                 wrong.append(describe(request, answer, truth))
-    assert not wrong
+    assert not wrong, "\n".join(wrong)
 
 
 def test_every_cure_cures(judged):
@@ -129,4 +130,5 @@ def test_every_cure_cures(judged):
         for code, answer, request, truth in cured
         if truth.fate in CONTRADICTS["converge"] and not (code in of_pace and truth.fate == said(answer) == "oscillate")
     ]
-    assert not failed and len(cured) > RUNS / 5
+    assert not failed, "\n".join(failed)
+    assert len(cured) > RUNS / 5

@@ -40,7 +40,7 @@ class Theory:
 
     def __init__(self, plan: Plan, shape: Quadratic | None, measured_gap: Array) -> None:
         self._plan, self._measured_gap = plan, measured_gap
-        self._shape = shape if shape and shape.curved.any() and plan.schedule.is_constant else None
+        self._shape = shape if shape and shape.curved.any() else None
         self._method = plan.method.theory
         self._beta = flat_beta(plan.method)
         self._none = np.full(len(plan.rates), np.nan)
@@ -54,6 +54,8 @@ class Theory:
 
     @cached_property
     def gap(self) -> Array:
+        if not self._plan.schedule.is_constant:
+            return self._none
         gap: Array = np.fmin(self.gaps(self._plan.rates).min(axis=0), self._measured_gap)
         return np.where(self._measured_gap > 0, np.where(gap > 0, gap, self._measured_gap), gap)
 
@@ -64,7 +66,7 @@ class Theory:
     @cached_property
     def limit(self) -> Array:
         plan, shape = self._plan, self._shape
-        if not (shape and self._method and shape.slope is None):
+        if not (shape and self._method and shape.slope is None and plan.schedule.is_constant):
             return self._none
         if plan.batches and (quadratic := plan.method.objective.quadratic):
             steps = min(horizon_for(plan).steps, NOISE_STEPS)
@@ -74,6 +76,8 @@ class Theory:
                 if isinstance(beta, float)
                 else np.nan
             )
+        if plan.batches:
+            return self._none
         steep, flat = shape.extremes
         return np.where(flat > 0, self._each * self._method.limit(self._beta) / steep, np.nan)
 

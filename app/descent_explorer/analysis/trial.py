@@ -32,9 +32,8 @@ class Ensemble:
 
     def __init__(self, problem: Problem, runs: Runs) -> None:
         self.problem, self.runs, self.plan = problem, runs, runs.plan
-        self._forecast = Fates(self.plan.start)
-        if problem.objective.is_searchable:
-            self._forecast = forecast(self.plan, horizon_for(self.plan), runs)
+        is_searchable = problem.objective.is_searchable
+        self._forecast = forecast(self.plan, horizon_for(self.plan), runs) if is_searchable else Fates(self.plan.start)
         runs.head_for(self._forecast.goal)
 
     @cached_property
@@ -61,7 +60,7 @@ class Ensemble:
     def _local_shape(self) -> Quadratic | None:
         """The extreme curvatures at each run's minimum or, for one that has none, at the minimum downhill."""
         objective, plan, goal = self.problem.objective, self.plan, self._forecast.goal
-        if not (objective.is_searchable and plan.method.theory and plan.schedule.is_constant):
+        if not (objective.is_searchable and plan.method.theory):
             return None
         goal = goal.where(goal.kind == MINIMUM)
         if (goal.kind != MINIMUM).any():

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from descent_explorer.analysis.effort import SECOND, horizon_for, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import plan_for
-from descent_explorer.analysis.theory import best_pair
+from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, rounded
 from descent_explorer.engine.forecast.ahead import forecast
 from descent_explorer.engine.forecast.fates import Basis, Outcome
@@ -19,7 +19,9 @@ from descent_explorer.models import Patch, merge_patch
 from descent_explorer.problems.base import Problem
 
 _MOMENTA = np.array([0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.995])
-_NEAR_ROUNDS = 8
+_ROUND_RUNS = 600
+_WIDTHS = (1.0, 0.3, *[0.06] * 6)
+"""In the logarithm of η, and of 1 − β, for each round after the first."""
 _EFFORT_A_ROUND = SECOND / 2
 
 
@@ -42,27 +44,15 @@ class _Entry:
     momentum: float
 
 
-def tune(experiment: Experiment) -> Tuning:
+def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
     """A wide search, a fine one round its winner, then every neighbour of three digits until none does better."""
     problem = experiment.build()
-    experiment = merge_patch(
-        experiment, {"optimizer": {"learning_rate": None, "headroom": None}, "stop": None, "at": None}
-    )
+    defaults = {"learning_rate": None, "headroom": None}
+    experiment = merge_patch(experiment, {"optimizer": defaults, "stop": None, "at": None})
     plan = plan_for(experiment, problem)
-    quadratic, theory, has_momentum = (
-        problem.objective.quadratic,
-        plan.method.theory,
-        "momentum" in plan.method.settings,
-    )
+    tunes_beta = "momentum" in plan.method.settings and not keep_momentum
     rate, momentum = float(plan.rates[0]), experiment.optimizer.momentum
-    if (
-        plan.has_theorem
-        and quadratic
-        and quadratic.has_minimum
-        and quadratic.curved.any()
-        and theory
-        and (pair := best_pair(quadratic, theory))
-    ):
+    if tunes_beta and (pair := Theory(plan, problem.objective.quadratic, np.full(1, np.nan)).best_pair):
         rate, momentum = pair["learning_rate"], pair["momentum"]
 
     def better(best: _Entry | None, rates: Array, momenta: Array) -> _Entry:
@@ -72,26 +62,18 @@ def tune(experiment: Experiment) -> Tuning:
     best = advised = better(None, np.array([rate]), np.array([momentum]))
     # Where the theorem holds and its step is too slow to be run, there is no count to beat.
     if not plan.has_theorem or advised.steps < np.inf:
-        momenta = _MOMENTA if has_momentum else np.array([momentum])
-        best = better(best, rounded(rate * np.logspace(-2, 3, 600 // len(momenta)), 3), momenta)
-        for round_ in range(_NEAR_ROUNDS):
-            spread = np.linspace(-1, 1, 41 if has_momentum else 401) * (
-                0.5 if round_ == 0 else 0.05 if has_momentum else 0.1
-            )
-            momenta = 1 - (1 - best.momentum) * np.exp(spread[::2]) if has_momentum else momenta
-            near = better(
-                best,
-                np.unique(rounded(best.rate * np.exp(spread), 3)),
-                np.unique((1 - rounded(1 - momenta, 3)).round(12).clip(0)),
-            )
-            if near is best and round_ > 0:
+        momenta = _MOMENTA if tunes_beta else np.array([momentum])
+        best = better(best, rounded(rate * np.logspace(-2, 3, _ROUND_RUNS // len(momenta)), 3), momenta)
+        for width in _WIDTHS:
+            factors = np.exp(width * np.linspace(-1, 1, 41 if tunes_beta else _ROUND_RUNS))
+            if tunes_beta:
+                momenta = np.unique((1 - rounded((1 - best.momentum) * factors[::2], 3)).round(12).clip(0))
+            before, best = best, better(best, np.unique(rounded(best.rate * factors, 3)), momenta)
+            if best is before and width == _WIDTHS[-1]:
                 break
-            best = near
-    settings = {"learning_rate": best.rate} | ({"momentum": best.momentum} if has_momentum else {})
-    return {
-        "fix": {"optimizer": settings},
-        "basis": Basis.THEOREM if plan.has_theorem and best is advised else Basis.OBSERVED,
-    }
+    settings = {"learning_rate": best.rate} | ({"momentum": best.momentum} if tunes_beta else {})
+    is_proved = plan.has_theorem and best is advised
+    return {"fix": {"optimizer": settings}, "basis": Basis.THEOREM if is_proved else Basis.OBSERVED}
 
 
 def _winner(experiment: Experiment, problem: Problem, rates: Array, momenta: Array, best: _Entry | None) -> _Entry:
@@ -105,7 +87,9 @@ def _winner(experiment: Experiment, problem: Problem, rates: Array, momenta: Arr
         keeps_length = plan.is_noisy or plan.schedule.kind == "cosine"
         longest = plan.steps if keeps_length else min(horizon_for(one).steps, best.steps if best else np.inf)
         # The same for every round, or their costs could not be compared; a count to beat only shortens it.
-        affordable = _EFFORT_A_ROUND / (kept_step_effort(one.at_rates(np.ones(600))) - 599.5 * len(problem.start))
+        affordable = _EFFORT_A_ROUND / (
+            kept_step_effort(one.at_rates(np.ones(_ROUND_RUNS))) - (_ROUND_RUNS - 1) * len(problem.start)
+        )
         runs = Loop(replace(plan, steps=int(max(min(longest, affordable), 1)), until_reached=0))
         runs.head_for(Stationary.none(plan.start))
         steps = np.where(runs.reached, runs.arrivals, np.inf)

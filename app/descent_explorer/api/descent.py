@@ -133,6 +133,7 @@ def _analysis(trial: Trial) -> Analysis:
     has_factors = is_plain and trial.plan.has_theorem
     return {
         **analyses_of(trial)[0],
+        "schedule_length": trial.rate * trial.plan.schedule.length_from(0),
         "safe_learning_rate": theory.safe_rate[0],
         "default_learning_rate": trial.default_rate,
         "eigenvalues": eigenvalues if np.isfinite(eigenvalues).all() else None,

@@ -50,6 +50,10 @@ def details_of(trial: Trial, steps: Ints, points: Points, allowance: Allowance) 
         details["curvature"] = objective.curvatures(theta)[0]
     if np.isfinite(trial.theory.best_rate[0]):
         details["predicted_excess"] = theory_line(trial.runs.ends_points.excess[0], trial.theory.gap, steps)
+    if not plan.schedule.is_constant and np.isfinite(gaps := trial.theory.gaps(rates)).all():
+        details["rho"] = 1 - gaps.min(axis=0)
+    if plan.relative_decrease:
+        details["relative_change"] = np.abs(objective.cost(theta + update) / points.cost[:, 0] - 1)
     if curves := trial.theory.rho_curves():
         details["rho_curve"] = curves[0]
     if data and (model := problem.in_data_units(theta)) is not None:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
+_AS_THEY_ARE = frozenset([str, int, bool, type(None)])
+
 
 def as_json(result: Any) -> bytes:
     return to_json(result, inf_nan_mode="null", fallback=lambda array: array.tolist())
@@ -13,16 +15,15 @@ def as_json(result: Any) -> bytes:
 
 def plain(result: Any) -> Any:
     """What that JSON would parse to, without the text in between."""
-    match result:
-        case float():
-            return float(result) if math.isfinite(result) else None
-        case dict():
-            return {name: plain(value) for name, value in result.items()}
-        case list() | tuple():
-            return [plain(item) for item in result]
-        case str():
-            return str(result)
-        case np.ndarray() | np.generic():
-            finite = np.isfinite(result)
-            return (result if finite.all() else np.where(finite, result, np.array(None))).tolist()
-    return result
+    if type(result) in _AS_THEY_ARE:
+        return result
+    if isinstance(result, float):
+        return float(result) if math.isfinite(result) else None
+    if isinstance(result, dict):
+        return {name: plain(value) for name, value in result.items()}
+    if isinstance(result, np.ndarray | np.generic):
+        finite = np.isfinite(result)
+        return (result if finite.all() else np.where(finite, result, np.array(None))).tolist()
+    if isinstance(result, list | tuple):
+        return [plain(item) for item in result]
+    return str(result) if isinstance(result, str) else result

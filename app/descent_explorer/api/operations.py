@@ -85,8 +85,8 @@ class Operation(Generic[RequestT, AnswerT]):
         return plain(self.answer(request, Context(lang)))
 
 
-def _tune(experiment: Experiment, context: Context) -> tuning.Tuning:
-    return tuning.tune(experiment)
+def _tune(request: requests.TuneRequest, context: Context) -> tuning.Tuning:
+    return tuning.tune(request, request.keep_momentum)
 
 
 def _script(experiment: Experiment, context: Context) -> Scripts:
@@ -99,7 +99,7 @@ def _script(experiment: Experiment, context: Context) -> Scripts:
 run = Operation(Experiment, descend)
 landscape = Operation(requests.LandscapeRequest, pictures.landscape)
 sweep = Operation(requests.SweepRequest, sweep_of)
-tune = Operation(Experiment, _tune)
+tune = Operation(requests.TuneRequest, _tune)
 basins = Operation(requests.BasinsRequest, pictures.basins)
 stability = Operation(requests.StabilityRequest, pictures.stability)
 data = Operation(Setting, data_of)

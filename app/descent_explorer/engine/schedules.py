@@ -83,4 +83,8 @@ class Schedule:
 @lru_cache(maxsize=32)
 def _running_length(schedule: Schedule, first: int) -> Array:
     shares = schedule.shares(first + _FAR_STEPS)
-    return np.concatenate([[0], np.cumsum(np.diff(_FAR_STEPS) * (shares[1:] + shares[:-1]) / 2)])
+    widths = np.diff(_FAR_STEPS)
+    # The trapezoid rule, with the correction at its ends that turns an integral into a sum.
+    integral = np.concatenate([[0], np.cumsum(widths * (shares[1:] + shares[:-1]) / 2)])
+    lengths: Array = integral + (shares[0] - shares) / 2
+    return lengths

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from string import Formatter
 from typing import Literal
 
@@ -49,6 +49,7 @@ def _placeholders(entry: str) -> set[str]:
     return {name for _, name, _, _ in Formatter().parse(entry) if name}
 
 
+@lru_cache(maxsize=1024, typed=True)  # a sweep writes the same limit for each of its runs
 def number(value: float, lang: str = DEFAULT_LANGUAGE, digits: int = 4) -> str:
     """A figure as the language writes it: 44,170 or 44 170; 0.82 or 0,82; 7.768×10⁻¹¹."""
     if not math.isfinite(value):

@@ -6,7 +6,15 @@ import { language, t } from "../core/i18n.js";
 import { runOf } from "./runs.js";
 
 /** The figures of the analysis that tell how a run ends. */
-const TELLING = ["rho", "one_minus_rho", "max_learning_rate", "best_learning_rate", "direct_learning_rate", "best_rho"];
+const TELLING = [
+  "rho",
+  "one_minus_rho",
+  "max_learning_rate",
+  "best_learning_rate",
+  "direct_learning_rate",
+  "best_rho",
+  "safe_learning_rate",
+];
 
 /** The one reason for stopping that is not announced. @type {"steps"} */
 const UNTOLD = "steps";

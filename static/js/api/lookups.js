@@ -61,3 +61,9 @@ export function lookUp(experiment, shown) {
   }
   return null;
 }
+
+/** The sweep that is here for this slider and experiment, if any. @returns {Api.Sweep | null} */
+export function sweepFor(name, experiment) {
+  const { path, channel, key } = LOOKUPS[name];
+  return channel.fresh && key === keyWithout(experiment, path) ? channel.answer : null;
+}

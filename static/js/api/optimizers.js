@@ -21,7 +21,7 @@ export const picksItsStep = (experiment) => methodOf(experiment) === "line_searc
 /** The summary of an experiment's or a pin's method. */
 export const summaryOf = (experiment) => optimizers()?.find(({ id }) => id === methodOf(experiment));
 
-/** What tells a pin from the other runs in view: its method, its η where the method is shared, and its batches. */
+/** What tells a pin from the other runs in view: its method, its η where the method is shared, its schedule and its batches. */
 export function pinName(pin, { space, pins }) {
   const runs = pins.some(({ isCurrent }) => isCurrent) ? space.pins : [...space.pins, space.experiment];
   const alike = runs.filter((other) => methodOf(other) === methodOf(pin)).length;
@@ -29,16 +29,25 @@ export function pinName(pin, { space, pins }) {
   return [
     (alike < runs.length || methodOf(pin) !== "gd" || !rate) && summaryOf(pin)?.title,
     rate && (alike > 1 || runs.length === 1) && `η = ${number(rate, { digits: 3 })}`,
-    pin.batch && t("plot.with_batch", { count: pin.batch.size }),
+    ...extrasOf(pin),
   ].filter(Boolean).join(", ");
 }
 
-/** Each experiment with the settings under which its method arrives soonest. */
-export const tuned = (experiments) =>
+/** A pin's schedule and batches, in words. @param {Pin} pin */
+export function extrasOf(pin) {
+  const { kind } = scheduleOf(pin);
+  return [
+    kind !== "constant" && t(`options.schedule_${kind}`).toLowerCase(),
+    pin.batch && t("plot.with_batch", { count: pin.batch.size }),
+  ].filter(Boolean);
+}
+
+/** Each experiment with the settings under which its method arrives soonest. `options` are those of `/tune`. */
+export const tuned = (experiments, options = {}) =>
   perform(async (signal) => {
     const results = [];
     for (const experiment of experiments) {
-      results.push(mergePatch(experiment, (await request("tune", experiment, signal)).fix));
+      results.push(mergePatch(experiment, (await request("tune", { ...experiment, ...options }, signal)).fix));
     }
     return results;
   });

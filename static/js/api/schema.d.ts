@@ -7,7 +7,7 @@ declare namespace Api {
     "descent": { body: Experiment; answer: Descent };
     "landscape": { body: LandscapeRequest; answer: Landscape };
     "sweep": { body: SweepRequest; answer: Sweep };
-    "tune": { body: Experiment; answer: Tuning };
+    "tune": { body: TuneRequest; answer: Tuning };
     "basins": { body: BasinsRequest; answer: Basins };
     "stability": { body: StabilityRequest; answer: Stability };
     "data": { body: Setting; answer: DataView };
@@ -33,6 +33,7 @@ declare namespace Api {
     best_learning_rate: number | null;
     best_rho: number | null;
     steps_needed: number | null;
+    schedule_length: number | null;
     safe_learning_rate: number | null;
     default_learning_rate: number;
     eigenvalues: (number | null)[] | null;
@@ -204,6 +205,8 @@ declare namespace Api {
     learning_rate: (number | null)[];
     distance?: (number | null)[];
     distance_bound?: (number | null)[];
+    rho?: (number | null)[];
+    relative_change?: (number | null)[];
     predicted_excess?: (number | null)[];
     modes?: ((number | null)[])[];
     curvature?: ((number | null)[])[];
@@ -659,6 +662,23 @@ declare namespace Api {
     gradient_norm: number[];
     epoch?: number[];
     validation_cost?: (number | null)[];
+  }
+  interface TuneRequest {
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
+    start?: number[] | null;
+    validation?: Validation | null;
+    plane?: number[] | null;
+    optimizer?: Optimizer;
+    steps?: number | null;
+    epochs?: number | null;
+    batch?: Batch | null;
+    stop?: Stop;
+    at?: number[] | null;
+    max_points?: number;
+    predict?: Record<string, number | string> | null;
+    details?: boolean;
+    arrows?: boolean;
+    keep_momentum?: boolean;
   }
   interface Tuning {
     fix: Record<string, any>;

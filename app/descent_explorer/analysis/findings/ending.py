@@ -5,6 +5,7 @@ from descent_explorer.analysis.findings.issue import Fix, Issue, cleared, conver
 from descent_explorer.analysis.planning import open_steps
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, steps_text
+from descent_explorer.engine.arrival import ARRIVAL
 from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.limits import LIMITS
 from descent_explorer.text.messages import say
@@ -55,14 +56,9 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
         return Issue(say("findings.no_minimum_near", lang, steps=steps))
     if not converges(trial) or fate.reason in ("decayed", "rests_beside"):
         return None
-    key = (
-        "findings.not_reached"
-        if 1e-6 < left < 10
-        else "findings.digits_wrong"
-        if left <= 1e-6
-        else "findings.no_minimum_near"
-    )
-    return Issue(say(key, lang, steps=steps, share=percent(left, lang)), proved=_longer_run(trial, lang))
+    # Without a theorem, the verdict has already said how much is left.
+    key = "digits_wrong" if left <= ARRIVAL else "not_reached" if trial.plan.has_theorem and left < 10 else "ends_early"
+    return Issue(say(f"findings.{key}", lang, steps=steps, share=percent(left, lang)), proved=_longer_run(trial, lang))
 
 
 def _longer_run(trial: Trial, lang: str) -> Fix | None:

@@ -60,13 +60,10 @@ def too_large(trial: Trial, lang: str) -> Issue | None:
     if not is_overshooting or (trial.minimizer is None and trial.downhill.kind[0] != MINIMUM):
         return None
     message = say(f"findings.too_large.{reason}", lang, rate=trial.rate)
-    if trial.rate > limit:
-        key = (
-            "findings.batch_limit"
-            if trial.plan.batches and trial.problem.objective.quadratic
-            else "findings.local_limit"
-        )
-        message += " " + say(key, lang, **rate_and_limit(trial.rate, limit, lang))
+    if trial.rate > limit and trial.plan.batches:
+        message += " " + say("findings.batch_limit", lang, limit=number(limit, lang, 3))
+    elif trial.rate > limit:
+        message += " " + say("findings.local_limit", lang, **rate_and_limit(trial.rate, limit, lang))
     return Issue(message, _calmer_steps(trial), tells_count=True)
 
 

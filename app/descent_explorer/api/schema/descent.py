@@ -49,6 +49,10 @@ class Details(TypedDict):
     """To the minimiser."""
     distance_bound: NotRequired[Figures]
     """‖∇J‖ / λmin, on a quadratic cost."""
+    rho: NotRequired[Figures]
+    """Under a schedule: the ρ of this step's η, at the minimum and for the full batch."""
+    relative_change: NotRequired[Figures]
+    """With `stop.relative_decrease`: the share by which the next step changes the cost."""
     predicted_excess: NotRequired[Figures]
     """The line of theory, (J(θ⁰) − J*)·ρ²ᵏ."""
     modes: NotRequired[FigureRows]
@@ -116,6 +120,8 @@ class RunAnalysis(TypedDict):
 
 
 class Analysis(RunAnalysis):
+    schedule_length: Figure
+    """The sum of every step's η, for a schedule that dies out. No run of such a schedule can go further."""
     safe_learning_rate: Figure
     """On a logistic cost: under it, the run converges from any start."""
     default_learning_rate: float

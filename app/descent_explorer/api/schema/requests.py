@@ -85,3 +85,8 @@ class BasinsRequest(Model):
 class StabilityRequest(Model):
     experiment: Experiment
     size: GridSize = 60
+
+
+class TuneRequest(Experiment):
+    keep_momentum: bool = False
+    """Search η alone, and leave β as it is."""

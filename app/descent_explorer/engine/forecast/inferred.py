@@ -23,7 +23,7 @@ def _settles(look: Look, holds: Mask, minima: Minima, steps: Array, reason: str 
 
 
 def _steps_at_its_pace(look: Look, minima: Minima) -> Array:
-    """When it arrives, if its error goes on shrinking as theory says or as it has. NaN if its pace will change."""
+    """When it arrives, if its error goes on shrinking at this pace. NaN if its pace will change."""
     stretch, plan, method = look.stretch, look.plan, look.plan.method
     remaining = np.log(look.remoteness(stretch.thetas[-8:], minima.goal).max(axis=0)).clip(0)
     earlier, later = stretch.farthest(minima.goal.theta)
@@ -43,7 +43,7 @@ def _steps_at_its_pace(look: Look, minima: Minima) -> Array:
 
 
 def _is_funnelled(look: Look, minima: Minima) -> Mask:
-    """All over the box between a run and a minimum, downhill leads towards that minimum, by whatever way it is taken."""
+    """All over the box between a run and a minimum, downhill leads towards that minimum."""
     goal, shares = minima.goal.theta, np.linspace(0.02, 1, 12)
     if goal.shape[1] > 2:
         return np.zeros(len(goal), dtype=bool)
@@ -55,7 +55,7 @@ def _is_funnelled(look: Look, minima: Minima) -> Mask:
 def _closes_in(look: Look, minima: Minima) -> Mask:
     earlier, later = look.stretch.farthest(minima.goal.theta)
     is_near = later <= _CAPTURED * length(look.plan.start - minima.goal.theta)
-    return minima.found & minima.is_stable & is_near & (later < earlier)
+    return minima.found & minima.is_stable & is_near & (later < earlier) & look.can_settle
 
 
 def is_captured(whole: Look) -> None:
@@ -179,7 +179,7 @@ def in_the_end(look: Look) -> None:
 def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
     stretch, method = look.stretch, look.plan.method
     earlier, later = stretch.farthest(minima.goal.theta)
-    is_known = minima.found & ~np.isnan(np.ravel(method.resting_limit))
+    is_known = minima.found & ~np.isnan(np.ravel(method.resting_limit)) & look.can_settle
     is_clear_ahead = look.is_convex | (stretch.is_descending & _is_funnelled(look, minima) & (not method.is_scale_free))
     is_closing = np.where(stretch.is_restless, later < 0.9 * earlier, (later <= earlier) & is_clear_ahead)
     is_bound_there = is_known & (is_closing | (_closes_in(look, minima) & ~stretch.is_restless))

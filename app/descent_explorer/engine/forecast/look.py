@@ -55,6 +55,11 @@ class Look:
         )
 
     @property
+    def can_settle(self) -> bool:
+        """Noise forbids it at a constant step. A convex cost is followed this far only if its noise fades."""
+        return not self.plan.is_noisy or self.is_decaying or self.is_convex
+
+    @property
     def open(self) -> Mask:
         return self._fates.is_open[self._runs]
 

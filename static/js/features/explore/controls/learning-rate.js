@@ -1,6 +1,7 @@
 // The η slider: scaled to the problem, with its zones, snapping to the values that theory names.
 
-import { picksItsStep, tuned } from "../../../api/optimizers.js";
+import { sweepFor } from "../../../api/lookups.js";
+import { methodOf, picksItsStep, tuned } from "../../../api/optimizers.js";
 import { currentView } from "../../../api/view.js";
 import { roundStep } from "../../../chart/axes.js";
 import { byId, h, icon, setAttribute } from "../../../core/dom.js";
@@ -16,6 +17,16 @@ const PAST_THE_LIMIT = 1.25;
 const STOPS = 120;
 const DECADES = { below: 3, above: 2 };
 const IDLE_MS = 1500;
+const FEW_ROWS = 1000;
+/** A narrower share of the track has no room for its name. */
+const NAMED_ZONE = 0.16;
+const ZONES = {
+  converge: "converges",
+  oscillate: "oscillates",
+  diverge: "diverges",
+  "oscillate noise": "wanders",
+  "undecided stall": "stalls",
+};
 
 /** Round values, of which the nearest give way to the exact ones. */
 const linearScale = memo((limit, best, direct) => {
@@ -39,12 +50,9 @@ const logScale = memo((middle) => {
   return { stops: Array.from({ length: STOPS + 1 }, (_, i) => roundTo(10 ** (first + i / perDecade), 2)) };
 });
 
-/**
- * Whether the limit belongs to the problem, and not just to the point that this run happened to reach.
- * @param {View} view
- */
-const hasFixedLimit = ({ descent, data, sliderAnalysis }) =>
-  sliderAnalysis.max_learning_rate > 0 && (descent.verdict.basis === "theorem" || data?.model === "linear");
+/** On a quadratic cost the limit belongs to the problem; elsewhere, to the minimum that this run happens to reach. */
+const hasFixedLimit = (/** @type {View} */ { data, sliderAnalysis: { max_learning_rate, best_learning_rate } }) =>
+  max_learning_rate > 0 && (best_learning_rate !== null || data?.model === "linear");
 
 /** @param {View} view */
 function scaleOf(view) {
@@ -54,32 +62,63 @@ function scaleOf(view) {
   return linearScale(max_learning_rate, best_learning_rate, direct_learning_rate);
 }
 
-function trackOf({ stops, limit, direct }, view) {
-  const percent = (value) => 100 * placeAmong(stops, value);
-  const zone = (name, from, to) =>
-    html`<div class="zone ${name}" style="left:${from}%;width:${to - from}%"><span>${
-      t(`controls.zone_${name}`)
-    }</span></div>`;
-  const flag = (name, value) =>
-    html`<div class="flag ${name}" style="left:${percent(value)}%">${t(`controls.flag_${name}`)}</div>`;
-  if (!view.run || !view.showsVerdict) return nothing;
-  const remark = picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale";
-  if (!limit) return html`<div class="remark">${t(remark)}</div>`;
-  const best = view.run.analysis.best_learning_rate;
-  const converging = direct && direct < limit
-    ? [zone("direct", 0, percent(direct)), zone("zigzag", percent(direct), percent(limit))]
-    : zone("converges", 0, percent(limit));
-  return [converging, zone("diverges", percent(limit), 100), flag("limit", limit), best ? flag("best", best) : nothing];
+// A zone is [name, from, to], with its ends as shares of the track.
+
+function provedZones({ stops, limit, direct }, { experiment }) {
+  const [turn, end] = [direct, limit].map((value) => placeAmong(stops, value));
+  const under = direct && direct < limit
+    ? [["direct", 0, turn], ["zigzag", turn, end]]
+    : [[experiment.batch ? "wanders" : "converges", 0, end]];
+  return [...under, ["diverges", end, 1]];
 }
 
+/** Each stretch of stops whose runs share a fate. */
+const observedZones = memo((/** @type {Api.Sweep} */ { outcome, pattern }) => {
+  const names = outcome.map((each, i) => ZONES[`${each} ${pattern[i]}`] ?? ZONES[each]);
+  const edge = (index) => Math.min(1, Math.max(0, (index - 0.5) / (names.length - 1)));
+  const firsts = [...names.keys()].filter((i) => i === 0 || names[i] !== names[i - 1]);
+  return firsts.map((first, i) => [names[first], edge(first), edge(firsts[i + 1] ?? names.length)]).filter(([name]) =>
+    name
+  );
+});
+
+/** @param {View} view */
+function trackOf(scale, view, sweep) {
+  if (!view.run || !view.showsVerdict) return nothing;
+  const { best_learning_rate: best, max_learning_rate: localLimit } = view.run.analysis;
+  // Theory knows nothing of a table that batches fit exactly, nor of the start: the runs themselves do.
+  const zones = !best && sweep ? observedZones(sweep) : scale.limit ? provedZones(scale, view) : [];
+  const zone = ([name, from, to]) => {
+    const words = (best || to - from > NAMED_ZONE) && html`<span>${t(`controls.zone_${name}`)}</span>`;
+    return html`<div class="zone ${name}" style="left:${100 * from}%;width:${100 * (to - from)}%">${
+      words || nothing
+    }</div>`;
+  };
+  const flag = (name, value) =>
+    html`<div class="flag ${name}" style="left:${100 * placeAmong(scale.stops, value)}%">${
+      t(`controls.flag_${name}`)
+    }</div>`;
+  const limit = scale.limit ?? (localLimit < scale.stops.at(-1) && localLimit);
+  const remark = picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale";
+  const under = zones.length && !picksItsStep(view.experiment)
+    ? zones.map(zone)
+    : html`<div class="remark">${t(remark)}</div>`;
+  return [under, limit ? flag("limit", limit) : nothing, best ? flag("best", best) : nothing];
+}
+
+/** For plain descent on a quadratic cost that is η*, the step that the course teaches. Elsewhere it is searched for. */
 async function takeBestStep() {
   const { descent, experiment, fresh } = currentView();
-  const best = descent.verdict.basis === "theorem" && descent.analysis.best_learning_rate;
+  const best = methodOf(experiment) === "gd" && descent.analysis.best_learning_rate;
   if (best && fresh) return patchExperiment({ optimizer: { learning_rate: best } });
   const asked = getSpace().experiment;
-  const [better] = await tuned([fresh ? asked : experiment]);
+  const [better] = await tuned([fresh ? asked : experiment], { keep_momentum: true });
   if (getSpace().experiment === asked) setExperiment(better);
 }
+
+/** With no theorem, the zones come from the slider's own runs, which are fetched at once unless they are costly. */
+const needsSweep = (/** @type {View} */ { landscape, data, sliderAnalysis, showsVerdict }) =>
+  showsVerdict && landscape && sliderAnalysis?.best_learning_rate === null && !(data?.rows > FEW_ROWS);
 
 /** @returns {Render} */
 export function mountLearningRate() {
@@ -95,7 +134,7 @@ export function mountLearningRate() {
   const word = h("span", { t: "controls.best" });
   const best = h("button", { id: "best-step", class: "extra", onclick }, icon("star"), word);
   byId("rate-row").append(...control.elements, best);
-  let scale, opening;
+  let scale, opening, sweep;
   let isIdle = false;
   setTimeout(() => {
     isIdle = true;
@@ -109,8 +148,11 @@ export function mountLearningRate() {
     if (view.gesture !== "learning_rate") scale = scaleOf(view);
     const value = experiment.optimizer?.learning_rate ?? view.run?.analysis.learning_rate;
     // The first thing that a newcomer drags is η, so on the opening screen its runs are fetched ahead.
-    control.show(view, value, scale, { eager: isIdle && experiment === opening && view.state.tab === "valley" });
-    render(trackOf(scale, view), control.track);
+    const isOpening = isIdle && experiment === opening && view.state.tab === "valley";
+    control.show(view, value, scale, { eager: isOpening || needsSweep(view) });
+    // The zones hold still while another slider is dragged.
+    if (!view.gesture || view.gesture === "learning_rate") sweep = sweepFor("learning_rate", experiment);
+    render(trackOf(scale, view, sweep), control.track);
     setAttribute(best, "disabled", !view.run || !view.showsVerdict);
   };
 }

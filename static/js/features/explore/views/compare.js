@@ -1,43 +1,29 @@
 // The pinned runs in a table, with the steps that each needs to arrive.
 
-import { Channel } from "../../../api/channel.js";
-import { optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
-import { currentView, pinOf, withPin } from "../../../api/view.js";
+import { extrasOf, optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
+import { currentView, withPin } from "../../../api/view.js";
 import { h, loadStyle } from "../../../core/dom.js";
 import { onFrame } from "../../../core/frame.js";
 import { glyph, html, optionsOf, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
-import { mergePatch } from "../../../core/patch.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, patchExperiment, updateSpace } from "../../../core/store.js";
 import { play } from "../../../ui/player.js";
 import { scrollingTable } from "../../../ui/table.js";
+import { entrantsOf, standingOf } from "../race.js";
 
 await loadStyle("css/compare.css");
 
 /** Past this many steps, waiting for a slow method would crush the quick ones into the first frames. */
 const LONGEST_RACE = 1000;
-const channels = Array.from({ length: MAX_PINS + 1 }, () => new Channel("descent"));
 
-/**
- * A run that has not arrived within its k steps is run again, without that limit.
- * @param {Run} run @param {Api.Experiment} experiment @param {Channel<"descent">} channel
- */
-function arrivalOf(run, experiment, channel, dragging) {
-  if (!run?.descent) return { text: "…" };
-  let { final, verdict } = run.descent;
-  if (final.reached_at === null && verdict.outcome !== "diverge" && verdict.outcome !== "oscillate") {
-    const endless = mergePatch(experiment, { steps: null, epochs: null, stop: null, at: null, max_points: 2 });
-    if (!dragging) channel.want(endless);
-    if (dragging || !channel.fresh) return { text: channel.error ? "–" : "…" };
-    ({ final, verdict } = channel.answer);
-  }
-  if (final.reached_at !== null) return { steps: final.reached_at, text: number(final.reached_at) };
-  if (verdict.outcome === "diverge" || verdict.outcome === "oscillate") {
-    return { text: t(`views.never_${verdict.outcome}`) };
-  }
-  return { text: t("views.not_within", { steps: final.step }) };
+/** @param {Run} run */
+function arrivalText({ verdict: { outcome, pattern, steps } }) {
+  if (outcome === "concealed") return "?";
+  if (outcome === "converge") return steps === null ? t("views.slowly") : number(steps);
+  if (outcome === "undecided") return t(pattern === "stall" ? "views.never_stall" : "views.not_known");
+  return t(`views.never_${outcome}`);
 }
 
 async function makeFair() {
@@ -51,14 +37,15 @@ async function makeFair() {
   updateSpace({ experiment: { ...before.experiment, optimizer: experiment.optimizer }, pins, step: null });
 }
 
-/** @param {Partial<PinnedRun> & {arrival: {text: string}, place?: number}} entrant */
-function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
+/** @param {Partial<PinnedRun> & {place?: number}} entrant */
+function rowOf({ pin, run, color, dash, error, place }, isWinner, isSplit) {
   const { momentum } = pin.optimizer ?? {};
   const summary = summaryOf(pin);
   const extras = [
     summary?.settings.includes("momentum") && momentum !== undefined &&
     `β = ${number(momentum, { digits: 2, limit: 1 })}`,
-    pin.batch && t("plot.with_batch", { count: pin.batch.size }),
+    ...extrasOf(pin),
+    isSplit && run?.verdict.outcome === "converge" && t("views.ends_at", { cost: run.analysis.minimum }),
     place === undefined && t("views.current"),
   ].filter(Boolean);
   const pattern = (dash ?? [1, 0]).slice(0, 2);
@@ -74,7 +61,7 @@ function rowOf({ pin, run, color, dash, error, arrival, place }, isWinner) {
     picksItsStep(pin)
       ? t("views.own_step")
       : number(run?.analysis.learning_rate, { digits: 3, limit: run?.analysis.max_learning_rate }),
-    error?.message ?? `${isWinner ? "★ " : ""}${arrival.text}`,
+    error?.message ?? `${isWinner ? "★ " : ""}${run ? arrivalText(run) : "…"}`,
     place === undefined ? "" : [remove],
   ]];
 }
@@ -121,17 +108,11 @@ export function mount(panel) {
   panel.append(buttons, element);
 
   return (view) => {
-    const { experiment, dragging } = view;
-    const current = { pin: pinOf(view), run: view.run, color: "path", place: undefined };
-    const pins = view.pins.map((entry, place) => ({ ...entry, place }));
-    const entrants = [...pins, ...(pins.some(({ isCurrent }) => isCurrent) ? [] : [current])].map((entrant) => {
-      const channel = channels[entrant.place ?? MAX_PINS];
-      return { ...entrant, arrival: arrivalOf(entrant.run, withPin(experiment, entrant.pin), channel, dragging) };
-    });
-    const fewest = Math.min(...entrants.map(({ arrival }) => arrival.steps ?? Infinity));
-    const rows = entrants.map((entrant) => rowOf(entrant, entrants.length > 1 && entrant.arrival.steps === fewest));
+    const entrants = entrantsOf(view);
+    const { leaders, isSplit } = standingOf(entrants);
+    const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit));
     const unpin = [["span", { class: "unseen" }, t("views.unpin_column")]];
     fill([t("options.method"), "η", t("views.steps_to_arrive"), unpin], rows);
-    render(buttonsOf(view, entrants.map(({ arrival }) => arrival.steps).filter(Number.isFinite)), buttons);
+    render(buttonsOf(view, entrants.map(({ run }) => run?.verdict.steps).filter(Number.isFinite)), buttons);
   };
 }

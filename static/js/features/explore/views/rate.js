@@ -61,7 +61,7 @@ export function mount(panel) {
     ];
     chart.draw({
       x: { range: [0, end], title: t("views.rate_axis") },
-      y: { range: [-0.04, TOP], title: t("views.rho_axis") },
+      y: { range: [-0.04, TOP], title: t(best === null ? "views.local_rho_axis" : "views.rho_axis") },
       marks,
       description: t("views.rate_description", {
         rate: short(rate),

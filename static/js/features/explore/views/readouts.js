@@ -7,9 +7,9 @@ import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 
 /** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
-export function rhoText({ analysis: { rho, one_minus_rho: gap }, verdict }) {
-  if (verdict.outcome === "converge" && gap > 0 && gap < 5e-4) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
-  if (verdict.outcome === "diverge" && gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
+export function rhoText({ analysis: { rho, one_minus_rho: gap } }) {
+  if (gap > 0 && gap < 5e-4) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
+  if (gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
   return number(rho !== null && rho < 1e-12 ? 0 : rho, { digits: 3, zeros: true, limit: 1 });
 }
 
@@ -33,26 +33,30 @@ function curvatures({ run, descent, index, landscape }) {
   ];
 }
 
-/** @param {View} view */
-function theory({ run, experiment }) {
-  return [
-    [
-      "limit",
-      "limit",
-      methodOf(experiment) === "gd" ? ["2/λ", "max"] : ["η", "max"],
-      limitText(run),
-    ],
-    ["best", "best", ["η*"], brief(run.analysis.best_learning_rate)],
-    ["rho", "rho", ["ρ"], rhoText(run)],
-  ];
-}
-
-/** Where no theorem gives a limit, the run's own progress takes its place. @param {View} view */
-function progress({ run: { descent }, index }) {
-  return [
+/**
+ * Up to three figures that tell the run's fate. Where theory has none, the run's own progress takes their place.
+ * @param {View} view
+ */
+function theory({ run, descent: whole, experiment, index }) {
+  const { analysis, descent } = run;
+  const { best_learning_rate: best, safe_learning_rate: safe, max_learning_rate: limit } = whole.analysis;
+  const isExact = best !== null;
+  const limitName = isExact ? "limit" : experiment.batch ? "batch_limit" : "local_limit";
+  const isPlain = isExact && methodOf(experiment) === "gd";
+  const { schedule_length: length } = whole.analysis;
+  const known = [
+    limit !== null && ["limit", limitName, isPlain ? ["2/λ", "max"] : ["η", "max"], limitText(run)],
+    isExact && ["best", "best", ["η*"], brief(analysis.best_learning_rate)],
+    safe !== null && ["best", "safe", ["η", "0"], brief(safe, analysis.learning_rate)],
+    length !== null && ["limit", "length", ["Ση"], brief(descent?.analysis.schedule_length)],
+    limit !== null && ["rho", isExact ? "rho" : "local_rho", ["ρ"], rhoText(run)],
+    whole.details.rho && ["rho", "step_rho", ["ρ", "k"], brief(descent?.details.rho?.[index], 1)],
+  ].filter(Boolean);
+  const progress = [
     ["gradient", "gradient", ["‖∇J‖"], brief(descent?.trajectory.gradient_norm[index])],
     ["distance", "distance", ["‖θ − θ*‖"], brief(descent?.details.distance?.[index])],
   ];
+  return [...known, ...progress].slice(0, 3);
 }
 
 /** @param {View} view */
@@ -70,7 +74,7 @@ function cost({ run: { cost }, index, landscape }) {
 
 /** @param {View} view */
 function figuresOf(view) {
-  const telling = [...(view.descent.analysis.max_learning_rate === null ? progress(view) : theory(view)), cost(view)];
+  const telling = [...theory(view), cost(view)];
   return [...curvatures(view), ...telling.map((figure) => view.showsVerdict ? figure : figure.with(3, "?"))];
 }
 

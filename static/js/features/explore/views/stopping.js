@@ -13,16 +13,22 @@ export function mount(panel) {
 
   return ({ descent, experiment, run: latest, step }) => {
     const run = runOf(descent);
-    const { details: { distance, distance_bound }, trajectory: { gradient_norm }, final } = descent;
-    const tolerance = experiment.stop.gradient_norm;
+    const { details: { distance, distance_bound, relative_change }, trajectory: { gradient_norm }, final } = descent;
+    const rules = [
+      { tolerance: experiment.stop.gradient_norm, color: "run-1" },
+      { tolerance: experiment.stop.relative_decrease, color: "run-2" },
+    ].filter(({ tolerance }) => tolerance);
     const curves = [
       { name: "gradient", values: gradient_norm, color: "run-1", sample: "━" },
+      { name: "change", values: relative_change, color: "run-2", sample: "━" },
       { name: "distance", values: distance, color: "path", ink: "path-ink", sample: "━" },
       { name: "guarantee", values: distance_bound, color: "ink", dash: [6, 4], width: 1.5, sample: "╍" },
     ].filter(({ values }) => values);
     const ceiling = 100 * Math.max(...curves.map(({ values }) => values[0]));
     const [low, high] = decadesOf(
-      [tolerance, ...curves.flatMap(({ values }) => values)].filter((value) => value <= ceiling),
+      [...rules.map(({ tolerance }) => tolerance), ...curves.flatMap(({ values }) => values)].filter((value) =>
+        value <= ceiling
+      ),
     );
 
     panel.classList.toggle("stale", !latest.descent);
@@ -30,13 +36,10 @@ export function mount(panel) {
       x: stepAxis(final.step),
       y: { range: [low / 3, high * (high / low) ** 0.3], log: true, title: t("views.stopping_axis") },
       marks: [
-        tolerance && rule({ y: tolerance }, { color: "run-1", width: 1, dash: [2, 3] }),
-        tolerance &&
-        label([0, tolerance], t("views.tolerance", { tolerance }), {
-          color: "run-1",
-          sides: ["above", "below"],
-          gap: 4,
-        }),
+        rules.map(({ tolerance, color }) => [
+          rule({ y: tolerance }, { color, width: 1, dash: [2, 3] }),
+          label([0, tolerance], t("views.tolerance", { tolerance }), { color, sides: ["above", "below"], gap: 4 }),
+        ]),
         curves.map(({ name, values, sample, ...style }) => [
           series(run, values, step, style),
           note("top-right", `${sample} ${t(`views.${name}`, { value: values[indexAt(run, step)] })}`, {

@@ -1,10 +1,12 @@
 // The verdict, its reason, and each finding with its fix.
 
+import { pinName } from "../../../api/optimizers.js";
 import { byId, setAttribute, setText, show } from "../../../core/dom.js";
 import { redraw } from "../../../core/frame.js";
 import { html, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { patchExperiment } from "../../../core/store.js";
+import { entrantsOf, standingOf } from "../race.js";
 
 /** "ρ = 0.82" is never split across two lines. */
 const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
@@ -18,6 +20,13 @@ function findingItem({ code, message, fix, fix_label }, i) {
   const label = unbroken(fix_label ?? t("views.fix"));
   const button = fix && html`<button class=${i ? "fix" : "fix first"} data-fix=${i} @click=${cure}>${label}</button>`;
   return html`<li data-code=${code}><p>${unbroken(message)}</p>${button}</li>`;
+}
+
+/** In a race, the headline names the leader too. @param {View} view */
+function headlineOf(view) {
+  const { title } = view.run.verdict;
+  const { leaders } = standingOf(entrantsOf(view));
+  return leaders.length === 1 ? t("views.leads", { title, name: pinName(leaders[0].pin, view) }) : title;
 }
 
 /** @returns {Render} */
@@ -56,8 +65,10 @@ export function mountVerdict() {
     );
   }
 
-  return ({ run, dragging, fresh, gesture }) => {
-    const { outcome, title, message, basis, slow } = run.verdict;
+  return (view) => {
+    const { run, dragging, fresh, gesture } = view;
+    const { outcome, message, basis, slow } = run.verdict;
+    const title = headlineOf(view);
     // A screen reader waits for the end of a drag.
     setAttribute(verdict, "aria-busy", dragging);
     setAttribute(verdict, "data-outcome", outcome);
