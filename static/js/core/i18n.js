@@ -4,7 +4,8 @@ import { config } from "./config.js";
 import { formatNumber, parseNumber } from "./numbers.js";
 import { stored } from "./stored.js";
 
-const BOX_CHARACTERS = 10;
+/** What the narrowest box holds. */
+export const BOX_CHARACTERS = 9;
 const chosen = stored("localStorage", "language");
 let lang, entries, marks;
 

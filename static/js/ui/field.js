@@ -2,9 +2,13 @@
 
 import { h, setAttribute, setText } from "../core/dom.js";
 import { kept } from "../core/html.js";
-import { editable, parse, t } from "../core/i18n.js";
+import { BOX_CHARACTERS, editable, parse, t } from "../core/i18n.js";
+import { valueAt } from "../core/patch.js";
+import { getSpace } from "../core/store.js";
 import { typedInto, whyUnused } from "./typing.js";
 
+/** A longer number is set in smaller type, down to this share, so that it is never cut. */
+const SMALLEST_TYPE = 0.65;
 const reasons = new WeakMap();
 let notes = 0;
 
@@ -57,10 +61,14 @@ export function numberBox({ path, integer, thousands = integer, optional, part, 
 
   function show(value, placeholder, limit) {
     value ??= null;
+    // Where the explorer picks the value, a new pick is no reason to drop her text.
+    const basis = String(path ? valueAt(getSpace().experiment, path) : value);
     const isEcho = (typed) => read(typed) === value;
-    const unused = showText(value === null ? "" : editable(value, limit), { basis: String(value), isEcho });
+    const unused = showText(value === null ? "" : editable(value, limit), { basis, isEcho });
     explain(element, "typed", unused && (objection(unused.text) ?? whyUnused(unused)));
     setAttribute(input, "placeholder", placeholder);
+    const fit = Math.max(SMALLEST_TYPE, BOX_CHARACTERS / input.value.length);
+    setAttribute(input, "style", fit < 1 ? `--fit:${fit.toFixed(2)}` : null);
   }
   return { element, input, show };
 }

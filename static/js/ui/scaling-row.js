@@ -19,7 +19,7 @@ export function scalingRow({ space, data, experiment }) {
     return html`<button data-scaling=${scaling} aria-pressed=${isOn} @click=${choose}>${name}</button>`;
   };
   const before = data && scalingOf(experiment) !== "none" ? `${figure(data.raw_condition)} → ` : "";
-  const condition = data && html`κ = ${before}<strong>${figure(data.condition)}</strong>`;
+  const condition = data && html`κ&nbsp;=&nbsp;${before}<strong>${figure(data.condition)}</strong>`;
   return html`
     <span class="label">${t("controls.scaling")}</span>
     <div class="wide">

@@ -362,3 +362,70 @@ def test_the_tab_and_its_stage_fit_a_laptop_and_a_phone(open_tab, lang):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     click(page, "#diagnose")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_step_in_the_dialog_is_the_step_that_runs(open_tab):
+    page = open_tab()
+    upload(page, FLATS)
+    page.click(".scalings [value=none]")
+    enter(page, "#code-rate", "0.01")
+    click(page, "[data-scaling=standard]")
+    page.click("#open-table")
+    page.click(".scalings [value=none]")
+    expect(page.locator("#code-rate")).to_have_value("0.01")
+    click(page, "#diagnose")
+    expect(page.locator("#verdict")).to_have_attribute("data-outcome", "diverge")
+
+
+def test_run_waits_for_the_file_and_the_log_of_the_table_before_goes(open_tab):
+    page, held = open_tab(), []
+    run_script(page, "(await load('core/store.js')).setSlot('check', { mydata: { log: '1 2' }, rent: { log: '3' } });")
+    page.route("**/tables?*", lambda route: held.append(route))
+    with page.expect_request("**/tables?*"):
+        run_script(page, DROP, {"name": "flats.csv", "text": FLATS})
+    page.click("#diagnose")
+    expect(page.locator("#diagnose")).to_contain_text("Waiting")
+    assert problem(page)["target"] == "y"
+    held[0].continue_()
+    expect(page.locator("#table-summary")).to_contain_text("flats.csv")
+    assert list(state(page)["slots"]["check"]) == ["rent"]
+
+
+def test_a_value_typed_for_one_point_does_not_land_on_the_next(open_page):
+    page = open_points(open_page)
+    page.mouse.click(*spot(page, [1, 3]))
+    page.fill("#point-y", "0")
+    page.mouse.click(*spot(page, [4, 9]))
+    assert_points(page, [0, 1, 2, 4], [1, 0, 5, 9])
+
+
+def test_a_files_other_columns_outlast_a_deleted_point_and_a_reload(open_tab):
+    page = open_tab()
+    upload(page, FLATS, "flats.csv")
+    page.get_by_label("Feature: age").uncheck()
+    click(page, "#diagnose")
+    open_side(page, "points")
+    before = page.url
+    click(page, "#delete-point")
+    page.wait_for_url(lambda url: url != before)
+    page.reload()
+    expect(page.locator("#table-summary")).to_contain_text("flats.csv")
+    page.click("#open-table")
+    page.get_by_label("Feature: age").check()
+    click(page, "#diagnose")
+    assert problem(page)["table"]["age"] == [40, 12, 33, 2, 61]
+
+
+def test_drawing_starts_blank_bears_a_far_point_and_is_not_replaced(open_tab):
+    page = open_tab()
+    page.click("#open-table")
+    click(page, "#draw-points")
+    for point in ([2, 3], [6, 8]):
+        page.mouse.click(*spot(settle(page), point))
+    assert_points(page, [2, 6], [3, 8])
+    enter(page, "#point-x", "500")
+    expect(page.locator("#verdict")).to_have_attribute("data-outcome", "converge")
+    diagnose(page, FLATS)
+    page.click("#open-table")
+    click(page, "#draw-points")
+    assert_points(page, [2, 500], [3, 8])

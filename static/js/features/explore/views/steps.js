@@ -3,7 +3,7 @@
 import { indexAt } from "../../../api/runs.js";
 import { PAGE_STEPS, pageAround } from "../../../api/steps.js";
 import { h } from "../../../core/dom.js";
-import { memo } from "../../../core/frame.js";
+import { memo, redraw } from "../../../core/frame.js";
 import { html, nothing, render } from "../../../core/html.js";
 import { language, number, t } from "../../../core/i18n.js";
 import { subscript } from "../../../core/numbers.js";
@@ -14,6 +14,8 @@ import { scrollingTable } from "../../../ui/table.js";
 
 const ROWS_IN_A_DRAG = 14;
 const PARAMETERS_WITH_GRADIENT = 2;
+/** With more, the table scrolls sideways whatever is left out. */
+const FEW_PARAMETERS = 3;
 
 /** A regression's parameters are θ₀, θ₁…, as on the plot; θ₀ is the intercept. */
 const symbols = memo(({ parameters }, data) => {
@@ -22,6 +24,21 @@ const symbols = memo(({ parameters }, data) => {
 });
 
 const whole = (step) => number(step, { digits: 13 });
+
+/** The headings and the rows. @param {Run} run @returns {[string[], any[]]} */
+function tableOf(run, names, from, to, hasGradient) {
+  const isShort = names.length <= PARAMETERS_WITH_GRADIENT;
+  const figure = (value) => number(value, { digits: 6 });
+  const slopes = !hasGradient ? [] : isShort ? names.map((name) => `∂J/∂${name}`) : ["‖∇J‖"];
+  const rows = run.step.slice(from, to + 1).map((step, offset) => {
+    const i = from + offset;
+    const gradient = isShort ? run.descent?.details.gradient[i] : [run.descent?.trajectory.gradient_norm[i]];
+    const cells = [...names.map((_, j) => figure(run.theta?.[i][j])), ...slopes.map((_, j) => figure(gradient?.[j]))];
+    const cost = number(run.cost[i], { digits: run.cost[i] >= 1e4 && run.cost[i] < 1e7 ? 9 : 6 });
+    return [{ "data-step": step }, [whole(step), ...cells, cost]];
+  });
+  return [["k", ...names, ...slopes, "J"], rows];
+}
 
 /** @param {View} view */
 function footerOf({ run, data }, first, last) {
@@ -59,18 +76,17 @@ export function mount(panel) {
     if (step && getSelection().isCollapsed) showStep(Number(step));
   };
 
-  const list = memo((/** @type {Run} */ run, names, from, to) => {
-    const withGradient = names.length <= PARAMETERS_WITH_GRADIENT;
-    const figure = (value) => number(value, { digits: 6 });
-    const slopes = withGradient ? names.map((name) => `∂J/∂${name}`) : ["‖∇J‖"];
-    const rows = run.step.slice(from, to + 1).map((step, offset) => {
-      const i = from + offset;
-      const gradient = withGradient ? run.descent?.details.gradient[i] : [run.descent?.trajectory.gradient_norm[i]];
-      const cells = [...names.map((_, j) => figure(run.theta?.[i][j])), ...slopes.map((_, j) => figure(gradient?.[j]))];
-      const cost = number(run.cost[i], { digits: run.cost[i] >= 1e4 && run.cost[i] < 1e7 ? 9 : 6 });
-      return [{ "data-step": step }, [whole(step), ...cells, cost]];
-    });
-    fill(["k", ...names, ...slopes, "J"], rows);
+  let width = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    width = contentRect.width;
+    redraw();
+  }).observe(panel);
+
+  // Where not every column fits, the gradient gives way, so that no figure is cut. Formulas still shows it.
+  const list = memo((run, names, from, to) => {
+    fill(...tableOf(run, names, from, to, true));
+    const isTooWide = names.length <= FEW_PARAMETERS && element.scrollWidth > element.clientWidth;
+    if (isTooWide) fill(...tableOf(run, names, from, to, false));
   });
 
   const mark = memo((row) => {
@@ -86,8 +102,8 @@ export function mount(panel) {
     const page = pageAround(run.step[index], run.step.at(-1));
     const first = run.step.findIndex((step) => step >= page[0]);
     const from = dragging ? Math.max(first, index - ROWS_IN_A_DRAG) : first;
-    list(run, symbols(descent, data), from, indexAt(run, page[1]), language());
+    list(run, symbols(descent, data), from, indexAt(run, page[1]), language(), width);
     render(footerOf(view, page[0], page[1]), footer);
-    mark(element.querySelector("tbody").rows[index - from], run, from);
+    mark(element.querySelector("tbody").rows[index - from], run, from, width);
   };
 }
