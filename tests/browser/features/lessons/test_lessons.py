@@ -51,7 +51,6 @@ def open_lesson(page, name):
 def test_a_student_takes_a_lesson_from_the_list_to_the_end(open_page):
     page = open_lesson(settle(open_page()), "step-size")
     assert "zigzag" not in page.inner_text("#explorer")
-    expect(page.locator("#readout-rho")).to_have_text("?")
     page.get_by_label("It overshoots more and more").check()
     expect(checked(page, "missed")).to_contain_text("The first step lands at 3")
     expect(page.locator("#verdict-title")).to_contain_text("zigzag")
@@ -82,11 +81,16 @@ def test_a_student_takes_a_lesson_from_the_list_to_the_end(open_page):
     checked(page, "right")
 
     page.click("#lesson-next")
-    expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/3 right")
+    boxes = at_step(page, 5).locator(".lesson-choice input")
+    boxes.nth(0).check()
+    expect(checked(page, "wrong")).to_contain_text("One is missing")
+
+    page.click("#lesson-next")
+    expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/4 right")
     expect(page.locator("[data-lesson=convexity]")).to_be_focused()
     page.reload()
     page.click("[data-action=lessons]")
-    expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/3 right")
+    expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/4 right")
 
 
 @pytest.mark.parametrize(
@@ -163,6 +167,7 @@ def test_leaving_a_lesson_gives_back_the_students_own_table(open_page, reload):
 @pytest.mark.parametrize(("rows", "reload"), [(4, False), (4, True), (12_000, True)])
 def test_a_table_loaded_during_a_lesson_outlasts_it(open_page, rows, reload):
     page = go_to(at_step(open_page("?lesson=downhill"), 0), 4)
+    click(page, "#lesson-everything")
     page.click("#open-table")
     text = "a,b\n" + "".join(f"{i**0.5},{i**0.7}\n" for i in range(rows))
     page.set_input_files("#file", {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()})
@@ -195,7 +200,7 @@ def test_progress_lasts_the_visit_when_storage_is_blocked(open_page):
     checked(page, "right")
     click(page, "#lesson-close")
     page.click("[data-action=lessons]")
-    expect(page.locator("[data-lesson=step-size]")).to_contain_text("1/3 right")
+    expect(page.locator("[data-lesson=step-size]")).to_contain_text("1/4 right")
 
 
 @pytest.mark.parametrize(

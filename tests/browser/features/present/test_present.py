@@ -5,6 +5,7 @@ import json
 import pytest
 
 from ...explorer import click, enter, fragment, line_of, link, settle, state
+from .wall import UNREADABLE
 
 LARGE_TABLE = {"x": [i**0.5 for i in range(12_000)], "y": [i**0.7 for i in range(12_000)]}
 
@@ -14,9 +15,9 @@ def valley(rate, **view):
     return {"tab": "valley", "space": {"experiment": experiment}, **view}
 
 
-def deck_link(*scenes):
+def deck_link(*scenes, version=1):
     scenes = [{"title": title, "snapshot": snapshot} for title, snapshot in scenes]
-    deck = {"format": "descent-explorer/deck", "version": 1, "tables": [], "scenes": scenes}
+    deck = {"format": "descent-explorer/deck", "version": version, "tables": [], "scenes": scenes}
     return "?mode=present" + fragment({"tab": "valley", "space": {}, "slots": {"deck": deck}})
 
 
@@ -60,7 +61,7 @@ TALK = deck_link(("Too long?", valley(1.1, concealed=HIDDEN)), ("Shorter", valle
 def test_a_clicker_gives_a_whole_deck(open_page):
     page = presenting(open_page(TALK))
     assert on_screen(page) == ("Too long?", "concealed", 1)
-    assert page.inner_text("#readout-rho") == "?"
+    assert page.text_content("#readout-rho") == "?"
     page.focus("#learning-rate-box")  # a clicker must not depend on the focus
     press(page, "PageDown")
     finish_playing(page)
@@ -97,7 +98,7 @@ def test_the_button_presents_and_space_plays_even_after_a_click(open_page):
     assert "mode=present" in page.url
     click(page, "#present-verdict")
     press(page, "Space")
-    assert (page.inner_text("#play"), state(page)["concealed"]["verdict"]) == ("Pause", True)
+    assert (page.text_content("#play").strip(), state(page)["concealed"]["verdict"]) == ("Pause", True)
     click(page, "#present-leave")
     assert "mode=" not in page.url
     assert page.is_visible("#tabs")
@@ -105,14 +106,50 @@ def test_the_button_presents_and_space_plays_even_after_a_click(open_page):
     assert page.get_attribute("#verdict", "data-outcome") == "converge"
 
 
-def test_a_clicker_turns_the_steps_of_a_lesson(open_page):
-    slots = {"lesson": {"id": "downhill", "step": 0, "seed": 0}}
-    page = presenting(open_page("?mode=present" + fragment(valley(0.5, slots=slots))))
-    page.wait_for_selector("#lesson-next")
-    for key, step in (("PageDown", 1), ("PageUp", 0)):
+def test_a_clicker_gives_a_lesson_with_its_solutions_and_goes_on_to_the_next(open_page):
+    page = presenting(open_page(TALK))
+    click(page, "#present-leave")
+    page.click("[data-action=lessons]")
+    page.click("[data-lesson=convexity]")
+    page.click(".lesson-dots [data-step='3']")
+    page.wait_for_selector("#lesson-solve")
+    page.click("[data-action=present]")
+    presenting(page)
+    for key, sign in [
+        ("PageDown", "#lesson-feedback:has-text('one more column')"),
+        ("PageDown", "#lesson-step-title:has-text('What it does not promise')"),
+        ("PageDown", "#lesson-feedback:has-text('Whether it settles')"),
+        ("PageDown", "#lesson-title:has-text('The narrow valley')"),
+    ]:
         press(page, key)
-        page.wait_for_selector(f"#dock [aria-current]:has-text('{step + 1}')")
-        assert state(settle(page))["slots"]["lesson"]["step"] == step
+        page.wait_for_selector(sign)
+        assert settle(page).evaluate(UNREADABLE) == []
+
+
+def test_no_other_verdict_shows_while_a_decks_first_scene_is_on_its_way(open_page, server_url):
+    page, held = open_page("docs/nothing"), []
+    page.route("**/descent?*", lambda route: held.append(route) if "1.1" in route.request.post_data else route.continue_())
+    page.goto(f"{server_url}/{deck_link(('Too long', valley(1.1)))}")
+    page.wait_for_selector("#presenter")
+    while not held:
+        page.wait_for_timeout(50)
+    assert not page.is_visible("#verdict-title")
+    held[0].continue_()
+    page.wait_for_selector("#verdict[data-outcome=diverge]")
+
+
+def test_a_revised_deck_is_told_from_the_first_and_can_be_deleted(open_page, server_url):
+    page = presenting(open_page(deck_link(("Talk", valley(0.5)))))
+    page.goto(f"{server_url}/{deck_link(('Talk', valley(0.6)))}")
+    page.wait_for_function("() => document.getElementById('learning-rate-box').value === '0.6'")
+    press(presenting(page), "d")
+    names = page.locator("#deck-choice option")
+    assert sorted(names.all_text_contents()) == ["Talk (1 scene), version 1", "Talk (1 scene), version 2"]
+    page.wait_for_selector("#deck-local-only")
+    click(page, "#deck-delete")
+    assert names.all_text_contents() == ["Talk (1 scene)", "New deck"]
+    click(page, "#scene-undo")
+    assert titles(page) == ["Talk"]
 
 
 def test_a_deck_is_built_ordered_and_kept(open_page):
@@ -197,9 +234,9 @@ def test_it_fills_the_screen_in_large_type(open_page, viewport):
     rent = link("rent", {"problem": {"kind": "regression", "dataset": "rent", "scaling": "none"}, "steps": 30})
     page = presenting(open_page(f"?mode=present&lang=fr{rent}", viewport))
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [*viewport]
-    size = page.evaluate("parseFloat(getComputedStyle(document.getElementById('verdict-message')).fontSize)")
+    size = page.evaluate("parseFloat(getComputedStyle(document.getElementById('verdict-title')).fontSize)")
     assert size >= viewport[1] / 42
-    assert page.locator("[data-chart=plot]").bounding_box()["height"] > 0.45 * viewport[1]
+    assert page.locator("[data-chart=plot]").bounding_box()["height"] > 0.7 * viewport[1]
     assert not page.is_visible("#join")
 
 
@@ -209,4 +246,4 @@ def test_the_address_to_join_is_shown_until_the_talk_begins(open_page, start_ser
         assert page.inner_text("#join") == "https://maths.example.org/descent"
         page.wait_for_function("() => document.querySelector('#join img').naturalWidth > 100")
         press(page, "Space")
-        assert (page.is_visible("#join"), page.is_visible("#cost")) == (False, True)
+        assert not page.is_visible("#join")

@@ -119,9 +119,8 @@ def test_the_csv_holds_every_digit_and_no_formula(open_page, lang, separator, de
     expected = zip(path["step"], path["theta"], path["cost"], path["gradient_norm"], strict=True)
     numbers = [[float(cell.replace(decimal, ".")) for cell in row] for row in rows]
     assert numbers == [[step, *theta, cost, slope] for step, theta, cost, slope in expected]
-    assert r"(\textless{}/text\textgreater{}\textbackslash{}input\{a\}\%\_\&$\theta$$^{2}$)" in page.input_value(
-        "#share-latex"
-    )
+    escaped = r"(\textless{}/text\textgreater{}\textbackslash{}input\{a\}\%\_\&$\theta$$^{2}$)"
+    assert escaped in page.input_value("#share-latex")
 
 
 def test_a_long_run_says_that_it_is_thinned(open_page):
