@@ -50,7 +50,7 @@ register(SIDE_VIEWS, {
     leads: ({ data }) => data.model === "logistic",
     load: () => import("./features/explore/views/scatter.js"),
   },
-  cost: { mainOnly: true, title: "stage.cost", load: () => cost },
+  cost: { tellsPath: true, mainOnly: true, title: "stage.cost", load: () => cost },
   surface: {
     mainOnly: true,
     title: "plot.surface",
@@ -85,14 +85,26 @@ register(SIDE_VIEWS, {
     tellsVerdict: true,
     load: () => import("./features/explore/views/stability.js"),
   },
-  modes: { rank: 10, title: "views.modes", applies: hasModes, load: () => import("./features/explore/views/modes.js") },
+  modes: {
+    tellsPath: true,
+    rank: 10,
+    title: "views.modes",
+    applies: hasModes,
+    load: () => import("./features/explore/views/modes.js"),
+  },
   spectrum: {
     rank: 12,
     title: "views.spectrum",
     applies: hasManyModes,
     load: () => import("./features/explore/views/spectrum.js"),
   },
-  steps: { rank: 8, title: "views.steps", listsSteps: true, load: () => import("./features/explore/views/steps.js") },
+  steps: {
+    tellsPath: true,
+    rank: 8,
+    title: "views.steps",
+    listsSteps: true,
+    load: () => import("./features/explore/views/steps.js"),
+  },
   formulas: {
     rank: 11,
     title: "views.formulas",
@@ -100,6 +112,7 @@ register(SIDE_VIEWS, {
     load: () => import("./features/explore/views/formulas.js"),
   },
   stopping: {
+    tellsPath: true,
     rank: 5,
     title: "views.stopping",
     applies: hasStopRule,

@@ -209,6 +209,8 @@ interface PlugIn {
   rank?: number;
   /** It draws nothing but the verdict, so a placeholder stands in while that is hidden. */
   tellsVerdict?: boolean;
+  /** It draws nothing but the run, step by step. */
+  tellsPath?: boolean;
   /** It needs consecutive steps, even at the end of a long run. */
   listsSteps?: boolean;
   /** It is the large view until another is chosen. */

@@ -1,5 +1,6 @@
 // A figure laid out at a given size: its frame, its shapes in pixels, and the SVG nodes that draw them.
 
+import { clamp } from "../core/numbers.js";
 import { makeScale, ticksOf } from "./axes.js";
 import { labelText } from "./labels.js";
 import { shadeNode } from "./shade.js";
@@ -27,9 +28,12 @@ function equalised(axes, box) {
   });
 }
 
+/** As many as there is room for, but a large chart stays calm. */
+const tickCount = (room) => clamp(room, 2.5, 7);
+
 /** Long figures, such as timestamps, leave room for only some of the ticks. */
 function ticksAcross(axis, length, scale) {
-  const ticks = ticksOf(axis, Math.max(2.5, length / (90 * scale)));
+  const ticks = ticksOf(axis, tickCount(length / (90 * scale)));
   const widest = Math.max(0, ...ticks.map(([, text]) => widthOf(text, TICK_SIZE * scale)));
   const every = Math.ceil(ticks.length * (widest + 8 * scale) / length);
   return ticks.filter((_, i) => i % every === 0);
@@ -40,7 +44,7 @@ export function frameOf(figure, surface) {
   const { scale } = surface;
   const fitted = (box) => figure.equal ? equalised([figure.x, figure.y], box) : [figure.x, figure.y];
   let box = plotBox(surface);
-  const upward = ticksOf(fitted(box)[1], Math.max(2.5, (box.bottom - box.top) / (48 * scale)));
+  const upward = ticksOf(fitted(box)[1], tickCount((box.bottom - box.top) / (48 * scale)));
   const widest = Math.max(0, ...upward.map(([, text]) => widthOf(text, TICK_SIZE * scale)));
   box = plotBox(surface, Math.max(box.left, widest + 8 * scale));
   const axes = fitted(box);

@@ -10,12 +10,13 @@ const isLandscape = (id) => id === "plot" || id === "surface";
 /** What stands for a view in the large place: for the fit, its scatter without the form. */
 export const enlarged = (id) => SIDE_VIEWS[id].large ?? id;
 
-/** Where only a few things are on screen, a view with nothing to show until the verdict is revealed waits for it. @param {View} view */
+/** Where only a few things are on screen, a view that would be empty while the answer is hidden waits for it. @param {View} view */
 function offeredViews(view) {
-  const isWaiting = !view.showsVerdict && (isProjecting() || view.space.screen);
+  const isSparse = isProjecting() || view.space.screen;
   return Object.keys(SIDE_VIEWS).filter((id) => {
-    const { applies = () => true, tellsVerdict } = SIDE_VIEWS[id];
-    return applies(view) && !(tellsVerdict && isWaiting);
+    const { applies = () => true, tellsVerdict, tellsPath } = SIDE_VIEWS[id];
+    const isEmpty = (tellsVerdict && !view.showsVerdict) || (tellsPath && !view.showsPath);
+    return applies(view) && !(isSparse && isEmpty);
   });
 }
 

@@ -68,8 +68,8 @@ function contactMarks({ run, index, landscape: { window } }) {
   return [
     Number.isFinite(bend) && shows("convexity") && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
     line(near(0), { width: 1.5 }),
-    label(near(0).at(slope < 0 ? 0 : -1), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
-      sides: [slope < 0 ? "left" : "right", "above"],
+    label(near(0).at(slope < 0 ? -1 : 0), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
+      sides: [slope < 0 ? "right" : "left", "below"],
       gap: 4,
       bold: true,
     }),

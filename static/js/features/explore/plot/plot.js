@@ -75,7 +75,7 @@ function startLabel({ run, space, state, pins, isExport }, start) {
   const [dx, dy] = (run.points[1] ?? start).map((value, i) => value - run.points[0][i]);
   const isAtHand = !isExport && !document.documentElement.dataset.mode;
   const invites = isAtHand && state.tab === "valley" && !space.experiment.start && !pins.length &&
-    !space.arrows && innerWidth >= ROOMY_PIXELS;
+    !space.arrows && !space.screen && innerWidth >= ROOMY_PIXELS;
   const sides = [dx > 0 ? "left" : "right", dy > 0 ? "below" : "above"];
   return label(start, t(invites ? "plot.drag_start" : "plot.start"), {
     color: "path-ink",
