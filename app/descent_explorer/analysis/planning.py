@@ -7,6 +7,7 @@ import numpy as np
 
 from descent_explorer.analysis.defaults import default_rate
 from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.network.log import curvature_steps
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.closed_form import ClosedForm
@@ -51,6 +52,8 @@ def plan_for(
         clip_norm=optimizer.clip_norm,
     )
     plan = _with_length(plan, experiment, problem)
+    if problem.network:
+        plan = replace(plan, watched=tuple(curvature_steps(plan).tolist()))
     if rates is None:
         rates = np.atleast_1d(optimizer.learning_rate or default_rate(problem, plan, optimizer.headroom))
     curvature = quadratic.extremes[0] if (quadratic := problem.objective.quadratic) else 0

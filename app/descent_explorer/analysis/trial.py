@@ -3,18 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
 from descent_explorer.analysis.defaults import default_rate
 from descent_explorer.analysis.effort import SECOND, affordable_points, horizon_for, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.network.log import Log, steps_within
+from descent_explorer.analysis.network.training import Training
+from descent_explorer.analysis.network.verdict import fate_of
 from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, Ints, length
 from descent_explorer.engine.forecast.ahead import forecast
 from descent_explorer.engine.forecast.fates import Fate, Fates, Outcome
 from descent_explorer.engine.forecast.flow import follow
+from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Runs
 from descent_explorer.engine.stationary import MINIMUM, Stationary
@@ -25,20 +30,29 @@ from descent_explorer.problems.base import Problem
 Executor = Callable[[Plan], Runs]
 _FLAT_MINIMUM = 1e-13
 _TRYING_EFFORT = SECOND / 10
+_TRAINING_EFFORT = SECOND / 2
+_TELLING_STEPS = 300
 
 
 class Ensemble:
     """Runs on one problem, made as one batch, and what is known of each."""
 
-    def __init__(self, problem: Problem, runs: Runs) -> None:
-        self.problem, self.runs, self.plan = problem, runs, runs.plan
+    def __init__(self, problem: Problem, runs: Runs, earlier: Log | None = None) -> None:
+        """`earlier` is the log of a network's run before the piece that `runs` hold."""
+        self.problem, self.runs, self.plan, self._earlier = problem, runs, runs.plan, earlier
         is_searchable = problem.objective.is_searchable
         self._forecast = forecast(self.plan, horizon_for(self.plan), runs) if is_searchable else Fates(self.plan.start)
         runs.head_for(self._forecast.goal)
 
     @cached_property
+    def trainings(self) -> list[Training]:
+        """One for each run of a network; none for another problem."""
+        network, runs = self.problem.network, cast(Loop, self.runs)
+        return [Training(network, runs, run, self._earlier) for run in range(len(runs.ends))] if network else []
+
+    @cached_property
     def fates(self) -> list[Fate]:
-        return self.problem.fates(self.runs) or self._forecast.listed()
+        return list(map(fate_of, self.trainings)) or self._forecast.listed()
 
     @cached_property
     def theory(self) -> Theory:
@@ -79,22 +93,32 @@ class Ensemble:
 class Trial(Ensemble):
     """A single run. A server passes an `executor` that keeps it within the request's allowance."""
 
-    def __init__(self, experiment: Experiment, executor: Executor = execute) -> None:
+    def __init__(self, experiment: Experiment, executor: Executor = execute, earlier: Log | None = None) -> None:
         self.experiment = experiment
         problem = experiment.build()
-        super().__init__(problem, executor(plan_for(experiment, problem)))
+        super().__init__(problem, executor(plan_for(experiment, problem)), earlier)
+        self._attempts: dict[str, Trial] = {}
         self.rate = float(self.plan.rates[0])
         self.end = int(self.runs.ends[0])
         self.stopped_by = self.runs.stopped_by[0]
 
     def changed(self, patch: Patch) -> "Trial":
-        """To try a cure. The fate does not depend on the steps shown, so a long run is cut short."""
+        """To try a cure. A long run is cut short: the fate does not depend on its length, but for a network."""
 
         def briefly(plan: Plan) -> Runs:
             affordable = plan.steps if plan.has_closed_form else int(_TRYING_EFFORT / kept_step_effort(plan))
+            if self.problem.network:
+                affordable = steps_within(plan, _TRAINING_EFFORT)
             return execute(replace(plan, steps=min(plan.steps, affordable)))
 
-        return Trial(merge_patch(self.experiment, patch), briefly)
+        if repr(patch) not in self._attempts:
+            self._attempts[repr(patch)] = Trial(merge_patch(self.experiment, patch), briefly)
+        return self._attempts[repr(patch)]
+
+    @property
+    def can_try_cures(self) -> bool:
+        """Of a network: enough steps can be afforded to tell."""
+        return steps_within(self.plan, _TRAINING_EFFORT) >= _TELLING_STEPS
 
     @property
     def fate(self) -> Fate:
@@ -136,6 +160,8 @@ class Trial(Ensemble):
         """Steps from the whole run, whichever the request asks to see, and the validation cost at each."""
         if self.plan.held_out_cost is None:
             return None
+        if self.trainings:
+            return self.trainings[0].log.costs.step, self.trainings[0].log.costs.validation
         steps = thin(self.end, min(max(affordable_points(self.problem.objective, SECOND / 20), 2), 1000))
         return steps, self.plan.held_out_cost(self.runs.at(steps[:, None]).theta[:, 0])
 

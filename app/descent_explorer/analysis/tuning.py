@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.effort import SECOND, horizon_for, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.network.tuning import lowest_ending_rate
 from descent_explorer.analysis.planning import plan_for
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, rounded
@@ -50,6 +51,8 @@ def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
     defaults = {"learning_rate": None, "headroom": None}
     experiment = merge_patch(experiment, {"optimizer": defaults, "stop": None, "at": None})
     plan = plan_for(experiment, problem)
+    if problem.network:
+        return {"fix": {"optimizer": {"learning_rate": lowest_ending_rate(plan)}}, "basis": Basis.OBSERVED}
     tunes_beta = "momentum" in plan.method.settings and not keep_momentum
     rate, momentum = float(plan.rates[0]), experiment.optimizer.momentum
     if tunes_beta and (pair := Theory(plan, problem.objective.quadratic, np.full(1, np.nan)).best_pair):

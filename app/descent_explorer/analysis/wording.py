@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from typing_extensions import TypedDict
 
+from descent_explorer.analysis.network.verdict import words_of
 from descent_explorer.analysis.trial import Ensemble
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.forecast.fates import REASONS, Basis, Fate, Outcome
@@ -74,6 +75,9 @@ def point_text(point: Array, scale: float, lang: str) -> str:
 
 def describe(ensemble: Ensemble, lang: str) -> list[Words]:
     """A title and a message for each run: the fate of the endless run, then how far along this one is."""
+    if ensemble.trainings:
+        parts = (words_of(run, fate.reason, lang) for run, fate in zip(ensemble.trainings, ensemble.fates, strict=True))
+        return [Words(title=title, message=message, slow=slow) for title, message, slow in parts]
     runs, theory, ends = ensemble.runs, ensemble.theory, ensemble.runs.ends_points
     # With a theorem, ρ and the count already say how far along it is.
     left = np.where(runs.has_minimizer & (not runs.plan.has_theorem), ends.distance[1] / ends.distance[0], np.nan)

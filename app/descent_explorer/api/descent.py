@@ -5,11 +5,12 @@ import numpy as np
 from descent_explorer.analysis.effort import SECOND, affordable_points, evaluation_effort
 from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.findings import findings_of
+from descent_explorer.analysis.network.log import is_scaled
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api.allowance import Allowance, Context
 from descent_explorer.api.details import details_of
 from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of
-from descent_explorer.api.schema.descent import Analysis, Descent, Final, Prediction, Trajectory
+from descent_explorer.api.schema.descent import Analysis, Curvature, Descent, Final, Prediction, Trajectory
 from descent_explorer.engine.arrays import EPS, Array, Ints
 from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.engine.runs import Points
@@ -27,9 +28,9 @@ def descend(experiment: Experiment, context: Context) -> Descent:
     return descent_of(Trial(experiment, context.allowance.execute), context)
 
 
-def descent_of(trial: Trial, context: Context) -> Descent:
+def descent_of(trial: Trial, context: Context, steps: Ints | None = None) -> Descent:
     problem, lang, best = trial.problem, context.lang, trial.minimizer
-    steps = _steps_to_return(trial, context.allowance)
+    steps = _steps_to_return(trial, context.allowance) if steps is None else steps
     points = trial.runs.at(steps[:, None])
     return {
         "parameters": problem.parameters(lang),
@@ -37,6 +38,7 @@ def descent_of(trial: Trial, context: Context) -> Descent:
         "final": _final(trial),
         "analysis": _analysis(trial),
         "verdict": verdicts_of(trial, lang)[0],
+        "curvature": _curvature(trial),
         "model": problem.fitted_model(trial.theta, trial.cost),
         "best_model": None if best is None else problem.fitted_model(best, _minimum(trial)),
         "prediction": _prediction(trial, points.theta[:, 0]),
@@ -97,7 +99,15 @@ def _final(trial: Trial) -> Final:
         "point": KINDS[runs.goal.kind[0]] if runs.stationary[0] and not is_rounding else None,
         "noise_radius": runs.noise_radius(0) if known else np.nan,
         "best_validation_step": _best_validation_step(trial),
+        "sharpness": trial.trainings[0].sharpness if trial.trainings else np.nan,
     }
+
+
+def _curvature(trial: Trial) -> Curvature | None:
+    if not trial.trainings:
+        return None
+    found = trial.trainings[0].log.curvatures
+    return {"step": found.step, "value": found.value, "limit": found.limit, "is_scaled": is_scaled(trial.plan)}
 
 
 def _arrival(trial: Trial) -> int | None:
@@ -129,7 +139,8 @@ def _minimum(trial: Trial) -> float:
 def _analysis(trial: Trial) -> Analysis:
     theory, objective, is_plain = trial.theory, trial.problem.objective, trial.plan.method.is_plain
     quadratic, envelope = objective.quadratic, objective.envelope
-    eigenvalues = objective.curvatures(trial.theta if trial.minimizer is None else trial.minimizer)[0]
+    point = trial.theta if trial.minimizer is None else trial.minimizer
+    eigenvalues = np.full(1, np.nan) if trial.problem.network else objective.curvatures(point)[0]
     has_factors = is_plain and trial.plan.has_theorem
     return {
         **analyses_of(trial)[0],

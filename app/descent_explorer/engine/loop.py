@@ -77,9 +77,9 @@ class Loop(Runs):
         return np.where((steps < self.first)[..., None], self.plan.start, thetas) if self.first else thetas
 
     def bookmark(self) -> Bookmark | None:
-        """Of a single run that has paused. Its plan must watch that step."""
+        """Of a single run that has paused."""
         end = int(self.ends[0])
-        if end == self.plan.steps or self.stopped_by[0] is not StoppedBy.STEPS:
+        if end != self.plan.pause or end == self.plan.steps or self.stopped_by[0] is not StoppedBy.STEPS:
             return None
         lowest = float(self._lowest_held_out[0]), int(self._lowest_step[0])
         return Bookmark(end, self.thetas(self.ends)[0], self.stepper.states[end], *lowest)

@@ -32,7 +32,7 @@ class Stepper:
         self._batches: Iterator[Ints] = islice(plan.batches or (), self.step, None)
         self._noise: Iterator[Array] = islice(plan.noise or (), self.step, None)
         self.states: dict[int, Any] = {self.step: self._state}
-        """At the first step, and at those that the plan watches."""
+        """At the first step, and at those that the plan watches or pauses at."""
         self.slopes: list[Array] = []
         """If it watches any and takes every row: ‖∇J‖ at each step, in blocks, which spares working it out again."""
 
@@ -44,7 +44,9 @@ class Stepper:
         operations = (_STEP_OVERHEAD + plan.method.objective.size * len(plan.rates)) * (
             1 + plan.method.extra_evaluations
         )
-        watched = {step - self.step for step in plan.watched if self.step < step <= self.step + count}
+        watched = {
+            step - self.step for step in (*plan.watched, plan.pause or 0) if self.step < step <= self.step + count
+        }
         cuts = sorted({*range(0, count, 1 + _OPERATIONS_BETWEEN_CHECKPOINTS // operations), *watched, count})
         rates = plan.schedule.shares(np.arange(self.step, self.step + count))[:, None] * plan.rates
         block = []

@@ -10,9 +10,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.engine.arrays import Array, length
 from descent_explorer.engine.arrival import Readout
-from descent_explorer.engine.forecast.fates import Fate
 from descent_explorer.engine.objectives.base import Objective
-from descent_explorer.engine.runs import Runs
 from descent_explorer.engine.survey import grid_points
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
@@ -79,6 +77,8 @@ class Problem:
     """The table that it fits."""
     network: "Network | None" = None
     """Its objective, if that has layers of neurons to look into."""
+    held_out_network: "Network | None" = None
+    """The same, on the held-out rows."""
     open_steps: int = LIMITS.open_loop_steps
     """How long a run of no given length lasts, at most."""
     held_out_cost: Callable[[Array], Array] | None = None
@@ -160,10 +160,6 @@ class Problem:
         dimension = self.objective.dimension
         images = self.in_data_units(np.eye(dimension + 1, dimension))
         return None if images is None else Readout(images[:-1] - images[-1], images[-1])
-
-    def fates(self, runs: Runs) -> list[Fate] | None:
-        """A problem whose objective cannot be searched for a minimum judges its runs itself."""
-        return None
 
     def fitted_model(self, theta: Array, cost: float) -> FittedModel | None:
         return None

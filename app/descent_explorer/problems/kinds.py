@@ -7,6 +7,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from descent_explorer.problems.base import Spec
 from descent_explorer.problems.formula import FormulaSpec
 from descent_explorer.problems.matrix import MatrixSpec
+from descent_explorer.problems.network import NetworkSpec
 from descent_explorer.problems.regression import RegressionSpec
 from descent_explorer.problems.valley import ValleySpec
 
@@ -17,5 +18,7 @@ def _own_or_named(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 
 AnySpec = Annotated[
-    ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec, Field(discriminator="kind"), WrapValidator(_own_or_named)
+    ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec | NetworkSpec,
+    Field(discriminator="kind"),
+    WrapValidator(_own_or_named),
 ]

@@ -68,7 +68,8 @@ class NetworkProblem(Problem):
         self.network = self._on_rows(rows.training.features, rows.training.targets)
         super().__init__(self.network, start)
         if rows.held_out_rows:
-            self.held_out_cost = self._on_rows(*rows.held_out_rows).cost
+            self.held_out_network = self._on_rows(*rows.held_out_rows)
+            self.held_out_cost = self.held_out_network.cost
 
     def _on_rows(self, features: Array, targets: Array) -> Network:
         scaled, count = self.data.design.target_scaling.apply(targets), self._layers.widths[-1]

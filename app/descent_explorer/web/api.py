@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Path, Query, Request, Response
 
-from descent_explorer.api import catalog, exports, operations
+from descent_explorer.api import catalog, exports, operations, training
 from descent_explorer.api.encoding import plain
 from descent_explorer.api.refusals import refuse
 from descent_explorer.api.schema.answers import GalleryEntry, OptimizerSummary
@@ -38,6 +38,7 @@ def install(app: FastAPI) -> None:
 
 _VALLEY = {"problem": {"kind": "quadratic", "condition": 10}, "optimizer": {"learning_rate": 0.9}, "steps": 20}
 _RENT = {"kind": "regression", "dataset": "rent"}
+_MOONS = {"kind": "network", "dataset": "moons"}
 _HIMMELBLAU = {"kind": "formula", "expression": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2"}
 _BY_HAND = {
     "problem": {"kind": "regression", "table": {"x": [0, 1, 2], "y": [1, 2, 6]}, "scaling": "none"},
@@ -102,6 +103,20 @@ add_operation(
     operations.check,
     "Check the θ that your own program printed",
     {"Another convention": {"experiment": _BY_HAND, "observed": [{"step": 5, "theta": [0.8968, 1.4827]}]}},
+)
+add_operation(
+    router,
+    "/training",
+    training.training,
+    "A piece of a network's run, with its pictures",
+    {"Moons": {"experiment": {"problem": _MOONS, "optimizer": {"method": "adam"}, "steps": 5}}},
+)
+add_operation(
+    router,
+    "/slice",
+    training.path_slice,
+    "The cost on the plane of a path's principal directions",
+    {"Three points": {"experiment": {"problem": _MOONS | {"hidden": []}}, "path": [[0, 0, 0], [1, -1, 0], [1, -3, 0]]}},
 )
 add_operation(router, "/script", operations.script, "The run as a short NumPy program", {"The valley": _VALLEY})
 add_operation(router, "/figure", exports.figure, "The run as a Plotly figure that plays", {"The valley": _VALLEY})

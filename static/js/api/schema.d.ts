@@ -12,6 +12,8 @@ declare namespace Api {
     "stability": { body: StabilityRequest; answer: Stability };
     "data": { body: Setting; answer: DataView };
     "check": { body: CheckRequest; answer: Check };
+    "training": { body: TrainingRequest; answer: Piece };
+    "slice": { body: SliceRequest; answer: PathSlice };
     "script": { body: Experiment; answer: Scripts };
     "figure": { body: Experiment; answer: PlotlyFigure };
     "link": { body: Experiment; answer: Link };
@@ -105,7 +107,7 @@ declare namespace Api {
     expected_position: (number | null)[];
     expected_cost: number | null;
   }
-  type Code = "ill_conditioned" | "separable" | "over_fitting" | "saddle" | "misleading_curvature" | "learning_rate_too_large" | "lucky_start" | "stalled" | "learning_rate_too_small" | "noise_floor" | "no_rest" | "local_minimum" | "not_reached" | "flat_direction" | "constant_column" | "rows_dropped";
+  type Code = "ill_conditioned" | "separable" | "over_fitting" | "saddle" | "misleading_curvature" | "learning_rate_too_large" | "lucky_start" | "stalled" | "learning_rate_too_small" | "noise_floor" | "no_rest" | "local_minimum" | "not_reached" | "flat_direction" | "constant_column" | "rows_dropped" | "unscaled_inputs" | "symmetric_start" | "dead_units" | "saturated_units" | "slow_training" | "network_too_small" | "edge_of_stability";
   interface CodeMark {
     slips: string[];
     trial: number | null;
@@ -133,6 +135,12 @@ declare namespace Api {
   interface Correction {
     wrong: string;
     right: string;
+  }
+  interface Curvature {
+    step: number[];
+    value: (number | null)[];
+    limit: (number | null)[];
+    is_scaled: boolean;
   }
   interface Curve {
     x: number[];
@@ -192,6 +200,7 @@ declare namespace Api {
     final: Final;
     analysis: Analysis;
     verdict: Verdict;
+    curvature: Curvature | null;
     model: FittedModel | null;
     best_model: FittedModel | null;
     prediction: Prediction | null;
@@ -228,7 +237,7 @@ declare namespace Api {
     radii: number[];
   }
   interface Experiment {
-    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec | NetworkSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -263,6 +272,7 @@ declare namespace Api {
     point: PointKind | null;
     noise_radius: number | null;
     best_validation_step: number | null;
+    sharpness: number | null;
   }
   interface Finding {
     code: Code;
@@ -290,6 +300,13 @@ declare namespace Api {
   interface FormulaSpec {
     kind: "formula";
     expression: string;
+  }
+  interface Frames {
+    fields?: Packed;
+    lines?: (((number | null)[])[])[];
+    neurons: Packed[];
+    accuracy?: (number | null)[];
+    validation_accuracy?: (number | null)[];
   }
   interface GalleryEntry {
     id: string;
@@ -319,7 +336,7 @@ declare namespace Api {
     formula: Typeset | null;
   }
   interface LandscapeRequest {
-    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec | NetworkSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -402,6 +419,22 @@ declare namespace Api {
     b?: number[] | 0 | null;
     c?: number;
   }
+  interface NetworkSpec {
+    dataset?: string | null;
+    table?: Record<string, (number | null)[] | (string | null)[]> | null;
+    table_digest?: string | null;
+    target?: string | null;
+    features?: string[] | null;
+    scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "mean_range" | "max" | "divide";
+    divisor?: number | null;
+    target_scaling?: "none" | "center" | "standard" | "standard_sample" | "minmax" | "mean_range" | "max" | "divide";
+    kind: "network";
+    hidden?: number[];
+    activation?: "tanh" | "relu" | "sigmoid";
+    output?: "linear" | "logistic" | "softmax" | null;
+    seed?: number;
+    init_scale?: number;
+  }
   interface Observation {
     step: number;
     theta?: (number | string)[] | null;
@@ -429,6 +462,11 @@ declare namespace Api {
     latex: string[];
   }
   type Outcome = "converge" | "oscillate" | "diverge" | "undecided";
+  interface Packed {
+    shape: number[];
+    scales: number[];
+    base64: string;
+  }
   interface Paragraph {
     bullet: boolean;
     spans: Span[];
@@ -438,7 +476,19 @@ declare namespace Api {
     changes: Record<string, any>[];
     carry: number[] | null;
   }
+  interface PathSlice {
+    window: Bounds;
+    position: number[][];
+    shares: (number | null)[];
+    levels: Level[];
+  }
   type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise" | "stall";
+  interface Piece {
+    descent: Descent;
+    scene: descent_explorer__pictures__network__Scene;
+    frames: Frames;
+    resume: Resume | null;
+  }
   interface PlotlyFigure {
     data: Record<string, any>[];
     layout: Record<string, any>;
@@ -497,6 +547,14 @@ declare namespace Api {
     trials: Returned[];
     path?: Returned[];
   }
+  interface Resume {
+    step: number;
+    theta: number[];
+    state: Record<string, number | (number | null)[] | null>;
+    lowest_validation: number[];
+    costs: number[][];
+    curvatures: number[][];
+  }
   interface Returned {
     shapes: number[][];
     numbers: (number | null)[];
@@ -531,20 +589,6 @@ declare namespace Api {
     position?: number[][];
     theta?: ((number | null)[])[];
   }
-  interface Scene {
-    experiment: Record<string, any>;
-    then: Record<string, any> | null;
-    pins: Record<string, any>[];
-    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
-    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
-    screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
-    arrows: boolean;
-    plain_cost: boolean;
-    step: number | null;
-    window: Record<string, number[]> | null;
-    view: "surface" | "basins" | "twin" | null;
-    options: boolean;
-  }
   interface SceneButton {
     label: Paragraph[];
     experiment: Record<string, any>;
@@ -561,7 +605,7 @@ declare namespace Api {
     request_file: string | null;
   }
   interface Setting {
-    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec | NetworkSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -569,6 +613,10 @@ declare namespace Api {
   interface Slice {
     origin: number[];
     basis: number[][];
+  }
+  interface SliceRequest {
+    experiment: Setting;
+    path: number[][];
   }
   interface Span {
     kind: "text" | "strong" | "math" | "display" | "code";
@@ -597,7 +645,7 @@ declare namespace Api {
     title: string;
     text: Paragraph[];
     proof: Paragraph[];
-    scene: Scene;
+    scene: descent_explorer__lessons__schema__Scene;
     buttons: SceneButton[];
     hide: boolean;
     question: Question | null;
@@ -653,6 +701,11 @@ declare namespace Api {
     shift: number;
     scale: number;
   }
+  interface TrainingRequest {
+    experiment: Experiment;
+    resume?: Resume | null;
+    window?: Window | null;
+  }
   interface Trajectory {
     step: number[];
     cost: number[];
@@ -664,7 +717,7 @@ declare namespace Api {
     validation_cost?: (number | null)[];
   }
   interface TuneRequest {
-    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec>;
+    problem: AnyKindOf<ValleySpec | MatrixSpec | RegressionSpec | FormulaSpec | NetworkSpec>;
     start?: number[] | null;
     validation?: Validation | null;
     plane?: number[] | null;
@@ -729,5 +782,37 @@ declare namespace Api {
   interface Window {
     x: number[];
     y?: number[] | null;
+  }
+  interface descent_explorer__lessons__schema__Scene {
+    experiment: Record<string, any>;
+    then: Record<string, any> | null;
+    pins: Record<string, any>[];
+    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
+    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
+    arrows: boolean;
+    plain_cost: boolean;
+    step: number | null;
+    window: Record<string, number[]> | null;
+    view: "surface" | "basins" | "twin" | null;
+    options: boolean;
+  }
+  interface descent_explorer__pictures__network__Scene {
+    shape: "curve" | "map" | "scatter";
+    labels: string[];
+    window: Bounds;
+    equal_axes: boolean;
+    x: number[];
+    y: number[];
+    is_slice: boolean;
+    points: number[][];
+    rows: number[];
+    targets: number[];
+    held_out: boolean[];
+    classes: string[];
+    levels: number[];
+    widths: number[];
+    inputs: string[];
+    target: string;
   }
 }

@@ -3,7 +3,7 @@
 
 /** @type {Record<string, Field>} Every field of an experiment, by its dotted path. */
 export const FIELDS = {
-  "problem.kind": {"shapes": ["name"], "choices": ["quadratic", "matrix", "regression", "formula"]},
+  "problem.kind": {"shapes": ["name"], "choices": ["quadratic", "matrix", "regression", "formula", "network"]},
   "problem.condition": {"shapes": ["number"], "default": 10},
   "problem.lambda_max": {"shapes": ["number"], "default": 2},
   "problem.angle": {"shapes": ["number"], "default": 0},
@@ -25,6 +25,11 @@ export const FIELDS = {
   "problem.interactions": {"shapes": ["boolean"], "default": false},
   "problem.ridge": {"shapes": ["number"], "default": 0},
   "problem.expression": {"shapes": ["string"]},
+  "problem.hidden": {"shapes": [{"list": ["integer"]}], "default": [8, 8]},
+  "problem.activation": {"shapes": ["name"], "choices": ["tanh", "relu", "sigmoid"], "default": "tanh"},
+  "problem.output": {"shapes": ["name"], "choices": ["linear", "logistic", "softmax"]},
+  "problem.seed": {"shapes": ["integer"], "default": 0},
+  "problem.init_scale": {"shapes": ["number"], "default": 1},
   "start": {"shapes": [{"list": ["number"]}]},
   "validation.fraction": {"shapes": ["number"], "default": 0.25},
   "validation.seed": {"shapes": ["integer"], "default": 0},

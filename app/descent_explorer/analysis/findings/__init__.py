@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.findings import data, ending, shape, step
 from descent_explorer.analysis.findings.issue import Check, converges, first_cure, label_of
+from descent_explorer.analysis.findings.network import faults, progress
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text
 from descent_explorer.models import Patch
@@ -30,6 +31,13 @@ class Code(StrEnum):
     FLAT_DIRECTION = auto()
     CONSTANT_COLUMN = auto()
     ROWS_DROPPED = auto()
+    UNSCALED_INPUTS = auto()
+    SYMMETRIC_START = auto()
+    DEAD_UNITS = auto()
+    SATURATED_UNITS = auto()
+    SLOW_TRAINING = auto()
+    NETWORK_TOO_SMALL = auto()
+    EDGE_OF_STABILITY = auto()
 
 
 class Finding(TypedDict):
@@ -61,13 +69,28 @@ CHECKS: tuple[tuple[Code, Check], ...] = (
     (Code.CONSTANT_COLUMN, data.constant_column),
     (Code.ROWS_DROPPED, data.rows_dropped),
 )
+NETWORK_CHECKS: tuple[tuple[Code, Check], ...] = (
+    (Code.UNSCALED_INPUTS, faults.unscaled),
+    (Code.SYMMETRIC_START, faults.symmetric),
+    (Code.MISLEADING_CURVATURE, faults.misled),
+    (Code.LEARNING_RATE_TOO_LARGE, faults.too_large),
+    (Code.DEAD_UNITS, faults.dead),
+    (Code.SATURATED_UNITS, faults.saturated),
+    (Code.OVER_FITTING, faults.over_fitting),
+    (Code.SLOW_TRAINING, progress.too_slow),
+    (Code.NETWORK_TOO_SMALL, progress.too_small),
+    (Code.EDGE_OF_STABILITY, progress.edge),
+    (Code.NOT_REACHED, progress.unfinished),
+    (Code.ROWS_DROPPED, data.rows_dropped),
+)
 # To get closer to the minimum is bad advice for a model that over-fits.
 _HASTENING = (step.too_small, shape.narrow_valley, ending.not_reached)
 
 
 def findings_of(trial: Trial, lang: str) -> list[Finding]:
     findings: dict[Code, Finding] = {}
-    for code, check in CHECKS:
+    checks = CHECKS if not trial.trainings else () if trial.trainings[0].is_paused else NETWORK_CHECKS
+    for code, check in checks:
         if code in findings or (Code.OVER_FITTING in findings and check in _HASTENING):
             continue
         if issue := check(trial, lang):

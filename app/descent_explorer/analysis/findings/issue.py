@@ -51,6 +51,8 @@ class Issue:
     helps: Callable[[Trial], bool] = converges
     proved: Fix | None = None
     """A cure that needs no trying: a theorem or the look-ahead has already shown what it does."""
+    attempt: Trial | None = None
+    """Its run, if the check made one to show it."""
     tells_count: bool = False
     """The message ends with the steps that the cured run takes."""
 
@@ -75,7 +77,7 @@ def first_cure(trial: Trial, issue: Issue, check: Check) -> tuple[Fix | None, Tr
             continue
         if issue.helps(attempt) and check(attempt, DEFAULT_LANGUAGE) is None:
             return cure, attempt
-    return issue.proved, None
+    return issue.proved, issue.attempt
 
 
 def label_of(fix: Fix, trial: Trial, attempt: Trial | None, lang: str) -> str:
@@ -87,8 +89,8 @@ def label_of(fix: Fix, trial: Trial, attempt: Trial | None, lang: str) -> str:
         others.append(say("findings.also.rate", lang, rate=rate))
     if "momentum" in optimizer:
         others.append(say("findings.also.momentum", lang, beta=optimizer["momentum"]))
-    if fix.patch.get("start", True) is None:
-        others.append(say("findings.also.start", lang))
+    if fix.patch.get("start", True) is None and fix.label != "random_start":
+        others.append(say("findings.also.random_start" if trial.problem.network else "findings.also.start", lang))
     if any(fix.patch.get(name, True) is None for name in ("steps", "epochs")) and not fix.label.startswith(
         ("steps", "until", "stop")
     ):

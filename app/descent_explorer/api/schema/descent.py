@@ -105,6 +105,20 @@ class Final(RunFinal):
     noise_radius: Figure
     """With mini-batches: the root-mean-square distance from the minimiser over the last quarter of the run."""
     best_validation_step: int | None
+    sharpness: Figure
+    """Of a network: the Hessian's largest eigenvalue."""
+
+
+class Curvature(TypedDict):
+    """Of a network, at some steps of its whole run."""
+
+    step: Integers
+    value: Figures
+    """The Hessian's largest eigenvalue."""
+    limit: Figures
+    """The most that the method can bear with that step's η: 2/η for plain descent."""
+    is_scaled: bool
+    """The method divides each parameter's step by its own figure, and so `value` is of the Hessian divided likewise."""
 
 
 class RunAnalysis(TypedDict):
@@ -182,6 +196,7 @@ class Descent(TypedDict):
     final: Final
     analysis: Analysis
     verdict: Verdict
+    curvature: Curvature | None
     model: FittedModel | None
     best_model: FittedModel | None
     prediction: Prediction | None
