@@ -3,6 +3,7 @@
 import io
 import json
 import linecache
+import re
 import sys
 import tempfile
 import traceback
@@ -18,6 +19,8 @@ import numpy as np
 import stand_ins
 
 SCRIPT = "script.py"
+NOTEBOOK_COMMAND = re.compile(r"^(?=%(matplotlib|config|load_ext|%time)\b|[%!]pip )", re.MULTILINE)
+"""What cells copied from Jupyter begin with. It is not Python, and changes no result."""
 MOST_LINES, MOST_CHARACTERS = 20_000, 1_000_000
 """Of output. More would stall the page, and tells the checker nothing new."""
 LAST_LINES = 12
@@ -71,7 +74,7 @@ def run(job_json: str, files: dict[str, bytes], send: Callable[[str], None]) -> 
     report: dict[str, Any] = {"error": None, "trials": [], "path": []}
     with _own_process(job["source"], files, output) as module, stand_ins.installed() as used:
         try:
-            exec(compile(job["source"], SCRIPT, "exec"), vars(module))
+            exec(compile(NOTEBOOK_COMMAND.sub("#", job["source"]), SCRIPT, "exec"), vars(module))
             if "function" in job:
                 _try_function(vars(module), job, report)
         except BaseException as error:

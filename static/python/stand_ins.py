@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-_DRAWING = {"matplotlib", "mpl_toolkits", "seaborn", "plotly"}
+_DRAWING = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython"}
 
 
 class NotHereError(AttributeError):

@@ -17,6 +17,6 @@ def run_script(harness, monkeypatch):
         return report | {"output": "".join(lines)}
 
     # Other tests import the real libraries, which a browser does not have.
-    for name in [name for name in sys.modules if name.startswith(("pandas", "plotly", "matplotlib"))]:
+    for name in [name for name in sys.modules if name.startswith(("pandas", "plotly", "matplotlib", "IPython"))]:
         monkeypatch.delitem(sys.modules, name)
     return run

@@ -90,6 +90,8 @@ def test_a_flood_of_output_keeps_its_start_and_its_end(run_script):
 
 def test_plots_and_progress_bars_are_skipped(run_script):
     report = run_script("""
+%matplotlib inline
+!pip install numpy
 import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.animation import FuncAnimation

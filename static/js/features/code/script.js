@@ -26,7 +26,7 @@ export function mount() {
     { id: "script", class: "card", "aria-labelledby": "script-title", hidden: true },
     h("header", {}, h("h2", { id: "script-title", t: "code.title" }), close),
     h("p", { t: "code.intro" }),
-    h("div", { class: "table" }, about, preview),
+    h("div", { class: "table-head" }, about, preview),
     bench.element,
     silence,
   );
@@ -35,7 +35,7 @@ export function mount() {
     byId("open-script")?.focus();
   };
   byId("dock").before(panel);
-  let [head, isSilent, lesson] = [null, false, getState().slots.lesson];
+  let [head, isSilent, hasLogged, lesson] = [null, false, false, getState().slots.lesson];
 
   async function onRun() {
     const { tab } = getState();
@@ -44,8 +44,10 @@ export function mount() {
     const { output, report } = await bench.run({}, async () => problem ? await contentsOf(problem) : {});
     isSilent = Boolean(report) && !report.error && !output.trim();
     redraw();
-    // Even after an error or a stop: the steps printed until then often show why.
-    if (output.trim() && getState().tab === tab) (await SERVICES.log.load()).showLog(output);
+    // Even after an error or a stop: the steps printed until then often show why. No output clears the last run's.
+    if (getState().tab !== tab || !(output.trim() || hasLogged)) return;
+    hasLogged = output.trim() !== "";
+    (await SERVICES.log.load()).showLog(output);
   }
 
   const readHead = memo(async (/** @type {Api.Experiment["problem"]} */ problem) => {

@@ -151,7 +151,7 @@ def test_a_link_cannot_bring_code_or_run_it(open_page):
 
 def test_a_script_reads_the_table_and_its_output_is_checked(open_page):
     page = open_script(open_page())
-    expect(page.locator("#script .table")).to_contain_text("surface,rent")
+    expect(page.locator(".table-head")).to_contain_text("surface,rent")
     bench = run(page, SCRIPT)
     expect(bench).to_contain_text("step 1: 380.500000 101.967")  # the course's own figures
     expect(bench).to_contain_text("plots are skipped")
