@@ -119,8 +119,9 @@ def test_an_exception_on_the_way_is_reported_and_one_at_the_start_is_raised():
     result = explore(lambda x: x - math.log(x), start=5, lr=10)
     assert result.findings[0].code == "function_raised" and "ValueError" in result.findings[0].message
     assert result.fixed().theta == approx([1], abs=1e-4)
-    with pytest.raises(IndexError):
+    with pytest.raises(IndexError) as raised:
         explore(lambda theta: theta[5], start=[1, 2])
+    assert [entry.name for entry in raised.traceback[1:]] == ["call", "<lambda>"]
 
 
 def test_a_wrong_gradient_is_not_taken_at_its_word():

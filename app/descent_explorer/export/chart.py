@@ -7,6 +7,8 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints
 
+Shape = Literal["band", "line", "dashes", "path", "dots", "rings", "star"]
+
 INK, MUTED, GRID, LEVEL = "#18212f", "#515d70", "#e7ebf1", "#3d84d6"
 RUN_COLORS = ("#e0500b", "#0a5fb4", "#007358", "#a62c7c", "#7d6200", "#242b36", "#5f3dc4")
 BAND_OPACITY = 0.045
@@ -34,7 +36,7 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True)
 class Mark:
-    shape: Literal["band", "line", "dashes", "path", "dots", "rings", "star"]
+    shape: Shape
     """A band is filled, and NaN parts its outlines. A path is a line with a dot at each point."""
     x: Array
     y: Array
@@ -42,7 +44,8 @@ class Mark:
     name: str = ""
     """In the legend."""
     label: str = ""
-    """Beside its first point."""
+    """Over its first point."""
+    is_label_under: bool = False
     steps: Ints | None = None
     """If it moves as the run plays: the step of each point or, where `y` has rows, of each row."""
 

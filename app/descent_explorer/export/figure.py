@@ -106,7 +106,7 @@ def _trace(mark: Mark, lang: str) -> dict[str, Any]:
         trace["marker"] = _MARKERS[mark.shape] | {"color": mark.color}
     if mark.label:
         modes.append("text")
-        trace |= {"text": [mark.label], "textposition": "bottom center" if mark.shape == "star" else "top center"}
+        trace |= {"text": [mark.label], "textposition": "bottom center" if mark.is_label_under else "top center"}
     if mark.steps is not None and mark.y.ndim == 1:
         trace["customdata"], hover = mark.steps, f"{say('figure.step', lang)} = %{{customdata}}<br>{hover}"
     return trace | {"mode": "+".join(modes), "hovertemplate": hover}

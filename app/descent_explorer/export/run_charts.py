@@ -22,6 +22,7 @@ from descent_explorer.export.chart import (
     Axis,
     Chart,
     Mark,
+    Shape,
     path_within_reach,
     within_reach,
 )
@@ -37,6 +38,8 @@ _FEWEST_SAMPLES = 100
 """A cost that cannot be evaluated this many times in a second or two gets no level curves."""
 _SMALL_PATH = 0.1
 """Of the window. Where no theory frames the picture, a smaller path is zoomed in on."""
+_LABEL_ROOM = 0.25
+"""Of the window."""
 _LOWEST_EXCESS = 1e-14
 """Of the highest. What is below is rounding, or a zero that a log axis cannot show."""
 _WORTH_A_LOG = 100
@@ -101,12 +104,18 @@ def _landscape(traces: Sequence[Trace], lang: str) -> Chart | None:
     else:
         marks = [Mark("band", *within_reach(outline, x, y), LEVEL) for outline in _outlines(picture)]
     marks += [trace.mark(*path_within_reach(path, x, y)) for trace, path in zip(traces, paths, strict=True)]
-    starts = np.array([path[0] for path in paths])
-    marks.append(Mark("rings", *within_reach(starts, x, y), INK, label=say("figure.start", lang)))
+    marks.append(_landmark("rings", [path[0] for path in paths], say("figure.start", lang), paths, x, y))
     if minima:
-        marks.append(Mark("star", *within_reach(np.array(minima), x, y), INK, label=say("figure.minimum", lang)))
+        marks.append(_landmark("star", minima, say("figure.minimum", lang), paths, x, y))
     title = say("figure.slice" if plane.is_slice else "figure.path", lang, count=problem.objective.dimension)
     return Chart(title, x, y, marks, picture["equal_axes"])
+
+
+def _landmark(shape: Shape, points: list[Array], label: str, paths: list[Array], x: Axis, y: Axis) -> Mark:
+    """Its label goes on the side that the paths leave freer."""
+    offsets = (np.vstack(paths) - points[0]) / [x.high - x.low, y.high - y.low]
+    heights = offsets[np.abs(offsets).max(axis=1) < _LABEL_ROOM, 1]
+    return Mark(shape, *within_reach(np.array(points), x, y), INK, label=label, is_label_under=heights.sum() > 0)
 
 
 def _plane(trace: Trace) -> Plane:

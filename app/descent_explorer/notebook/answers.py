@@ -20,7 +20,8 @@ class Answer(dict[str, Any]):
 def _lines(key: str, value: Any) -> Iterator[str]:
     """What is written for people is shown whole, and figures as far as they fit on a line."""
     if key == "verdict":
-        yield f"{key}: {value['outcome']}: {value['title']}. {value['message']}"
+        yield f"{key}: {value['outcome']}: {value['title']}"
+        yield f"  {value['message']}"
     elif key == "findings" and value:
         yield f"{key}:"
         for finding in value:

@@ -28,5 +28,6 @@ class ProgramCheck(Shown):
             Line(say(f"notebook.loop.{kind}_lines", self._lang), code=code)
             for kind, code in (self.answer["correction"] or {}).items()
         ]
-        facts = [" · ".join(self.answer["conventions"])] if self.answer["conventions"] else []
+        # A bug can hide the conventions: other ones may give the same numbers.
+        facts = [" · ".join(self.answer["conventions"])] if self.status == "right" else []
         return Card(_TONES[self.status], say(f"notebook.loop.{self.status}", self._lang), self.message, lines, facts)

@@ -85,16 +85,20 @@ class Run(Shown):
     """The name of each entry of θ."""
 
     def __init__(self, experiment: Experiment, notes: Sequence[Note], lang: str) -> None:
-        is_own = isinstance(experiment.problem, FunctionSpec)
-        self._trial = trial = Trial(experiment, _execute_own if is_own else execute)
         self._notes, self._lang = notes, lang
-        verdict, self.reached, self.findings = diagnose(trial, lang)
-        self.verdict, self.outcome = Answer(verdict), verdict["outcome"]
+        if isinstance(experiment.problem, FunctionSpec):
+            with experiment.problem.objective.remembering():
+                self._take(Trial(experiment, _execute_own))
+                # Now, as her function may read variables that a later cell changes.
+                _ = self._points, self._trace
+        else:
+            self._take(Trial(experiment))
+
+    def _take(self, trial: Trial) -> None:
+        verdict, self.reached, self.findings = diagnose(trial, self._lang)
+        self._trial, self.verdict, self.outcome = trial, Answer(verdict), verdict["outcome"]
         self.theta, self.cost, self.learning_rate = trial.theta, trial.cost, trial.rate
-        self.parameters = trial.problem.parameters(lang)
-        if is_own:
-            # Now, as her function may read variables that a later cell changes.
-            _ = self.costs, self._trace
+        self.parameters = trial.problem.parameters(self._lang)
 
     @cached_property
     def steps(self) -> Ints:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from time import monotonic
+from types import TracebackType
 from typing import Any, ParamSpec, TypeVar
 
 from descent_explorer.api.refusals import RequestError
+from descent_explorer.notebook import own_function, own_method
 from descent_explorer.progress import watched_by
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, say
 
@@ -17,6 +19,7 @@ Result = TypeVar("Result")
 QUIET_SECONDS = 1.0
 """Work that ends sooner shows nothing."""
 REDRAW_SECONDS = 0.25
+_CALLERS_OF_HERS = (own_function.__name__, own_method.__name__)
 
 
 class _Progress:
@@ -64,7 +67,7 @@ def showing_progress(lang: str) -> Iterator[None]:
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """A refusal or a Ctrl+C points at the user's own line, and not through the package's insides."""
+    """A refusal, a Ctrl+C or a bug in her function points at her own lines, and not through the package's insides."""
 
     @wraps(function)
     def call(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
@@ -73,5 +76,18 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             return function(*arguments, **named)
         except (RequestError, KeyboardInterrupt) as error:
             raise error.with_traceback(None) from None
+        except Exception as error:
+            raise error.with_traceback(_from_her_function(error.__traceback__) or error.__traceback__)  # noqa: B904
 
     return call
+
+
+def _from_her_function(traceback: TracebackType | None) -> TracebackType | None:
+    """The part that follows the package's call to a function of hers, if there was one."""
+    caller = ""
+    while traceback:
+        module = traceback.tb_frame.f_globals.get("__name__", "")
+        if caller in _CALLERS_OF_HERS and not module.startswith("descent_explorer."):
+            break
+        caller, traceback = module, traceback.tb_next
+    return traceback

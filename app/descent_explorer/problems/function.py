@@ -23,9 +23,12 @@ class FunctionSpec(Spec):
     measured_gradient: bool = False
     """Set her gradient aside, and measure it on the cost."""
 
+    @property
+    def objective(self) -> Function:
+        return self.function.without_gradient if self.measured_gradient else self.function
+
     def build(self, start: Array | None, validation: Validation | None) -> Problem:
-        function = self.function.without_gradient if self.measured_gradient else self.function
-        return FunctionProblem(function, self.names, function.start if start is None else start)
+        return FunctionProblem(self.objective, self.names, self.function.start if start is None else start)
 
 
 class FunctionProblem(Problem):

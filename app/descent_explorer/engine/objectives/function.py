@@ -1,10 +1,12 @@
 """A cost that is known only by calling it, at one point at a time."""
 
 import math
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import compress, repeat
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -16,14 +18,57 @@ Result = TypeVar("Result")
 
 _OPERATION_SECONDS = 3e-9
 """What one unit of `Objective.size` stands for."""
-_WORTH_REMEMBERING = 50e-6
-"""Seconds. A slower call is not repeated at the same point; for a quicker one, looking it up would cost as much."""
-_REMEMBERED_NUMBERS = 2**20
-_POINTS_BETWEEN_CHECKPOINTS = 256
+_STEADY_SECONDS = 1e-3
+"""A call that takes longer is timed well enough by two tries."""
+_REMEMBERED_NUMBERS = 2**22
+_SECONDS_BETWEEN_CHECKPOINTS = 0.01
 _ROUNDINGS = 4
-"""Two costs that differ by no more than this many roundings are equal."""
+"""Two costs that differ by less than this many roundings are equal."""
 _WIDEST = 0.01
 """Of a parameter's own size: a wider difference would no longer measure a slope."""
+
+
+class _Calls(Generic[Result]):
+    """One function, called on copies. Where it raises, the result is `undefined`."""
+
+    def __init__(self, call: Callable[[Array], Result], undefined: Result, seconds: float, dimension: int) -> None:
+        self.call, self._undefined = call, undefined
+        self._between_checkpoints = 1 + int(_SECONDS_BETWEEN_CHECKPOINTS / seconds)
+        self._most_known = _REMEMBERED_NUMBERS // (dimension + 16)
+        self.known: dict[bytes, Result] | None = None
+
+    def at(self, theta: Array) -> Result:
+        try:
+            result = self.call(theta.copy())
+        except Exception:
+            result = self._undefined
+        if (known := self.known) is not None:
+            if len(known) > self._most_known:
+                known.clear()
+            known[theta.tobytes()] = result
+        return result
+
+    def at_each(self, theta: Array) -> Array:
+        """A point that is not finite is not passed on."""
+        points = np.ascontiguousarray(theta.reshape(-1, theta.shape[-1]), dtype=np.float64)
+        keys = points.view(f"V{points.itemsize * points.shape[1]}").ravel().tolist()
+        known = {} if self.known is None else self.known
+        if len(known) > self._most_known:
+            known.clear()
+        is_new = np.isfinite(points).all(axis=1) & ~np.fromiter(map(known.__contains__, keys), bool, len(keys))
+        known.update(zip(compress(keys, is_new.tolist()), self._results(points[is_new]), strict=True))
+        return np.array(list(map(known.get, keys, repeat(self._undefined))))
+
+    def _results(self, points: Array) -> list[Result]:
+        results: list[Result] = []
+        while (done := len(results)) < len(points):
+            checkpoint()
+            try:
+                # Quicker than a loop, and it keeps what came before an exception.
+                results.extend(map(self.call, points[done : done + self._between_checkpoints]))
+            except Exception:
+                results.append(self._undefined)
+        return results
 
 
 class Function(Objective):
@@ -32,7 +77,7 @@ class Function(Objective):
     Without `gradient`, slopes are measured by central differences. `precision` is that of the function's own floats.
     """
 
-    calls = 4
+    calls = 8
 
     def __init__(
         self,
@@ -43,34 +88,37 @@ class Function(Objective):
     ) -> None:
         self.dimension, self.start, self.precision = len(start), start, precision
         self.has_gradient = gradient is not None
-        self.fresh_cost = cost
         self.cost_seconds = _seconds(cost, start)
         seconds = _seconds(gradient, start) if gradient else 2 * self.dimension * self.cost_seconds
-        # To a power of four, so that the same call does the same work from one time to the next.
+        # To a power of four, so that the same call mostly does the same work from one time to the next.
         self.size = 4 ** round(math.log(max(seconds, self.cost_seconds) / _OPERATION_SECONDS + 1, 4))
-        self._cost_at = self._remembered(cost, self.cost_seconds)
-        self._gradient_at = self._remembered(gradient or self._measured_gradient, seconds)
+        self._costs = _Calls(cost, math.nan, self.cost_seconds, self.dimension)
+        self._gradients = _Calls(gradient or self._measured, np.full_like(start, np.nan), seconds, self.dimension)
 
     @cached_property
     def without_gradient(self) -> "Function":
-        return type(self)(self.fresh_cost, None, self.start, self.precision)
+        return type(self)(self._costs.call, None, self.start, self.precision)
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Meanwhile, the points that the loop met are not evaluated again. Later, the function may have changed."""
+        self._costs.known, self._gradients.known = {}, {}
+        try:
+            yield
+        finally:
+            self._costs.known = self._gradients.known = None
 
     def cost(self, theta: Array) -> Array:
-        return np.array(_at_each(self._cost_at, theta, math.nan)).reshape(theta.shape[:-1])
+        return self._costs.at_each(theta).reshape(theta.shape[:-1])
 
     def gradient(self, theta: Array) -> Array:
-        if theta.ndim > 1:
-            return np.array(_at_each(self._gradient_at, theta, np.full(self.dimension, np.nan))).reshape(theta.shape)
-        try:
-            return self._gradient_at(theta.copy())
-        except Exception:
-            return np.full(self.dimension, np.nan)
+        return self._gradients.at(theta) if theta.ndim == 1 else self._gradients.at_each(theta).reshape(theta.shape)
 
     def error_at(self, theta: Array) -> Exception | None:
         """What the functions raise at this point."""
         try:
-            self._cost_at(theta.copy())
-            self._gradient_at(theta.copy())
+            self._costs.call(theta.copy())
+            self._gradients.call(theta.copy())
         except Exception as error:
             return error
         return None
@@ -87,7 +135,7 @@ class Function(Objective):
     @cached_property
     def _share(self) -> float:
         """The width that balances rounding against curvature; wider if the cost is mostly a large constant."""
-        share, here = self.precision ** (1 / 3), self.fresh_cost(self.start.copy())
+        share, here = self.precision ** (1 / 3), float(self.cost(self.start))
         # Unequal signs and sizes, so that the changes do not cancel.
         direction = np.cos(np.arange(self.dimension)) * (np.abs(self.start) + self._typical)
         while 10 * share <= _WIDEST:
@@ -97,43 +145,22 @@ class Function(Objective):
             share *= 10
         return float(share)
 
-    def _measured_gradient(self, theta: Array) -> Array:
+    def _measured(self, theta: Array) -> Array:
         """A difference that is all rounding counts as zero, so that a run can come to rest."""
-        slopes, cost, noise = [], self.fresh_cost, _ROUNDINGS * self.precision
-        for index, (value, width) in enumerate(zip(theta.tolist(), self.widths(theta).tolist(), strict=True)):
-            up, down = theta.copy(), theta.copy()
+        slopes, cost, share, noise = [], self._costs.call, self._share, _ROUNDINGS * self.precision
+        for index, (value, typical) in enumerate(zip(theta.tolist(), self._typical.tolist(), strict=True)):
+            up, down, width = theta.copy(), theta.copy(), share * (abs(value) + typical)
             up[index], down[index] = value + width, value - width
             above, below = cost(up), cost(down)
             slopes.append(0.0 if abs(above - below) < noise * abs(above) else (above - below) / (2 * width))
         return np.array(slopes)
 
-    def _remembered(self, call: Callable[[Array], Result], seconds: float) -> Callable[[Array], Result]:
-        if seconds < _WORTH_REMEMBERING:
-            return call
-        by_bytes = lru_cache(_REMEMBERED_NUMBERS // (self.dimension + 16))(lambda key: call(np.frombuffer(key).copy()))
-        return lambda theta: by_bytes(theta.tobytes())
-
 
 def _seconds(call: Callable[[Array], Any], start: Array) -> float:
     """The quickest of a few calls, as the first may warm something up."""
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 5 and min(times) < _WORTH_REMEMBERING):
+    while len(times) < 2 or (len(times) < 5 and min(times) < _STEADY_SECONDS):
         began = perf_counter()
         call(start.copy())
         times.append(perf_counter() - began)
-    return min(times)
-
-
-def _at_each(call: Callable[[Array], Result], theta: Array, undefined: Result) -> list[Result]:
-    """A point that is not finite is never passed on."""
-    points = np.array(theta.reshape(-1, theta.shape[-1]))
-    finite = np.array(np.isfinite(points).all(axis=1))
-    results: list[Result] = []
-    for point, is_finite in zip(points, finite.tolist(), strict=True):
-        if not len(results) % _POINTS_BETWEEN_CHECKPOINTS:
-            checkpoint()
-        try:
-            results.append(call(point) if is_finite else undefined)
-        except Exception:
-            results.append(undefined)
-    return results
+    return max(min(times), _OPERATION_SECONDS)
