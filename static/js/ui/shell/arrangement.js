@@ -8,7 +8,7 @@ const QUIETLY = { replace: true };
 const isLandscape = (id) => id === "plot" || id === "surface";
 
 /** What stands for a view in the large place: for the fit, its scatter without the form. */
-export const enlarged = (id) => SIDE_VIEWS[id].large ?? id;
+export const enlarged = (id) => SIDE_VIEWS[id]?.large ?? id;
 
 /** Where only a few things are on screen, a view that would be empty while the answer is hidden waits for it. @param {View} view */
 function offeredViews(view) {
@@ -20,20 +20,20 @@ function offeredViews(view) {
   });
 }
 
-/** The views that can be made large. A form has no place on a projector. @param {View} view */
-export const choosableViews = (view) =>
-  offeredViews(view).filter((id) => enlarged(id) === id && !(isProjecting() && SIDE_VIEWS[id].isForm));
+/** The views that can be large. A form has no place on a projector. @param {View} view */
+const largeViews = (view) =>
+  offeredViews(view).filter((id) => !isProjecting() || (enlarged(id) === id && !SIDE_VIEWS[id].isForm));
+
+/** Those that the menu lists. @param {View} view */
+export const choosableViews = (view) => largeViews(view).filter((id) => enlarged(id) === id);
 
 /** The large views. A projector has no side card, so a side view that was opened stands beside. @param {View} view */
 export function mainViews(view) {
   const { main, side, screen } = view.space;
-  const choosable = choosableViews(view);
-  const among = (ids) =>
-    [...new Set(ids.filter((id) => Object.hasOwn(SIDE_VIEWS, id)).map(enlarged))].filter((id) =>
-      choosable.includes(id)
-    );
-  const leading = choosable.find((id) => SIDE_VIEWS[id].leads?.(view)) ?? choosable[0];
-  const chosen = among(main ?? []).length ? among(main) : [leading];
+  const possible = largeViews(view);
+  const among = (ids) => [...new Set(isProjecting() ? ids.map(enlarged) : ids)].filter((id) => possible.includes(id));
+  const asked = among(main ?? []);
+  const chosen = asked.length ? asked : [possible.find((id) => SIDE_VIEWS[id].leads?.(view)) ?? possible[0]];
   return isProjecting() ? among([...chosen, side, screen?.includes("cost") && "cost"]).slice(0, 2) : chosen;
 }
 
