@@ -127,6 +127,7 @@ register(SIDE_VIEWS, {
   check: {
     rank: 7,
     isForm: true,
+    isTall: true,
     title: "check.tab",
     applies: hidesNothing,
     load: () => import("./features/check/panel.js"),
@@ -184,6 +185,6 @@ register(SHARE_SECTIONS, {
 register(OPENERS, { deck: { load: () => import("./features/present/present.js") } });
 
 register(SERVICES, {
-  log: { load: () => import("./features/check/panel.js") },
+  log: { load: () => import("./features/check/log.js") },
   codeQuestion: { load: () => import("./features/code/question.js") },
 });

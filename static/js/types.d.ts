@@ -221,6 +221,8 @@ interface PlugIn {
   large?: string;
   /** It is for typing in, so a projector leaves it out. */
   isForm?: boolean;
+  /** While it is open, it takes the room of the cost's card too. */
+  isTall?: boolean;
 }
 
 /** Carries one request to the API. It rejects only when there is no answer at all, or `signal` aborts. */

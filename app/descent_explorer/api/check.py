@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.check.comparison import CheckedPoint, compared
+from descent_explorer.analysis.check.comparison import CheckedPoint, Place, compared, origin_of
 from descent_explorer.analysis.check.corrections import Correction, correction
 from descent_explorer.analysis.check.fitting import KNOB
 from descent_explorer.analysis.check.judgement import Judgement, Status, cause_of
@@ -123,13 +123,15 @@ class Check(TypedDict):
     figures: list[str]
     """What `observed` and `expected` hold."""
     points: list[CheckedPoint]
+    origin: Place | None
+    """Where her run starts, if that is known."""
 
 
 def check_run(request: CheckRequest, context: Context) -> Check:
     lang, experiment = context.lang, request.experiment
     with under("experiment"):
         problem = experiment.build()
-    log, parameters = _log_in(request, problem.objective.dimension), problem.parameters(lang)
+    log, parameters = _log_in(request, problem.objective.dimension), problem.axis_names(lang)
     with under("experiment"):
         judgement = judge_log(experiment, problem, log)
     fit, series = judgement.fit, judgement.series
@@ -149,7 +151,7 @@ def check_run(request: CheckRequest, context: Context) -> Check:
         "causes": causes,
         "message": " ".join([*urgent[:1], message_of(judgement, parameters, lang)]),
         "correction": correction((slip and slip.form) or judgement.reason) if judgement.status == "wrong" else None,
-        "departure": _departure(judgement, parameters, lang),
+        "departure": _departure(judgement, problem.parameters(lang), lang),
         "to_print": _TO_PRINT if asks_for_more(judgement) else None,
         "conventions": conventions_of(fit, lang) if fit and is_known else [],
         "settings": settings,
@@ -157,6 +159,7 @@ def check_run(request: CheckRequest, context: Context) -> Check:
         "reading": reading_of(log, judgement, parameters, lang),
         "figures": figure_names(series, parameters, lang) if series else [],
         "points": points,
+        "origin": origin_of(fit) if fit and is_known else None,
     }
 
 

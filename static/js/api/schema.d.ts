@@ -88,6 +88,7 @@ declare namespace Api {
     reading: Reading;
     figures: string[];
     points: CheckedPoint[];
+    origin: Place | null;
   }
   interface CheckRequest {
     experiment: Experiment;
@@ -97,13 +98,13 @@ declare namespace Api {
     decimals?: number | null;
   }
   interface CheckedPoint {
+    position: (number | null)[];
+    cost: number | null;
     step: number;
     observed: number[];
     last_digits: number[];
     expected: (number | null)[];
     agrees: boolean;
-    position: (number | null)[];
-    cost: number | null;
     expected_position: (number | null)[];
     expected_cost: number | null;
   }
@@ -488,6 +489,10 @@ declare namespace Api {
     scene: descent_explorer__pictures__network__Scene;
     frames: Frames;
     resume: Resume | null;
+  }
+  interface Place {
+    position: (number | null)[];
+    cost: number | null;
   }
   interface PlotlyFigure {
     data: Record<string, any>[];

@@ -1,6 +1,6 @@
 // A snapshot as the fragment of a link, `v=1&s=<base64url of deflated JSON>`, and back. Pure.
 
-import { cellCount } from "./patch.js";
+import { cellCount, isObject } from "./patch.js";
 import { isSnapshot } from "./shape.js";
 
 /** MIGRATIONS[n - 1] turns a snapshot of version n into one of version n + 1. Add to it; never edit an entry. */
@@ -10,6 +10,14 @@ const MIGRATIONS = [
     ...rest,
     space: { ...space, ...(surface && { main: ["surface"] }) },
   }),
+  // "Check my run" kept the values that it had read, and now keeps the text.
+  (snapshot) => {
+    const asLine = (entry) => `step ${entry?.step}: theta = ${[entry?.theta].flat().join("; ")}`;
+    const asLog = ([tab, kept]) => [tab, Array.isArray(kept) ? { log: kept.map(asLine).join("\n") } : kept];
+    if (!isObject(snapshot.slots?.check)) return snapshot;
+    const check = Object.fromEntries(Object.entries(snapshot.slots.check).map(asLog));
+    return { ...snapshot, slots: { ...snapshot.slots, check } };
+  },
 ];
 export const VERSION = MIGRATIONS.length + 1;
 

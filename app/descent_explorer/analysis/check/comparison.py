@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.check.fitting import LOG_RATE
+from descent_explorer.analysis.check.explaining import Fit
+from descent_explorer.analysis.check.fitting import LOG_RATE, START
 from descent_explorer.analysis.check.guessing import printed_thetas
 from descent_explorer.analysis.check.judgement import Judgement
 from descent_explorer.analysis.check.series import CONVERSIONS
@@ -16,7 +17,14 @@ from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.models import Figure, Figures, Numbers
 
 
-class CheckedPoint(TypedDict):
+class Place(TypedDict):
+    position: Figures
+    """In the drawing plane."""
+    cost: Figure
+    """At that point."""
+
+
+class CheckedPoint(Place):
     step: int
     """As the log counts."""
     observed: Numbers
@@ -26,12 +34,15 @@ class CheckedPoint(TypedDict):
     expected: Figures
     """What a sound program with her conventions prints."""
     agrees: bool
-    position: Figures
-    """Her point in the drawing plane."""
-    cost: Figure
-    """At that point."""
     expected_position: Figures
     expected_cost: Figure
+
+
+def origin_of(fit: Fit) -> Place | None:
+    ground = fit.fitter.series.ground
+    start = ground.as_requested(fit.guess.unknowns[:, START], int(fit.guess.frame[0]))
+    position, cost = ground.problem.plane(ground.experiment.plane).position(start), ground.problem.objective.cost(start)
+    return None if fit.is_loose else {"position": position[0], "cost": cost[0]}
 
 
 def _spread(count: int, most: int) -> Ints:

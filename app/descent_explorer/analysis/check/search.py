@@ -124,6 +124,8 @@ class Search:
         fewest_rows = 2 if series.kind == "theta" and not program.has_memory else 3
         if self.effort.left <= 0 or (is_start_free and len(series.rows) < fewest_rows):
             return [], []
+        if program.variant.bits + program.bits > max(series.bits - 2 * CONVINCING, 1):
+            return [], []
         frames = [index for index, each in enumerate(series.ground.frames) if each.is_rare == (lead.frames == "rare")]
         conversions = _CONVERSIONS[lead.views]
         views = [index for index, view in enumerate(series.views) if view.conversion in conversions]

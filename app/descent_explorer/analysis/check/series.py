@@ -131,6 +131,12 @@ class Series:
         return set(frame[is_likely].tolist()), {self.views[index].columns for index in view[is_likely]}
 
     @cached_property
+    def bits(self) -> float:
+        """The most evidence that its digits could give."""
+        values, precision = self.printed(self.telling_rows, np.array([0]))
+        return float(np.log2(2 + np.abs(values) / (2 * precision + 1e-300)).sum())
+
+    @cached_property
     def telling_rows(self) -> Ints:
         """The first rows that differ visibly from each other. If those are few, the first rows as well."""
         values, precision = (each[:, 0] for each in self.printed(np.arange(len(self.rows)), np.array([0])))

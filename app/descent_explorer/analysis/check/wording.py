@@ -77,7 +77,7 @@ def message_of(judgement: Judgement, parameters: list[str], lang: str) -> str:
 
 def _slip_values(fit: Fit, parameters: list[str], lang: str) -> dict[str, object]:
     slip = fit.fitter.program.slip
-    struck = [parameters[index] for index in (slip and slip.parameters) or range(len(parameters))]
+    struck = [parameters[index] for index in slip.parameters] if slip and slip.parameters else ["θ"]
     return {
         "names": struck[:_NAMED] + ["…"] * (len(struck) > _NAMED),
         "factor": number(fit.guess.unknowns[0, KNOB], lang, 3),

@@ -1,56 +1,44 @@
-// The student's values, kept for each tab in the slot "check", the server's verdict on them, and their marks.
+// The server's verdict on her log, and her path beside the right one.
 
 import { Channel } from "../../api/channel.js";
 import { dots, label, line } from "../../chart/marks.js";
 import { t } from "../../core/i18n.js";
-import { mergePatch } from "../../core/patch.js";
-import { getState, setSlot } from "../../core/store.js";
+import { keyOf } from "../../core/patch.js";
+import { logIn } from "./log.js";
+
+const HERS = { color: "fan", dash: [7, 4], size: 6, hollow: true };
+const RIGHT = { color: "good", size: 3.5 };
 
 export const channel = new Channel("check");
 
-const isObservation = (entry) =>
-  Number.isInteger(entry?.step) && Array.isArray(entry.theta) && entry.theta.every((text) => typeof text === "string");
+/** What the points of an answer depend on. @param {Api.Setting} setting */
+const groundOf = ({ problem, validation, plane }) => keyOf([problem, validation, plane]);
 
-/** The open tab's [{step, theta}], or null. */
-export function observedIn({ slots, tab }) {
-  const observed = slots.check?.[tab];
-  return Array.isArray(observed) && observed.length && observed.every(isObservation) ? observed : null;
-}
-
-export function observe(observed) {
-  const { slots, tab } = getState();
-  const all = mergePatch(slots.check, { [tab]: observed.length ? observed : null });
-  setSlot("check", Object.keys(all).length ? all : null, { replace: true });
-}
-
-/** The check of the run on screen, or null while there is none. @param {View} view */
+/** The check of the log on screen, or null. It outlasts a change of η, which is only a hint. @param {View} view */
 export function checkOf({ state, experiment, dragging }) {
-  const observed = observedIn(state);
-  if (!observed) channel.stop();
-  else if (!dragging) channel.want({ experiment, observed });
-  return channel.fresh && !dragging ? channel.answer : null;
+  const log = logIn(state);
+  if (!log) channel.stop();
+  else if (!dragging) channel.want({ experiment, log });
+  const { input, answer, error } = channel;
+  return log && !error && input?.log === log && groundOf(input.experiment) === groundOf(experiment) ? answer : null;
 }
 
-/** Her points, joined in order and tied to where the right run is at the same step. @param {View} view */
+/** Her path and, if it differs, the one that she would get without the bug. @param {View} view */
 export function marks(view) {
-  const { run, landscape } = view;
-  const checked = checkOf(view)?.points.toSorted((a, b) => a.step - b.step) ?? [];
-  const rightAt = (step) => run.points[run.step.indexOf(step)];
-  const places = checked.map(({ position, cost }) => landscape.dimension === 1 ? [position[0], cost] : position);
-  const hover = (i) => [t("check.yours_at", { step: checked[i].step })];
-  return checked.length > 0 && [
-    line(checked.flatMap(({ step }, i) => rightAt(step) ? [places[i], rightAt(step), null] : []), {
-      color: "fan",
-      width: 1,
-      dash: [2, 3],
-    }),
-    line(checked[0].step ? [run.points[0], ...places] : places, {
-      color: "fan",
-      width: 1.75,
-      dash: [7, 4],
-      exit: true,
-    }),
-    dots(places, { color: "fan", size: 8, hollow: true, hover }),
-    label(places.at(-1), t("check.yours"), { color: "fan", bold: true, gap: 13 }),
-  ];
+  const { points = [], origin = null } = checkOf(view) ?? {};
+  const place = (position, cost) => view.landscape.dimension === 1 ? [position[0], cost] : position;
+  const start = origin ? [place(origin.position, origin.cost)] : [];
+  const path = (placeOf, name, hint, { color, dash = undefined, ...dot }) => {
+    const known = points.filter((point) => !placeOf(point).includes(null));
+    const places = known.map(placeOf);
+    return places.length === 0 ? [] : [
+      line([...start, ...places], { color, dash, width: 1.75, exit: true }),
+      dots(places, { color, ...dot, hover: (i) => [t(hint, known[i])] }),
+      label(places.at(-1), t(name), { color, bold: true, gap: 13 }),
+    ];
+  };
+  const hers = path((point) => place(point.position, point.cost), "check.yours", "check.yours_at", HERS);
+  if (points.every(({ agrees }) => agrees)) return hers;
+  const rightPlace = (point) => place(point.expected_position, point.expected_cost);
+  return [...path(rightPlace, "check.corrected", "check.right_at", RIGHT), ...hers];
 }

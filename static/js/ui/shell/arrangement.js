@@ -52,7 +52,8 @@ export function openSide(view) {
 }
 
 /** Whether the cost has its own small card. @param {View} view */
-export const hasCostCard = (view) => !isProjecting() && shows("cost") && !mainViews(view).includes("cost");
+export const hasCostCard = (view) =>
+  !isProjecting() && shows("cost") && !mainViews(view).includes("cost") && !SIDE_VIEWS[openSide(view)]?.isTall;
 
 /** Makes these views the large ones. One that gives way stays in sight, in the side card. @param {View} view */
 export function makeMain(view, main) {

@@ -1,56 +1,26 @@
-"""Check my run: a program's log, as it was printed, gives the slip that made it."""
+"""Check my run: she pastes what her program printed, and sets nothing."""
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from ...explorer import click, enter, figure, fragment, link, open_side, run_script, settle, state
+from ...explorer import click, figure, fragment, link, open_side, settle, state
 
 X, Y, RATE = np.array([1.0, 2, 4, 5]), np.array([2.0, 3, 7, 8]), 0.03
-EXPERIMENT = {
-    "problem": {"kind": "regression", "table": {"x": X.tolist(), "y": Y.tolist()}, "scaling": "none"},
-    "optimizer": {"learning_rate": RATE},
-    "steps": 5,
-}
-THETA = ["0.8968", "1.4820"]
-COMMAS = ["0,8968", "1,4820"]
-LOGS = {
-    "step 5: theta0 = 0.8968, theta1 = 1.4820": [(5, THETA)],
-    "[0.8968 1.4820]": [(None, THETA)],
-    "0.8968,1.4820": [(None, THETA)],
-    "5,0.8968,1.4820": [(5, THETA)],
-    "k\tθ₀\tθ₁\n5\t0,8968\t1,4820": [(5, COMMAS)],
-    "itération 5 : 0,8968 ; 1,4820": [(5, COMMAS)],
-    "(0,8968, 1,4820)": [(None, COMMAS)],
-    "theta[0] = 0,8968\r\ntheta[1] = 1,4820": [(None, COMMAS)],
-    "1,2": [(None, ["1", "2"])],
-    "Epoch 5/100\n[[0.8968]\n [1.4820]]\nloss: 3.2": [(5, THETA)],
-    "After 5 iterations: θ = array([0.8968, 1.4820]), cost = 12.5": [(5, THETA)],
-    "i=5 lr=0.01 grad=[-3.1 4.2] theta=[np.float64(0.8968), np.float64(1.4820)]": [(5, THETA)],
-    "5 tensor([0.8968, 1.4820], dtype=torch.float64, requires_grad=True)": [(5, THETA)],
-    "Iteration 5: Cost 7.9e+04 dj_dw: -6.5e+02, dj_db: -4.0e+02 w: 1.4820, b: 0.8968": [(5, THETA)],
-    "[1] 0.8968 1.4820": [(None, THETA)],
-    "step 0: 0 0\nstep 1: −1.5e-03 +.5\nstep 2: nan -inf": [
-        (0, ["0", "0"]),
-        (1, ["-1.5e-03", "+.5"]),
-        (2, ["nan", "-inf"]),
-    ],
-    "step 5: 0.1 0.2 0.3": [],
-}
+EXPERIMENT = {"problem": {"kind": "regression", "table": {"x": X.tolist(), "y": Y.tolist()}}, "steps": 5}
 
 
-def descend(steps, sequential=False):
-    """What a student's loop would print."""
+def descend(steps, sequential=False, rate=RATE):
     a = b = 0.0
     for step in range(1, steps + 1):
-        new_a = a - RATE * 2 * np.mean(a + b * X - Y)
-        b -= RATE * 2 * np.mean(((new_a if sequential else a) + b * X - Y) * X)
+        new_a = a - rate * 2 * np.mean(a + b * X - Y)
+        b -= rate * 2 * np.mean(((new_a if sequential else a) + b * X - Y) * X)
         a = new_a
         yield step, a, b
 
 
 def log_of(run):
-    return "\n".join(f"step {step}: theta0 = {a:.4f}, theta1 = {b:.4f}" for step, a, b in run)
+    return "\n".join(f"epoch {step}: w = {b:.5f}, b = {a:.5f}" for step, a, b in run)
 
 
 @pytest.fixture
@@ -58,52 +28,80 @@ def page(open_page):
     return settle(open_page(link("mydata", EXPERIMENT, side="check")))
 
 
-def submit(page, log, cause):
-    page.fill("#check-log", log)
-    page.press("#check-log", "Tab")
-    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-cause", cause)
+def submit(page, log, status):
+    page.eval_on_selector("#check-log", "(box, text) => box.value = text", log)
+    for event in ("input", "change"):
+        page.dispatch_event("#check-log", event)
+    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-status", status, timeout=30_000)
 
 
-def test_logs_are_read_as_programs_print_them(page):
-    script = """const { readLog } = await load("features/check/log.js");
-    return argument.map((log) => readLog(log, 2).records);"""
-    read = [[(each["step"], each["theta"]) for each in records] for records in run_script(page, script, list(LOGS))]
-    assert dict(zip(LOGS, read, strict=True)) == LOGS
+def path_of(page, color):
+    (mark,) = [mark for mark in figure(page, "plot")["marks"] if (mark["type"], mark.get("color")) == ("dots", color)]
+    return np.array(mark["points"])
 
 
-def test_a_slip_is_named_shown_beside_the_right_values_and_drawn(page):
-    wrong = list(descend(3, sequential=True))
-    submit(page, log_of(wrong), "sequential_update")
-    expect(page.locator(".checking .yours").first.locator("td")).to_have_text(["✗ yours", "0.3000", "1.0860"])
-    expect(page.locator(".checking .right").first.locator("td")).to_have_text(["right", "0.3", "1.14"])
-    (hers,) = [mark for mark in figure(page, "plot")["marks"] if (mark["type"], mark.get("color")) == ("dots", "fan")]
-    assert np.array(hers["points"]) == pytest.approx(np.array(wrong)[:, 1:], abs=1e-4)
+def test_a_slip_is_named_with_its_line_and_drawn_beside_the_right_path(page):
+    wrong, right = np.array(list(descend(4, sequential=True))), np.array(list(descend(4)))
+    submit(page, "Loaded 4 rows\n" + log_of(descend(4, sequential=True)), "wrong")
+    expect(page.locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update")
+    expect(page.locator("#check-lines .right")).to_contain_text("db, dw =")
+    expect(page.locator("#check-reading")).to_contain_text("Read 4 steps: epoch → step, w → θ₁ (x), b → θ₀ (intercept)")
+    expect(page.locator(".checking tr.yours").first.locator("td")).to_have_text(["✗ yours", "0.3", "1.086"])
+    expect(page.locator(".checking tr.right").first.locator("td")).to_have_text(["right", "0.3", "1.14"])
+    # The explorer standardises x and she does not: her lines are drawn where they belong on its plane.
+    to_standard = np.array([[1, 0], [X.mean(), X.std()]])
+    assert path_of(page, "fan") == pytest.approx(wrong[:, 1:] @ to_standard, abs=1e-4)
+
+    click(page, "#check-apply")
+    expect(page.locator("#check-apply")).to_have_attribute("aria-disabled", "true")
+    expect(page.locator("#learning-rate-box")).to_have_value("0.03")
+    expect(page.locator(".checking .result")).not_to_have_attribute("aria-busy", "true")
+    assert path_of(settle(page), "good") == pytest.approx(right[:, 1:])
 
     page.reload()
-    expect(page.locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update")
+    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update")
     click(page, "[data-tab=rent]")
     open_side(page, "check")
     expect(page.locator("#check-log")).to_have_value("")
 
 
-def test_trailing_zeros_are_held_against_her(page):
-    *_, (_, a, b) = descend(5)
-    submit(page, f"{a:.2f} {b:.2f}".replace(".", ","), "correct")
-    submit(page, f"{a:.2f}000 {b:.2f}000", "unknown")
+def test_a_right_program_that_diverges_is_right_and_its_settings_diverge(page):
+    submit(page, log_of(descend(6, rate=0.2)), "right")
+    click(page, "#check-apply")
+    expect(page.locator("#verdict")).to_have_attribute("data-outcome", "diverge")
 
 
-def test_lines_without_a_step_count_up_from_the_one_she_gives(page):
-    submit(page, "\n".join(f"[{a:.5f} {b:.5f}]" for step, a, b in descend(4) if step > 1), "off_by_one")
-    enter(page, "#check-first", "2")
-    expect(page.locator("#check-verdict")).to_have_attribute("data-cause", "correct")
+def test_numbers_that_cannot_tell_say_what_to_print(page):
+    submit(page, "theta = 0.2, 1.6", "unclear")
+    expect(page.locator("#check-print")).to_contain_text("print(step")
 
 
-def test_a_long_log_is_thinned_and_what_was_skipped_is_said(page):
-    submit(page, "1.5 2.5 3.5\n" + log_of(descend(500)) + "\nstep 501: nan nan", "correct")
-    steps = [each["step"] for each in state(page)["slots"]["check"]["mydata"]]
-    assert (steps[:3], steps[-1]) == ([1, 2, 3], 500)
-    for words in ("Line 1 was skipped", "Step 501", "of your 500 steps"):
-        expect(page.locator("#check-remark")).to_contain_text(words)
+def test_a_long_log_outlives_a_reload_and_leaves_the_link_whole(page):
+    submit(page, log_of(descend(3000, rate=0.001)), "right")
+    page.wait_for_function("location.hash.length > 1000")
+    assert state(page)["slots"]["check"]["mydata"]["log"].startswith("epoch 1:")
+    page.reload()
+    expect(settle(page).locator("#check-reading")).to_contain_text("3,000 steps")
+
+
+def test_a_new_file_takes_the_old_log_away(page):
+    submit(page, log_of(descend(4)), "right")
+    page.click("#open-table")
+    page.set_input_files("#file", {"name": "new.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n2,5\n4,6\n"})
+    page.get_by_role("button", name="Run and diagnose").click()
+    expect(page.locator("#open-table")).to_be_focused()
+    assert "check" not in state(settle(page))["slots"] or not state(page)["slots"]["check"]
+
+
+def test_values_that_version_1_kept_still_open(open_page):
+    kept = [
+        {"step": step, "theta": [f"{a:.4f}".replace(".", ","), f"{b:.4f}".replace(".", ",")]}
+        for step, a, b in descend(3)
+    ]
+    shot = {"tab": "mydata", "space": {"experiment": EXPERIMENT, "side": "check"}, "slots": {"check": {"mydata": kept}}}
+    page = settle(open_page(fragment(shot, version=1)))
+    expect(page.locator("#check-verdict")).to_have_attribute("data-status", "right")
+    expect(page.locator(".checking tr.yours")).to_have_count(3)
 
 
 def test_a_hidden_verdict_cannot_be_had_by_checking(open_page):
@@ -111,7 +109,7 @@ def test_a_hidden_verdict_cannot_be_had_by_checking(open_page):
     expect(settle(open_page(fragment(shot))).locator("#side-tab-check")).to_be_hidden()
 
 
-@pytest.mark.parametrize("slot", ["text", {"mydata": [None]}, {"mydata": [{"step": 1, "theta": [[1]]}]}])
+@pytest.mark.parametrize("slot", ["text", {"mydata": {"log": 3}}])
 def test_a_damaged_slot_is_ignored(open_page, slot):
     shot = {"tab": "mydata", "space": {"experiment": EXPERIMENT, "side": "check"}, "slots": {"check": slot}}
-    expect(settle(open_page(fragment(shot))).locator("#check-verdict")).to_contain_text("paste its log")
+    expect(settle(open_page(fragment(shot))).locator("#check-verdict")).to_contain_text("Paste whatever")

@@ -155,10 +155,10 @@ def test_a_script_reads_the_table_and_its_output_is_checked(open_page):
     bench = run(page, SCRIPT)
     expect(bench).to_contain_text("step 1: 380.500000 101.967")  # the course's own figures
     expect(bench).to_contain_text("plots are skipped")
-    wait_for(page, "#check-verdict[data-cause=correct]")
+    wait_for(page, "#check-verdict[data-status=right]")
 
     run(page, SCRIPT.replace("theta -=", "theta +="))
-    wait_for(page, "#check-verdict[data-cause]:not([data-cause=correct])")
+    wait_for(page, "#check-verdict[data-status=wrong]")
     assert any(mark.get("color") == "fan" for mark in figure(settle(page), "plot")["marks"])
 
     run(page, SCRIPT.replace("X.T @", "X @"), "failed")
