@@ -21,6 +21,7 @@ from descent_explorer.analysis.check.wording import (
     conventions_of,
     figure_names,
     message_of,
+    parameter_names,
     reading_of,
     step_of,
 )
@@ -131,7 +132,7 @@ def check_run(request: CheckRequest, context: Context) -> Check:
     lang, experiment = context.lang, request.experiment
     with under("experiment"):
         problem = experiment.build()
-    log, parameters = _log_in(request, problem.objective.dimension), problem.axis_names(lang)
+    log, parameters = _log_in(request, problem.objective.dimension), parameter_names(problem, lang)
     with under("experiment"):
         judgement = judge_log(experiment, problem, log)
     fit, series = judgement.fit, judgement.series

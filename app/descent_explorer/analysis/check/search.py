@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,12 +17,14 @@ from descent_explorer.analysis.check.slips import Slip, slips_on, without_interc
 from descent_explorer.analysis.check.variants import (
     ADAGRAD,
     ADAM,
+    COMMON,
     MOMENTUM,
     OTHERS,
     PLAIN,
     RIDGE,
     RMSPROP,
     SEARCHING,
+    Variant,
     given_variant,
 )
 from descent_explorer.analysis.effort import SECOND
@@ -30,7 +33,9 @@ from descent_explorer.analysis.planning import plan_for
 from descent_explorer.engine.batches import Batches
 from descent_explorer.problems.base import Problem
 
-EFFORT = 1.6 * SECOND
+EFFORT = 2.2 * SECOND
+_ROW_EFFORT = 150
+"""To read a row of the log and to compare it."""
 CONVINCING = 8.0
 """Bits of evidence below which a fit may be luck."""
 CERTAIN = 30.0
@@ -39,8 +44,8 @@ _CLOSE = 0.1
 """The error at which a variant's other forms are worth trying."""
 _BATCH_SIZES = (2, 4, 8, 16, 32, 5, 10, 64, 3, 20, 50, 100, 128)
 _SEEDS = (42, 0)
-_COMMON_SLIPS = ("flipped_sign", "accumulator_not_reset", "broadcast", "missing_feature")
-"""Those that are also looked for in methods that the request does not name."""
+_USUAL_START, _ANY_START = (False,), (False, True)
+"""Whether the start is fitted. Most programs start at zero, which is far quicker to try."""
 _CONVERSIONS = {
     "as_held": {""},
     "sound": set(SOUND_CONVERSIONS),
@@ -56,17 +61,20 @@ class Lead(NamedTuple):
     views: Literal["as_held", "sound", "converted", "misconverted"] = "as_held"
 
 
+Stage = Callable[[Series], Iterator[Lead]]
+
+
 @dataclass
 class Search:
     experiment: Experiment
     problem: Problem
     log: Log
-    effort: Effort = field(default_factory=lambda: Effort(EFFORT))
     fits: list[Fit] = field(default_factory=list)
     near_misses: list[Fit] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         experiment = self.experiment
+        self.effort = Effort(max(EFFORT - _ROW_EFFORT * self.log.rows, EFFORT / 3))
         self._plan = plan_for(experiment, self.problem)
         length = experiment.steps if experiment.epochs is None else experiment.epochs
         grounds = grounds_of(experiment, self.problem)
@@ -96,20 +104,24 @@ class Search:
         for series in first + spaced + others:
             self._try(self._sound_leads, series)
         # Each later stage also holds the rivals of what it finds.
-        stages = [(self._slip_leads, series) for series in first]
-        stages += [(self._other_leads, series) for series in first[:1]]
-        stages += [(self._slip_leads, series) for series in spaced + others]
-        stages += [(self._rare_leads, series) for series in first[:1]]
+        stages = [
+            *((self._slip_leads, series, _ANY_START) for series in first),
+            *((self._slip_leads, series, _USUAL_START) for series in spaced[:5]),
+            (self._common_leads, first[0], _ANY_START),
+            (self._other_leads, first[0], _ANY_START),
+            *((self._slip_leads, series, _ANY_START) for series in others),
+            (self._rare_leads, first[0], _ANY_START),
+            *((self._slip_leads, series, _ANY_START) for series in spaced),
+        ]
         if (best := self.best) and self._is_settled:
-            stages = [(self._slip_leads, best.fitter.series)]
-        for stage, series in stages:
-            self._try(stage, series)
+            stages = [(self._slip_leads, best.fitter.series, _ANY_START)]
+        for stage in stages:
+            self._try(*stage)
             if self._is_settled:
                 return
 
-    def _try(self, stage: Callable[[Series], Iterator[Lead]], series: Series) -> None:
-        # Most programs start at zero, which is far quicker to try than a start that must be fitted.
-        for is_start_free in (False, True):
+    def _try(self, stage: Stage, series: Series, freedoms: tuple[bool, ...] = _ANY_START) -> None:
+        for is_start_free in freedoms:
             for lead in stage(series):
                 frames, views = self._scope(lead, is_start_free)
                 if frames and views:
@@ -200,9 +212,20 @@ class Search:
                 if is_visible and not (slip.needs_all_rows and program.batches):
                     yield replace(program, slip=slip)
 
-    def _other_leads(self, series: Series) -> Iterator[Lead]:
+    def _common_leads(self, series: Series) -> Iterator[Lead]:
         ground = series.ground
         yield Lead(next(self.likeliest(ground)), series, "rare", "sound")
+        yield from (Lead(Program(ground, variant), series) for variant in COMMON)
+        yield from self._library_slips(series, MOMENTUM, ADAM)
+
+    def _library_slips(self, series: Series, *variants: Variant) -> Iterator[Lead]:
+        """The slips that are left to make when a library takes the steps."""
+        for variant, slip in product(variants, slips_on(series.ground)):
+            if slip.outlives_libraries:
+                yield Lead(Program(series.ground, variant, slip), series)
+
+    def _other_leads(self, series: Series) -> Iterator[Lead]:
+        ground = series.ground
         for variant in (*([RIDGE] if ground.has_intercept else []), *OTHERS):
             yield Lead(Program(ground, variant), series)
         for size in _BATCH_SIZES:
@@ -211,17 +234,13 @@ class Search:
 
     def _rare_leads(self, series: Series) -> Iterator[Lead]:
         ground, sizes = series.ground, [size for size in (1, *_BATCH_SIZES) if size < series.ground.rows]
-        for variant in (MOMENTUM, ADAM, RMSPROP, ADAGRAD):
-            for slip in slips_on(ground):
-                if slip.cause in _COMMON_SLIPS and not slip.parameters:
-                    yield Lead(Program(ground, variant, slip), series)
+        yield from self._library_slips(series, RMSPROP, ADAGRAD)
         yield from (Lead(program, series, views="converted") for program in self._slips(series))
         yield from (self._as_requested(Program(ground, variant), series) for variant in SEARCHING)
         for size in sizes:
             yield Lead(Program(ground, PLAIN, None, Batches(ground.rows, size, False, 0), bits=6), series)
-        for seed in _SEEDS:
-            for size in sizes[:6]:
-                yield Lead(Program(ground, PLAIN, None, Batches(ground.rows, size, True, seed), True, bits=8), series)
+        for seed, size in product(_SEEDS, sizes[:6]):
+            yield Lead(Program(ground, PLAIN, None, Batches(ground.rows, size, True, seed), True, bits=8), series)
 
 
 def _may_rival(program: Program, certain: Fit) -> bool:

@@ -72,6 +72,8 @@ class Slip:
     has_memory: bool = False
     is_linear: bool = True
     needs_all_rows: bool = False
+    outlives_libraries: bool = False
+    """It can be made even when a library computes the gradient and takes the step."""
     rate_units: tuple[float, ...] = (1,)
     """The η that she typed may be the run's times one of these, as when a sum of fewer rows is divided by n."""
     knob: Knob | None = None
@@ -162,7 +164,8 @@ def slips_on(ground: Ground) -> Iterator[Slip]:
     yield Slip("flipped_sign", lambda step: -step.gradient, is_subtle=True)
     # The old sum is kept whole, or is divided by n again along with the new terms.
     for share in (1, 1 / rows) if rows > 1 else (1,):
-        yield Slip("accumulator_not_reset", partial(_carried_over, share), is_subtle=True, has_memory=True)
+        carried = partial(_carried_over, share)
+        yield Slip("accumulator_not_reset", carried, is_subtle=True, has_memory=True, outlives_libraries=share == 1)
     if ground.units:
         yield from _slips_with_rows(ground)
     yield Slip("assignment", landing=lambda theta, moved: moved - theta)
@@ -198,7 +201,7 @@ def _slips_with_rows(ground: Ground) -> Iterator[Slip]:
     if ground.has_intercept:
         yield Slip("missing_feature", lambda step: step.gradient[..., :1] + np.zeros_like(step.gradient))
         yield Slip("raw_feature", _with_raw_feature, is_subtle=True)
-        yield Slip("broadcast", partial(_broadcast, True), needs_all_rows=True)
+        yield Slip("broadcast", partial(_broadcast, True), needs_all_rows=True, outlives_libraries=True)
         yield Slip("broadcast", partial(_broadcast, False), bits=5, needs_all_rows=True)
         yield Slip(
             "missing_intercept", lambda step: step.cost.gradient(step.theta * others), bits=5, needs_all_rows=True

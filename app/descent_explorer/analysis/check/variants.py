@@ -187,7 +187,7 @@ RMSPROP = _engine("rmsprop", 4, Knob("alpha", (0.99, 0.9), 0.3, 0.9999))
 ADAGRAD = _engine("adagrad", 4)
 SEARCHING = (_engine("newton", 5), _engine("line_search", 5))
 RIDGE = Variant("ridge", "gd", _ridge, 7, _PULL, is_linear=True, has_memory=False)
-OTHERS = (
+COMMON = (
     ADAM,
     _adam("adam_keras", 1e-7, "before_correction"),
     _adam("adam_keras", 1e-8, "before_correction"),
@@ -196,6 +196,8 @@ OTHERS = (
     *map(_rmsprop_under_root, (1e-8, 1e-7, 1e-6)),
     ADAGRAD,
     _engine("nesterov", 4, _BETA),
+)
+OTHERS = (
     Variant("look_ahead", "nesterov", lambda cost, beta: LookAhead(cost, Hyperparameters(beta)), 5, _BETA, True),
     _schedule("inverse", Knob("decay", (0.01, 0.1, 1), 1e-6, 10), lambda decay, k: 1 / (1 + decay * k)),
     _schedule("exponential", Knob("factor", (0.99, 0.9, 0.999), 0.3, 0.99999), lambda factor, k: factor**k),

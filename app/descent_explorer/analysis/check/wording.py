@@ -9,7 +9,8 @@ from descent_explorer.analysis.check.judgement import Judgement, cause_of
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.series import Series
 from descent_explorer.analysis.check.settings import typed_rate
-from descent_explorer.text.messages import catalogue, number, say
+from descent_explorer.problems.base import Problem
+from descent_explorer.text.messages import catalogue, number, say, subscript
 
 _NAMED = 4
 """A sentence lists at most this many rivals, parameters or values."""
@@ -33,6 +34,14 @@ class Reading(TypedDict):
     columns: list[ColumnReading]
     skipped_lines: list[int]
     """The first lines with numbers that belong to no step."""
+
+
+def parameter_names(problem: Problem, lang: str) -> list[str]:
+    """A feature's name alone would be taken for the feature, and not for its coefficient."""
+    names, data = problem.parameters(lang), problem.data
+    if data is None or problem.in_data_units(problem.start) is None:
+        return names
+    return [f"θ{subscript(index)} ({name})" for index, name in enumerate(names, int(not data.intercept))]
 
 
 def step_of(series: Series, row: int, fit: Fit | None) -> int:

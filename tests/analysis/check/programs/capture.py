@@ -53,7 +53,7 @@ def captured(style, rng):
     language, source = program.get("language", "python"), program["source"]
     log = right = output_of(language, source, table)
     bug = None
-    if program.get("bugs") and rng.random() < 0.6:
+    if program.get("bugs") and rng.random() < program.get("share_wrong", 0.6):
         bug, *edits = rng.choice(program["bugs"])
         for old, new in zip(edits[::2], edits[1::2], strict=True):
             assert old in source, (style.__name__, old)
