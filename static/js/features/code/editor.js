@@ -26,8 +26,9 @@ const faultyLine = cm.StateField.define({
 /** @param {{name: string, starter: string, onRun: () => void}} options `name` is the draft's. */
 export function editor({ name, starter, onRun }) {
   const element = h("div", { class: "editor" });
-  // The page takes a key as a shortcut, and what is pasted as a table.
-  for (const type of ["keydown", "paste"]) element.addEventListener(type, (event) => event.stopPropagation());
+  // The page would take what is pasted as a table, and a key as a shortcut. A presenter's clicker must still work.
+  element.onpaste = (event) => event.stopPropagation();
+  element.addEventListener("keydown", (event) => event.key?.startsWith("Page") || event.stopPropagation());
 
   function save({ docChanged, state }) {
     if (!docChanged) return;

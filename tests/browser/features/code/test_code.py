@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from descent_explorer.lessons.library import load
 
 from ...explorer import click, figure, fragment, line_of, open_side, settle
+from ...ui.test_accessibility import AXE, WCAG
 
 pytestmark = pytest.mark.usefixtures("runtime_folder")
 
@@ -93,14 +94,13 @@ def open_script(page, tab="rent"):
 
 
 @pytest.mark.parametrize("function", QUESTIONS)
-def test_a_coding_question_is_stopped_failed_and_solved(open_page, function):
+def test_a_coding_question_is_failed_solved_and_stopped(open_page, function):
     _, index, code = QUESTIONS[function]
     right = code.starter["en"] + code.example
     before, after, words = SLIPS[function]
     page = open_question(open_page, function)
     sent = []
     page.on("request", lambda request: sent.append(request.url + (request.post_data or "")))
-    stop_an_endless_loop(page)
 
     run(page, right.replace(before, after))
     expect(wait_for(page, "#lesson-feedback[data-outcome=wrong]")).to_contain_text(words)
@@ -114,6 +114,7 @@ def test_a_coding_question_is_stopped_failed_and_solved(open_page, function):
     assert path[-1] == pytest.approx(true[-1], rel=1e-4)
     assert path != wrong_path
     assert not [request for request in sent if "def " in request]
+    stop_an_endless_loop(page)
 
 
 def test_nothing_loads_or_runs_before_run_and_her_text_survives_a_reload(open_page):
@@ -166,6 +167,11 @@ def test_a_script_reads_the_table_and_its_output_is_checked(open_page):
     expect(page.locator(".cm-line.faulty")).to_contain_text("theta -= 0.1")
     page.get_by_role("button", name="Go to line 12").click()
     expect(page.locator(".cm-content")).to_be_focused()
+    page.evaluate(AXE)
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        settle(page)
+        assert page.evaluate("(runOnly) => axe.run('#script', { runOnly, iframes: false })", WCAG)["violations"] == []
 
     # Python starts again from memory.
     stop_an_endless_loop(page)
