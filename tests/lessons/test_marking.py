@@ -53,6 +53,12 @@ def test_a_wrong_number_gets_the_hint_that_fits(client, answer, words):
     assert words in hint_of(response)
 
 
+def test_a_mark_gives_the_tolerance_that_it_applies(client):
+    asked = mark(client, "step-size", step=3).json()
+    misses = [asked["expected"] * (1 + share * asked["tolerance"]) for share in (0.9, 1.1)]
+    assert [mark(client, "step-size", step=3, answer=each).json()["correct"] for each in misses] == [True, False]
+
+
 def test_a_challenge_is_marked_on_the_students_run_for_the_lessons_length(client):
     same = STANDARDISED | {"start": [0, 0], "predict": {"surface": 80}, "problem": RENT | {"loss": "mse"}}
     assert mark(client, "conditioning", step=6, experiment=same).json()["correct"]

@@ -72,6 +72,8 @@ def test_the_examples_in_the_help_run(module):
         ("cars", {"scaling": "none"}),
         ("rent", {"steps": 0}),
         ("exam", {}),
+        ("pinwheel", {"hidden": 4, "steps": 30}),
+        ("curve", {"hidden": [4], "steps": 30, "validation": 0.3}),
         ("wave", {"degree": 9, "validation": 0.4, "lang": "fr"}),
         ("collinear", {"batch_size": 4, "epochs": 3}),
         ("x^2", {"start": [0]}),

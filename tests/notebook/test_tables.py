@@ -106,6 +106,13 @@ def test_a_target_of_two_values_is_classified_unless_she_says_otherwise():
     assert fit_of(explore(X, passed, model="linear", method="newton")) == approx(least_squares(X.T, passed))
 
 
+def test_hidden_layers_make_a_network():
+    points = RANDOM.uniform(-1, 1, (90, 2))
+    zones = np.array(["inner", "middle", "outer"])[np.digitize(np.hypot(*points.T), [0.55, 0.9])]
+    result = explore(points, zones, hidden=[8, 8], method="adam", lr=0.05, steps=300)
+    assert len(result.theta) == 3 * 8 + 9 * 8 + 9 * 3 and (result.predict(points) == zones).mean() > 0.95
+
+
 def test_the_history_is_that_of_a_plain_loop_and_is_whole():
     design, theta = np.column_stack([np.ones(30), X]), np.zeros(3)
     history = [theta := theta - 1e-4 * 2 * design.T @ (design @ theta - Y) / 30 for _ in range(3000)]

@@ -12,16 +12,15 @@ from descent_explorer.api.details import details_of
 from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of
 from descent_explorer.api.schema.descent import Analysis, Curvature, Descent, Final, Prediction, Trajectory
 from descent_explorer.engine.arrays import EPS, Array, Ints
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.quadratic import condition_of
 from descent_explorer.engine.runs import Points
 from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.theory import snap
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError, under
+from descent_explorer.limits import LIMITS
 from descent_explorer.problems.data import SHOWN_ROWS
-
-_SHOWN_HESSIAN = 4
-"""The most parameters whose Hessian is small enough to read."""
 
 
 def descend(experiment: Experiment, context: Context) -> Descent:
@@ -141,14 +140,14 @@ def _analysis(trial: Trial) -> Analysis:
     quadratic, envelope = objective.quadratic, objective.envelope
     point = trial.theta if trial.minimizer is None else trial.minimizer
     eigenvalues = np.full(1, np.nan) if trial.problem.network else objective.curvatures(point)[0]
-    has_factors = is_plain and trial.plan.has_theorem
+    has_spectrum, has_factors = np.isfinite(eigenvalues).all(), is_plain and trial.plan.has_theorem
     return {
         **analyses_of(trial)[0],
         "schedule_length": trial.rate * trial.plan.schedule.length_from(0),
         "safe_learning_rate": theory.safe_rate[0],
         "default_learning_rate": trial.default_rate,
-        "eigenvalues": eigenvalues if np.isfinite(eigenvalues).all() else None,
-        "hessian": _hessian(trial),
+        "eigenvalues": eigenvalues if has_spectrum else None,
+        "hessian": _hessian(objective, point) if has_spectrum and len(point) <= LIMITS.parameters else None,
         "factors": 1 - snap(trial.rate * eigenvalues, quadratic.tolerance) if quadratic and has_factors else None,
         "condition": condition_of(quadratic) if quadratic else _local_condition(eigenvalues),
         "direct_learning_rate": theory.limit[0] / 2 if is_plain and not trial.plan.is_noisy else np.nan,
@@ -159,12 +158,9 @@ def _analysis(trial: Trial) -> Analysis:
     }
 
 
-def _hessian(trial: Trial) -> Array | None:
-    quadratic = trial.problem.objective.quadratic
-    if not quadratic or quadratic.dimension > _SHOWN_HESSIAN:
-        return None
-    hessian = quadratic.hessian(trial.theta)
-    # It is rebuilt from its eigenvectors, which leaves roundings where there are zeros.
+def _hessian(objective: Objective, point: Array) -> Array:
+    hessian = objective.hessian(point)
+    # A quadratic's is rebuilt from its eigenvectors, which leaves roundings where there are zeros.
     sizes = np.sqrt(np.abs(np.diag(hessian)))
     return np.where(np.abs(hessian) < 64 * EPS * np.outer(sizes, sizes), 0, hessian)
 

@@ -12,7 +12,8 @@ from descent_explorer.api.operations import Operation
 from descent_explorer.api.runs import verdicts_of
 from descent_explorer.export.figure import PlotlyFigure, figure_of
 from descent_explorer.export.link import link_of
-from descent_explorer.export.run_charts import Trace, charts_of
+from descent_explorer.export.run_charts import charts_of
+from descent_explorer.export.trace import Trace
 
 
 class Link(TypedDict):

@@ -27,6 +27,12 @@ class Axis(NamedTuple):
     is_whole: bool = False
     """It counts, so it has no ticks between whole numbers."""
 
+    @classmethod
+    def around(cls, label: str, values: Array, margin: float = 0.04) -> "Axis":
+        low, high = float(values.min()), float(values.max())
+        room = margin * (high - low) if high - low > 1e-9 * abs(high) else 0.5 * abs(high) or 1
+        return cls(label, low - room, high + room)
+
     @property
     def ends(self) -> Array:
         """As powers of ten, on a log axis."""
@@ -62,6 +68,11 @@ class Chart(NamedTuple):
     y: Axis
     marks: list[Mark]
     has_equal_axes: bool = False
+
+
+def joined(lines: list[Array]) -> Array:
+    """As one line, with a gap after each."""
+    return np.vstack([np.zeros((0, 2)), *(part for line in lines for part in (line, np.full((1, 2), np.nan)))])
 
 
 def within_reach(points: Array, x: Axis, y: Axis) -> tuple[Array, Array]:

@@ -52,6 +52,7 @@ def mark(file: LessonFile, request: MarkRequest, context: Context) -> Mark:
         "hint": prose(hint, variant) if hint else [],
         "solution": prose(step.solution, variant),
         "expected": expected,
+        "tolerance": exercise.tolerance if isinstance(exercise, NumberExercise) else None,
         "code": code,
     }
 

@@ -134,4 +134,6 @@ class Mark(TypedDict):
     solution: Prose
     expected: float | int | list[int] | dict[str, Any] | str
     """The right `answer`, an `experiment` that meets the challenge, or the source of a right function."""
+    tolerance: float | None
+    """For a number: the share of `expected` by which a right answer may miss it."""
     code: CodeMark | None

@@ -9,7 +9,7 @@ import numpy as np
 from descent_explorer.analysis.wording import steps_text
 from descent_explorer.errors import InputError
 from descent_explorer.export.link import changed_fields
-from descent_explorer.export.run_charts import Trace
+from descent_explorer.export.trace import Trace
 from descent_explorer.notebook.cards import Card, Line, Shown
 from descent_explorer.notebook.drawing import frame_of, plotly_figure, still_picture
 from descent_explorer.notebook.request import exploring

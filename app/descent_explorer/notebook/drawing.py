@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from descent_explorer.api.encoding import plain
 from descent_explorer.errors import InputError
 from descent_explorer.export.figure import figure_of
-from descent_explorer.export.run_charts import Trace, charts_of
+from descent_explorer.export.run_charts import charts_of
 from descent_explorer.export.still import svg_of
+from descent_explorer.export.trace import Trace
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

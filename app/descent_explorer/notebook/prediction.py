@@ -1,21 +1,31 @@
-"""New rows, coded as those that a model was fitted on."""
+"""A model's predictions for new rows."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from descent_explorer.engine.arrays import Array
 from descent_explorer.errors import InputError
 from descent_explorer.notebook.columns import column_of, is_frame, named_columns, numbered_category
 from descent_explorer.problems.base import Problem
+from descent_explorer.problems.data import Selection
 
 
-def rows_to_predict(problem: Problem, rows: Any) -> Array:
-    """A row of features for each, in the order and the coding of the fitted table."""
+def predictions(problem: Problem, theta: Array, rows: Any) -> NDArray[Any]:
     if problem.data is None:
         raise InputError("request.needs_rows", ("rows",), name="predict")
-    names, categories = problem.data.rows.features, problem.data.rows.categories
+    fitted = problem.data.rows
+    predicted = problem.predict(_coded(rows, fitted), theta)
+    if fitted.classes is None or len(fitted.classes) <= 2:
+        return predicted
+    return np.array(list(fitted.categories.get(fitted.target, fitted.classes)))[predicted.astype(np.int64)]
+
+
+def _coded(rows: Any, fitted: Selection) -> Array:
+    """A row of features for each, in the order and the coding of the fitted table."""
+    names, categories = fitted.features, fitted.categories
     if isinstance(rows, Mapping):
         rows = {name: cells if np.ndim(cells) else [cells] for name, cells in rows.items()}
     elif not is_frame(rows) and np.ndim(rows) < 2:

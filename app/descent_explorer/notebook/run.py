@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from descent_explorer.analysis.effort import SECOND, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment
@@ -24,14 +24,14 @@ from descent_explorer.engine.runs import Plan, Points, Runs
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError
 from descent_explorer.export.link import document_of, link_of
-from descent_explorer.export.run_charts import Trace
+from descent_explorer.export.trace import Trace
 from descent_explorer.models import merge_patch
 from descent_explorer.notebook.answers import Answer
 from descent_explorer.notebook.cards import Card, Line, Shown, Tone
 from descent_explorer.notebook.drawing import frame_of, plotly_figure, still_picture
 from descent_explorer.notebook.findings import WRONG_GRADIENT, Finding, diagnose
 from descent_explorer.notebook.own_function import plain
-from descent_explorer.notebook.prediction import rows_to_predict
+from descent_explorer.notebook.prediction import predictions
 from descent_explorer.notebook.program_check import ProgramCheck
 from descent_explorer.notebook.request import exploring
 from descent_explorer.notebook.summary import facts_of
@@ -161,14 +161,14 @@ class Run(Shown):
             return Run(merge_patch(self._trial.experiment, patch), self._notes, self._lang)
 
     @public
-    def predict(self, rows: ArrayLike | Mapping[str, Any]) -> Array:
-        """The model's prediction for each of some rows, in the data's own units; for classes, probabilities.
+    def predict(self, rows: ArrayLike | Mapping[str, Any]) -> NDArray[Any]:
+        """The model's prediction for each of some rows, in the data's own units.
 
+        Of two classes, it is the probability of the later one in sorted order; of more, the likeliest class.
         `rows` is a frame, an array, or a dict such as {"km": 100_000}.
         """
         with exploring(self._lang):
-            problem = self._trial.problem
-            return problem.predict(rows_to_predict(problem, rows), self.theta)
+            return predictions(self._trial.problem, self.theta, rows)
 
     @public
     def check(self, history: ArrayLike | str) -> ProgramCheck:

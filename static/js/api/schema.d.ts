@@ -405,6 +405,7 @@ declare namespace Api {
     hint: Paragraph[];
     solution: Paragraph[];
     expected: number | number[] | Record<string, any> | string;
+    tolerance: number | null;
     code: CodeMark | null;
   }
   interface MarkRequest {

@@ -143,7 +143,7 @@ class Analysis(RunAnalysis):
     eigenvalues: Figures | None
     """Of the Hessian, largest first. Where it varies, at the minimiser if one is known, else at the last point."""
     hessian: FigureRows | None
-    """Of a quadratic cost with at most four parameters."""
+    """The matrix of second derivatives, at the same point as `eigenvalues`; null for a network."""
     factors: Figures | None
     """1 − ηλ for each eigenvalue."""
     condition: Figure

@@ -107,10 +107,15 @@ const entry = (name, title, latex) =>
     <dd id="formula-${name}">${kept(name, () => h("span"), (span) => typeset(span, latex))}</dd>
   `;
 
+const LARGEST_HESSIAN = 4;
+
 /** @returns {Render} */
 export const mount = (panel) => (view) => {
   const { cost, gradient, hessian } = LINES[view.experiment.problem.kind]?.(view) ?? {};
-  const numbers = view.descent.analysis.hessian && matrix(view.descent.analysis.hessian.map((row) => row.map(figure)));
+  const { analysis, details } = view.descent;
+  // Only a quadratic cost, which alone has modes, has the same Hessian at every step.
+  const isReadable = details.modes && analysis.hessian?.length <= LARGEST_HESSIAN;
+  const numbers = isReadable ? matrix(analysis.hessian.map((row) => row.map(figure))) : null;
   const curvature = [hessian, numbers].filter(Boolean).join(" = ");
   const step = (name, worked) => worked && entry(name, worked.title, worked.latex);
   const entries = [

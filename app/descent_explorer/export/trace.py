@@ -1,0 +1,35 @@
+"""A run, at the steps that are drawn."""
+
+from dataclasses import dataclass
+
+from descent_explorer.analysis.effort import SECOND, affordable_points
+from descent_explorer.analysis.trial import Trial
+from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.runs import Points
+from descent_explorer.engine.thinning import thin
+from descent_explorer.export.chart import RUN_COLORS, Mark
+
+_FEWEST_STEPS, _MOST_STEPS = 20, 300
+
+
+@dataclass(frozen=True)
+class Trace:
+    trial: Trial
+    steps: Ints
+    points: Points
+    name: str = ""
+    color: str = RUN_COLORS[0]
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Trace":
+        steps = thin(
+            trial.end, min(_MOST_STEPS, max(affordable_points(trial.problem.objective, SECOND), _FEWEST_STEPS))
+        )
+        return cls(trial, steps, trial.runs.at(steps[:, None]))
+
+    @property
+    def theta(self) -> Array:
+        return self.points.theta[:, 0]
+
+    def mark(self, x: Array, y: Array) -> Mark:
+        return Mark("path", x, y, self.color, self.name, steps=self.steps)
