@@ -12,8 +12,9 @@ from starlette.testclient import TestClient
 
 from descent_explorer.api import operations
 from descent_explorer.limits import LIMITS
+from descent_explorer.routes.route import job_of
 from descent_explorer.web.app import create_app
-from descent_explorer.web.lanes import BusyError, Lanes, job_of
+from descent_explorer.web.lanes import BusyError, Lanes
 
 QUICK = {"problem": {"kind": "quadratic"}, "steps": 20}
 HEAVY = QUICK | {"optimizer": {"method": "adam"}, "steps": 5000, "max_points": 2}

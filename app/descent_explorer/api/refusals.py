@@ -45,6 +45,11 @@ def refuse(error: InputError, lang: str, source: str = "body") -> RequestError:
     return RequestError([_fault(error, [source], lang)], status)
 
 
+def refuse_unknown(error: InputError, lang: str) -> RequestError:
+    """For an id in the path that names nothing."""
+    return RequestError([_fault(error, ["path"], lang)], 404)
+
+
 def refuse_invalid(error: ValidationError, model: type[BaseModel], lang: str, source: str = "body") -> RequestError:
     found = error.errors(include_url=False, include_input=False)[:_MOST_FAULTS]
     faults = [_translate(details, model, lang, source) for details in found]

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from descent_explorer.settings import Settings
-from descent_explorer.web import api, join, lessons, runtime
+from descent_explorer.web import api, join, runtime
 from descent_explorer.web.assets import Assets
 from descent_explorer.web.headers import SecurityHeaders
 from descent_explorer.web.pages import Pages
@@ -39,7 +39,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.settings = settings
     api.install(app)
-    lessons.install(app)
     app.add_api_route("/healthz", health, tags=["service"])
     assets = Assets()
     pages = Pages(assets)

@@ -5,12 +5,9 @@ import re
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_POLICY = (
-    b"default-src 'self'; script-src 'self'; "
-    b"style-src 'self' 'unsafe-inline'; "  # Plotly and KaTeX write inline styles
-    b"img-src 'self' data: blob:; media-src blob:; "  # exports are drawn in the browser
-    b"object-src 'none'; base-uri 'none'; form-action 'self'"
-)
+from descent_explorer.page.html import POLICY
+
+_POLICY = POLICY.encode()
 _COMMON = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
 _FRAMED = [*_COMMON, (b"content-security-policy", _POLICY)]
 _PAGE = [*_COMMON, (b"content-security-policy", _POLICY + b"; frame-ancestors 'none'")]

@@ -22,10 +22,11 @@ from multiprocessing.synchronize import Event
 from typing import NamedTuple
 
 from descent_explorer.analysis.effort import SECOND
-from descent_explorer.api.allowance import HOSTED, Allowance, Context
+from descent_explorer.api.allowance import HOSTED, Allowance
 from descent_explorer.api.encoding import as_json
 from descent_explorer.limits import LIMITS
 from descent_explorer.progress import watched_by
+from descent_explorer.routes.route import Job
 
 QUICK_SECONDS = 0.03
 """Of the processor, what a request may take on the event loop before it starts again in the background."""
@@ -36,7 +37,6 @@ WARM_UP_SECONDS = 3
 COMPRESSED_FROM = 32_000
 """Bytes. Compressing a shorter answer costs the server more than it saves the network."""
 
-Job = Callable[[Allowance], object]
 Abandoned = Callable[[], Awaitable[bool]]
 
 
@@ -111,7 +111,7 @@ def _enter_background(cancelled: Event) -> None:
             os._exit(0)
 
         threading.Thread(target=follow_parent, daemon=True).start()
-    import_module("descent_explorer.api.operations")
+    import_module("descent_explorer.routes.table")
 
 
 class Lane:
@@ -200,12 +200,3 @@ class Lanes:
             warm_up.cancel()
             for lane in self._lanes.values():
                 lane.close()
-
-
-def job_of(function: Callable[..., object], *arguments: object, lang: str) -> Job:
-    """`function(*arguments, context)`, in a form that can be sent to a lane's process."""
-    return partial(_with_context, partial(function, *arguments), lang)
-
-
-def _with_context(function: Callable[[Context], object], lang: str, allowance: Allowance) -> object:
-    return function(Context(lang, allowance))

@@ -1,35 +1,23 @@
 """The explorer's page, and the API's documentation and description, each built once."""
 
 import json
-from dataclasses import asdict
 
 from fastapi import FastAPI
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import Response
 
-from descent_explorer._root import ROOT
-from descent_explorer.limits import LIMITS
-from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogue, say
-from descent_explorer.web.assets import PLOTLY_FULL, Assets, catalogue_path
+from descent_explorer.page.html import MODES, render
+from descent_explorer.text.messages import DEFAULT_LANGUAGE
+from descent_explorer.web.assets import Assets
 from descent_explorer.web.content import Content
 from descent_explorer.web.join import join_url_for
 from descent_explorer.web.language import language_of
 from descent_explorer.web.once import Once
 
-MODES = ("present", "embed")
-
 
 class Pages:
     def __init__(self, assets: Assets) -> None:
         self._assets = assets
-        self._templates = Environment(
-            loader=FileSystemLoader(ROOT / "templates"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
         self._rendered = Once(self._render)
         self._described = Once(_describe)
 
@@ -49,23 +37,7 @@ class Pages:
         return await description.respond(request)
 
     def _render(self, template: str, lang: str, mode: str | None = None, join_url: str | None = None) -> Content:
-        asset = self._assets.url
-        shared = {"lang": lang, "languages": {code: say("language.name", code) for code in LANGUAGES}, "mode": mode}
-        config = shared | {
-            "join_url": join_url,
-            "assets": asset(),
-            "catalogues": {code: asset(catalogue_path(code)) for code in LANGUAGES},
-            "plotly_full": asset(PLOTLY_FULL),
-            "limits": asdict(LIMITS),
-        }
-        html = self._templates.get_template(template).render(
-            shared,
-            t=catalogue(lang, "page").__getitem__,
-            asset=asset,
-            module_preloads=[asset(module) for module in self._assets.import_graph("js/main.js")],
-            config=config,
-        )
-        return Content(html.encode(), "text/html")
+        return Content(render(self._assets, template, lang, mode, join_url).encode(), "text/html")
 
 
 def _describe(app: FastAPI) -> Content:

@@ -1,40 +1,26 @@
 """What every API route does: read a bounded body, run a job, answer or refuse in JSON."""
 
-import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Body, Query, Request, Response
-from fastapi.routing import APIRoute
+from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from descent_explorer.api.encoding import as_json
-from descent_explorer.api.operations import Operation
-from descent_explorer.api.refusals import Refusal, RequestError, refuse
+from descent_explorer.api.refusals import RequestError, refuse
 from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.limits import LIMITS
-from descent_explorer.text.messages import LANGUAGES
+from descent_explorer.routes.route import Call, Route
 from descent_explorer.web.content import accepts
-from descent_explorer.web.lanes import BusyError, Job, job_of
+from descent_explorer.web.lanes import BusyError
 from descent_explorer.web.language import language_of
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
-JobMaker = Callable[[Request, bytes, str], Job]
-Language = Annotated[str | None, Query(description="Of the messages; else `Accept-Language`.", examples=LANGUAGES)]
 
 LARGE_BODY = 100_000
 """A longer body is not even parsed on the event loop."""
 _GZIPPED = {"Content-Encoding": "gzip", "Vary": "Accept-Language, Accept-Encoding"}
-
-REFUSALS: dict[int | str, dict[str, Any]] = {
-    409: {"model": Refusal, "description": "This server does not hold `table_digest`: send the table."},
-    413: {"model": Refusal, "description": "Too large: see `/api/v1/limits`."},
-    422: {"model": Refusal, "description": "Bad input; `loc` names the field."},
-    503: {"model": Refusal, "description": "Too much heavy work is waiting: retry after `Retry-After` seconds."},
-}
-NOT_FOUND: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "It lists the known ids."}}
 
 
 def json_response(content: bytes, lang: str, status: int = 200, **headers: str) -> Response:
@@ -81,13 +67,14 @@ class Intake:
             self._held -= counted
 
 
-async def answer(request: Request, make_job: JobMaker, limit: int = LIMITS.body_bytes) -> Response:
+async def answer(request: Request, route: Route) -> Response:
     lang, state = language_of(request), request.app.state
     try:
-        with state.intake.reader(request, limit) as read:
+        with state.intake.reader(request, route.most_bytes) as read:
             body = await read()
+            job = route.job(_call_of(request, body, lang))
             content, is_gzipped = await state.lanes.run(
-                make_job(request, body, lang), len(body) > LARGE_BODY, accepts(request, "gzip"), request.is_disconnected
+                job, len(body) > LARGE_BODY, accepts(request, "gzip"), request.is_disconnected
             )
         return json_response(content, lang, 200, **(_GZIPPED if is_gzipped else {}))
     except RequestError as error:
@@ -98,42 +85,14 @@ async def answer(request: Request, make_job: JobMaker, limit: int = LIMITS.body_
         return refusal(refuse(InputError("request.busy"), lang), lang, 503, **{"Retry-After": "2"})
 
 
-def add_post(
-    router: APIRouter, path: str, signature: Callable[..., Any], make_job: JobMaker, limit: int, **documentation: Any
-) -> None:
-    """FastAPI documents the route from `signature` but never parses the body, as a large one would block the loop."""
-
-    class Route(APIRoute):
-        def get_route_handler(self) -> Handler:
-            return partial(answer, make_job=make_job, limit=limit)
-
-    responses = REFUSALS | (NOT_FOUND if "{" in path else {})
-    router.add_api_route(
-        path, signature, methods=["POST"], route_class_override=Route, responses=responses, **documentation
-    )
-
-
-def add_operation(
-    router: APIRouter,
-    path: str,
-    operation: Operation[Any, Any],
-    summary: str,
-    examples: dict[str, dict[str, Any]],
-    make_job: JobMaker | None = None,
-) -> None:
-    """`make_job` is for an answer that depends on more of the request than its body."""
-
-    def signature(body: Any, lang: Language = None) -> None: ...
-
-    documented = Body(openapi_examples={name: {"summary": name, "value": value} for name, value in examples.items()})
-    signature.__annotations__["body"] = Annotated[operation.model, documented]
-    add_post(
-        router,
-        path,
-        signature,
-        make_job or (lambda _, body, lang: job_of(operation.answer, body, lang=lang)),
-        LIMITS.body_bytes,
-        summary=summary,
-        operation_id=path.strip("/").replace("/", "_"),
-        response_model=inspect.signature(operation.function).return_annotation,
+def _call_of(request: Request, body: bytes, lang: str) -> Call:
+    settings = request.app.state.settings
+    return Call(
+        lang,
+        body,
+        query={name: value for name, value in request.query_params.items() if name != "lang"},
+        id=request.path_params.get("id", ""),
+        page_url=str(settings.public_url or request.base_url),
+        page_path=f"{settings.root_path}/",
+        lessons=request.app.state.lessons,
     )

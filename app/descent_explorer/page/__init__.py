@@ -1,0 +1,1 @@
+"""The page's HTML and files, whoever serves them."""
