@@ -1,4 +1,4 @@
-"""The `descent-explorer` command: read the settings, take the port, say where the page is, and serve it."""
+"""The `descent-explorer` command. With no subcommand: take the port, say where the page is, and serve it."""
 
 import argparse
 import contextlib
@@ -25,16 +25,25 @@ from descent_explorer.web.logs import LOGGING
 BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 OPEN_FILES = 10_240  # the most that macOS grants
 METAVARS = {"workers": "N", "lessons": "DIR", "root_path": "/PREFIX", "public_url": "URL"}
+SUBCOMMANDS = ("site", "homework")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    lang = terminal_language()
-    settings = read_settings(arguments, lang)
+    lang, arguments = terminal_language(), sys.argv[1:] if arguments is None else arguments
+    for name in BLAS_THREADS:
+        os.environ.setdefault(name, "1")
+    if arguments and arguments[0] in SUBCOMMANDS:
+        from descent_explorer.publish import commands  # it imports NumPy: see BLAS_THREADS
+
+        commands.run(arguments[0], arguments[1:], lang)
+    else:
+        start(read_settings(arguments, lang), lang)
+
+
+def start(settings: Settings, lang: str) -> None:
     with listen(settings, lang) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})  # port 0 asks for any free one
         os.environ.update(settings.as_environment())
-        for name in BLAS_THREADS:
-            os.environ.setdefault(name, "1")
         if settings.lessons:
             check_lessons(settings.lessons, lang)
         print(say("cli.running", lang, url=settings.local_url), flush=True)
@@ -55,7 +64,7 @@ def read_settings(arguments: Sequence[str] | None, lang: str) -> Settings:
     parser = argparse.ArgumentParser(
         prog="descent-explorer",
         description=say("cli.description", lang),
-        epilog=say("cli.environment", lang),
+        epilog=f"{say('cli.environment', lang)} {say('publish.subcommands', lang)}",
         argument_default=argparse.SUPPRESS,
     )
     for name, field in Settings.model_fields.items():

@@ -1,5 +1,6 @@
 """What requests and results are built from."""
 
+import sys
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,8 +21,12 @@ Step = Annotated[int, Field(ge=0, le=LIMITS.closed_form_steps)]
 Patch = dict[str, Any]
 
 
+_IS_DESCRIBED = sys.platform != "emscripten"
+"""Reading the fields' docstrings means parsing the source. A browser shows no description, and must start quickly."""
+
+
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=_IS_DESCRIBED)
 
 
 def merge_patch(target: Any, patch: Any) -> Any:

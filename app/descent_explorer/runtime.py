@@ -34,11 +34,13 @@ FOLDER = "pyodide"
 """Beside static/ and data/, and at the same path from the page."""
 INDEX = "index.json"
 _PINS = "data/runtime.toml"
-_PACKING = 1
+_PACKING = 2
 """Raise it when the packing changes, so that existing folders are made again."""
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-_NEVER_IMPORTED = re.compile(r"/tests/|/include/|/_examples/|\.(pyi|pxd|pyx|a|c|h|f90)$")
-"""Tests, type stubs, and what a compiler would need: half of NumPy's wheel."""
+_NEVER_IMPORTED = re.compile(
+    r"/tests/|/include/|/_examples/|\.(pyi|pxd|pyx|a|c|h|f90)$|/RECORD$|^numpy/f2py/|^pydantic/(v1/|mypy\.py)"
+)
+"""Tests, type stubs, what a compiler would need (half of NumPy's wheel), and the old pydantic inside the new."""
 _SILENCE_SECONDS = 20
 """A registry that sends nothing for this long is out of reach."""
 
@@ -61,7 +63,10 @@ def provide(root: Path) -> Path:
             made = Path(scratch, FOLDER)
             made.mkdir()
             contents = [*_core(pins["pyodide"]), *_wheels(pins, Path(scratch))]
-            parts = {name: _write(made, name, content) for name, content in contents}
+            parts = {}
+            for name, content in contents:
+                parts[name], zipped = packed(name, content)
+                (made / parts[name]["file"]).write_bytes(zipped)
             (made / INDEX).write_text(json.dumps({"stamp": stamp, "parts": parts}, indent=2), encoding="utf-8")
             shutil.rmtree(folder, ignore_errors=True)
             made.rename(folder)
@@ -126,10 +131,11 @@ def _flattened(archive: bytes) -> bytes:
     return flat.getvalue()
 
 
-def _write(folder: Path, name: str, content: bytes) -> dict[str, str | int]:
+def packed(name: str, content: bytes) -> tuple[dict[str, Any], bytes]:
+    """A part's entry in the index, and its file."""
+    zipped = gzip.compress(content, mtime=0)
     # Not .gz, which some servers unzip on the way.
-    file = folder / f"{name}-{_digest(content)}.bin"
-    return {"file": file.name, "bytes": file.write_bytes(gzip.compress(content, mtime=0))}
+    return {"file": f"{name}-{_digest(content)}.bin", "bytes": len(zipped)}, zipped
 
 
 def _digest(content: bytes) -> str:

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from descent_explorer._root import ROOT
 
 SCRIPTS = (ROOT / "static" / "js").resolve()
-LAYERS = ["core", "api", "chart", "ui", "features"]
+LAYERS = ["core", "api", "site", "chart", "ui", "features"]
 COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 IMPORT = re.compile(r'(?:\bfrom |\bimport ?\(?\s*)"(\.[^"]+)"')
 

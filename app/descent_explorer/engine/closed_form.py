@@ -29,7 +29,7 @@ class ClosedForm(Runs):
         # Clipped so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
         self._log_factor: Array = np.where(self._first == 0, 0, np.log1p(np.where(s > 1, s - 2, -s)).clip(-800, 800))
         self.goal = objective.nearest_stationary(plan.start, plan.rates)
-        self.ends = np.full(len(plan.rates), plan.steps)
+        self.ends = np.full(len(plan.rates), plan.steps, dtype=np.int64)
         self.stopped_by = [StoppedBy.STEPS] * len(plan.rates)
         self._apply_stops()
         self._name_underflows()

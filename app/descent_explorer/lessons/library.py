@@ -49,13 +49,13 @@ def _view(lesson: Lesson, variant: int, lang: str) -> LessonView:
     return {"id": lesson.id, "title": title, "variants": lesson.file.variant_count, "steps": steps}
 
 
-def load(folder: Path | None = None, lang: str = DEFAULT_LANGUAGE) -> dict[str, Lesson]:
+def load(folder: Path | None = None, lang: str = DEFAULT_LANGUAGE, rehearsed: bool = True) -> dict[str, Lesson]:
     """By id, in the order of the files' names. A teacher's lessons are rehearsed here, and ours by the tests."""
     lessons = dict(_built_in())
     if folder and not _files(folder):
         raise LessonError(say("lessons.empty_folder", lang, folder=folder))
     for path in _files(folder) if folder else []:
-        lesson = _read(path, lang, rehearsed=True)
+        lesson = _read(path, lang, rehearsed)
         if lessons.setdefault(lesson.id, lesson) is not lesson:
             raise LessonError(say("lessons.same_id", lang, file=path, id=lesson.id))
     return lessons

@@ -33,8 +33,9 @@ def render(
     mode: str | None = None,
     join_url: str | None = None,
     site: dict[str, Any] | None = None,
+    **values: Any,
 ) -> str:
-    """`site` is what a static site adds to the configuration."""
+    """`site` is what a static site adds to the configuration. `values` are for the template."""
     asset = files.url
     shared = {"lang": lang, "languages": {code: say("language.name", code) for code in LANGUAGES}, "mode": mode}
     config = shared | {
@@ -51,4 +52,5 @@ def render(
         asset=asset,
         modules=lambda entry: [asset(module) for module in files.import_graph(entry)],
         config=config,
+        **values,
     )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from descent_explorer.api.allowance import Allowance, Context
 from descent_explorer.api.operations import Operation
+from descent_explorer.errors import TooLargeError
 from descent_explorer.lessons.library import Lesson
 from descent_explorer.limits import LIMITS
 
@@ -57,6 +58,9 @@ class Route:
     @property
     def most_bytes(self) -> int:
         return LIMITS.file_bytes if self.body is bytes else LIMITS.body_bytes
+
+    def too_large(self) -> TooLargeError:
+        return TooLargeError("request.body_too_large", (), limit=self.most_bytes // 2**20)
 
 
 def posted(path: str, operation: Operation[Any, Any], summary: str, examples: Examples) -> Route:

@@ -47,7 +47,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_route("/", pages.explorer, include_in_schema=False)
     app.add_route("/docs", pages.docs, include_in_schema=False)
     app.add_route("/openapi.json", pages.description, include_in_schema=False)
-    app.add_route("/join.svg", join.qr_code, include_in_schema=False)
+    app.add_route("/join.svg", join.picture, include_in_schema=False)
     return app
 
 

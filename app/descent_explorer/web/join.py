@@ -1,19 +1,19 @@
 """The address at which a class joins, and its QR code."""
 
-import io
 import re
 from urllib.parse import urlsplit
 
-import segno
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from descent_explorer.addresses import is_loopback
+from descent_explorer.page.qr_code import qr_code
 from descent_explorer.settings import Settings
 from descent_explorer.web.once import Once
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+_draw = Once(qr_code)
 
 
 def join_url_for(request: Request) -> str | None:
@@ -29,15 +29,8 @@ def join_url_for(request: Request) -> str | None:
     return settings.join_url if is_local or host == urlsplit(settings.join_url).hostname else None
 
 
-async def qr_code(request: Request) -> Response:
+async def picture(request: Request) -> Response:
     url = join_url_for(request)
     if url is None:
         raise HTTPException(404)
     return Response(await _draw(url), media_type="image/svg+xml", headers={"cache-control": "no-store"})
-
-
-@Once
-def _draw(url: str) -> bytes:
-    svg = io.BytesIO()
-    segno.make_qr(url, error="m").save(svg, kind="svg", scale=8, light="white")  # white, for the dark theme too
-    return svg.getvalue()

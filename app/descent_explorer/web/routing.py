@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect
 
 from descent_explorer.api.encoding import as_json
 from descent_explorer.api.refusals import RequestError, refuse
-from descent_explorer.errors import InputError, TooLargeError
+from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.routes.route import Call, Route
 from descent_explorer.web.content import accepts
@@ -40,20 +40,19 @@ class Intake:
         self._held = 0
 
     @contextmanager
-    def reader(self, request: Request, limit: int) -> Iterator[Callable[[], Awaitable[bytes]]]:
+    def reader(self, request: Request, route: Route) -> Iterator[Callable[[], Awaitable[bytes]]]:
         counted = 0
 
         async def read() -> bytes:
             nonlocal counted
             declared = request.headers.get("content-length", "")
             chunks, size = [], 0
-            too_large = TooLargeError("request.body_too_large", (), limit=limit // 2**20)
-            if declared.isdecimal() and int(declared) > limit:
-                raise too_large
+            if declared.isdecimal() and int(declared) > route.most_bytes:
+                raise route.too_large()
             async for chunk in request.stream():
                 size += len(chunk)
-                if size > limit:
-                    raise too_large
+                if size > route.most_bytes:
+                    raise route.too_large()
                 if size > LARGE_BODY:
                     self._held, counted = self._held + size - counted, size
                     if self._held > 2 * LIMITS.body_bytes:
@@ -70,7 +69,7 @@ class Intake:
 async def answer(request: Request, route: Route) -> Response:
     lang, state = language_of(request), request.app.state
     try:
-        with state.intake.reader(request, route.most_bytes) as read:
+        with state.intake.reader(request, route) as read:
             body = await read()
             job = route.job(_call_of(request, body, lang))
             content, is_gzipped = await state.lanes.run(

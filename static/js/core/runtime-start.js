@@ -8,6 +8,11 @@ function importSource(source) {
   return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(text)}`);
 }
 
+/** @param {ArrayBuffer} wheel */
+export function installWheel(python, wheel) {
+  python.unpackArchive(wheel, "zip", { extractDir: python.runPython("import site; site.getsitepackages()[0]") });
+}
+
 /**
  * @param {Record<string, ArrayBuffer>} parts What `downloadRuntime` gives.
  * @param {object} [options] For `loadPyodide`.
@@ -27,8 +32,7 @@ export async function startPython(parts, options) {
   try {
     const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
     const python = await loadPyodide({ indexURL: "memory:/", lockFileContents, createPyodideModule, ...options });
-    const extractDir = python.runPython("import site; site.getsitepackages()[0]");
-    for (const wheel of Object.values(wheels)) python.unpackArchive(wheel, "zip", { extractDir });
+    for (const wheel of Object.values(wheels)) installWheel(python, wheel);
     return python;
   } finally {
     globalThis.fetch = fetch;

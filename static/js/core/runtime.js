@@ -1,6 +1,7 @@
 // Downloads the parts of Python for the browser, which descent_explorer/runtime.py packed. Works in a worker too.
 
 /** @typedef {Record<string, ArrayBuffer>} Parts */
+/** @typedef {Record<string, {file: string, bytes: number}>} PartList */
 
 const INTERPRETER = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 
@@ -16,29 +17,40 @@ export class RuntimeMissing extends Error {}
  * @returns {Promise<Parts>}
  */
 export async function downloadRuntime(folder, wheels, onProgress, signal) {
-  /** @param {string} file */
-  async function get(file) {
-    const response = await fetch(new URL(file, folder), { signal });
-    if (response.status === 404) throw new RuntimeMissing(file);
-    if (!response.ok || !response.body) throw new Error(`Could not load ${file}`);
-    return response.body;
-  }
+  /** @type {{parts: PartList}} */
+  const { parts } = await new Response(await bodyOf(new URL("index.json", folder), signal)).json();
+  const wanted = Object.fromEntries([...INTERPRETER, ...wheels].map((name) => [name, parts[name]]));
+  return downloadParts(folder, wanted, onProgress, signal);
+}
 
-  /** @type {{parts: Record<string, {file: string, bytes: number}>}} */
-  const { parts } = await new Response(await get("index.json")).json();
-  const names = [...INTERPRETER, ...wheels];
-  const total = names.reduce((sum, name) => sum + parts[name].bytes, 0);
+/**
+ * @param {URL} folder
+ * @param {PartList} parts
+ * @param {(loaded: number, total: number) => void} [onProgress]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Parts>}
+ */
+export async function downloadParts(folder, parts, onProgress, signal) {
+  const total = Object.values(parts).reduce((sum, { bytes }) => sum + bytes, 0);
   let loaded = 0;
   const counter = () =>
     new TransformStream({
       transform(chunk, next) {
-        onProgress(loaded += chunk.byteLength, total);
+        onProgress?.(loaded += chunk.byteLength, total);
         next.enqueue(chunk);
       },
     });
-  const contents = names.map(async (name) => {
-    const zipped = (await get(parts[name].file)).pipeThrough(counter());
+  const contents = Object.entries(parts).map(async ([name, { file }]) => {
+    const zipped = (await bodyOf(new URL(file, folder), signal)).pipeThrough(counter());
     return [name, await new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer()];
   });
   return Object.fromEntries(await Promise.all(contents));
+}
+
+/** @param {URL} url @param {AbortSignal} [signal] */
+async function bodyOf(url, signal) {
+  const response = await fetch(url, { signal, priority: "low" });
+  if (response.status === 404) throw new RuntimeMissing(url.href);
+  if (!response.ok || !response.body) throw new Error(`Could not load ${url}`);
+  return response.body;
 }

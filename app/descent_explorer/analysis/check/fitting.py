@@ -12,7 +12,7 @@ LOG_RATE, KNOB, START = 0, 1, slice(2, None)
 """The places of the unknowns."""
 
 _FEW = 100
-_ODD = 0x2545F4914F6CDD1D
+_ODD = np.int64(0x2545F4914F6CDD1D)
 """Its powers mix a row of 64-bit patterns into one."""
 _NUDGE = 1e-6
 _WORST = 1e3

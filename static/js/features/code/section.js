@@ -1,6 +1,7 @@
 // The run as a NumPy script and as a curl command.
 
 import { request } from "../../api/client.js";
+import { config } from "../../core/config.js";
 import { h, setText, show } from "../../core/dom.js";
 import { language, t } from "../../core/i18n.js";
 import { homeUrl } from "../../core/snapshots.js";
@@ -35,6 +36,7 @@ export function mount(panel, { say }) {
   const curl = copyBox("share-curl", "share.curl", say, { rows: 3 });
   const reason = h("p", { class: "caution" });
   const beside = h("div", { class: "line" }, reason, saveRequest);
+  show(curl.element, !config.site); // a static site has no API to call
   panel.append(numpy.element, curl.element, beside);
 
   return async (signal) => {

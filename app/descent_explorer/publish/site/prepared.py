@@ -1,0 +1,102 @@
+"""Answers computed when a site is built, so that its first pictures need not wait for Python to load.
+
+They are the requests of static/js/api/picture.js and lookups.js. static/js/site/prepared.js finds them again.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+import dukpy
+
+from descent_explorer.analysis.experiment import Setting
+from descent_explorer.lessons.library import Lesson
+from descent_explorer.models import merge_patch
+from descent_explorer.page.files import STATIC
+from descent_explorer.routes.local import LocalApi
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
+
+FOLDER = "answers"
+_LISTS = ("lessons", "optimizers", "gallery", "datasets")
+_AT_REST = {"max_points": 1001}
+_ASPECTS = [round(1.5 * 1.15**power, 2) for power in range(-5, 6)]
+"""From a phone's plot to a projector's. The nearest stands for any other."""
+_RATE = "optimizer.learning_rate"
+_ROUND_RATES = [hundredths / 100 for hundredths in range(1, 126)]
+"""The opening slider's stops, beside those that theory names."""
+
+Json = dict[str, Any]
+
+
+class Prepared:
+    """`files` by path, and an `index` of the requests that they answer."""
+
+    def __init__(self, lessons: Mapping[str, Lesson]) -> None:
+        self._api = LocalApi(lessons, "")
+        self.files: dict[str, bytes] = {}
+        self.index: list[Json] = []
+        for name in _LISTS:
+            self._add(name)
+        openings = _openings()
+        self._add_slider(openings["valley"]["experiment"])
+        for space in openings.values():
+            self._add_picture(space)
+        for name in lessons:
+            self._add_picture(self._add(f"lessons/{name}", query="seed=0")["steps"][0]["scene"])
+
+    def _add_picture(self, space: Json) -> None:
+        experiment = space["experiment"]
+        if experiment["problem"]["kind"] == "network":  # its picture is a long run, which comes in pieces
+            return
+        arrows = {"arrows": True} if space.get("arrows") else {}
+        self._add("descent", _AT_REST | experiment | {"details": True} | arrows)
+        alone = {name: value for name, value in experiment.items() if name not in ("batch", "predict")}
+        for pin in space.get("pins", []):
+            self._add("descent", _AT_REST | alone | pin)
+        setting = {name: value for name, value in experiment.items() if name in Setting.model_fields}
+        self._add("landscape", merge_patch(setting, {"window": space.get("window")}), "aspect", _ASPECTS)
+        if experiment["problem"]["kind"] == "regression":
+            self._add("data", merge_patch(setting, {"start": None}))
+
+    def _add_slider(self, experiment: Json) -> None:
+        analysis = self._ask("descent", "", experiment, DEFAULT_LANGUAGE)["analysis"]
+        named = [analysis[f"{name}_learning_rate"] for name in ("max", "best", "direct")]
+        rates = sorted({*_ROUND_RATES, *named})
+        rest = merge_patch(experiment, _patch_at(_RATE, None))
+        self._add("descent", _AT_REST | rest | {"details": True}, _RATE, rates)
+        sweep = {"experiment": rest | {"max_points": 100}, "setting": "learning_rate", "paths": True, "digits": 6}
+        self._add("sweep", sweep, "values", [rates])
+
+    def _add(
+        self, path: str, body: Json | None = None, varies: str = "", values: Sequence[Any] = (), query: str = ""
+    ) -> Any:
+        """One request, or one for each of `values` at the field `varies`. Gives the last answer."""
+        entry = {"path": f"api/v1/{path}", "query": query, "body": body, "varies": varies, "values": values}
+        if entry in self.index:
+            return None
+        for lang in LANGUAGES:
+            for place, value in enumerate(values or [None]):
+                answer = self._ask(path, query, merge_patch(body, _patch_at(varies, value)) if varies else body, lang)
+                content = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
+                self.files[f"{FOLDER}/{len(self.index)}-{place}-{lang}.json"] = content.encode()
+        self.index.append(entry)
+        return answer
+
+    def _ask(self, path: str, query: str, body: Json | None, lang: str) -> Any:
+        method, address = "GET" if body is None else "POST", f"api/v1/{quote(path)}?{query}"
+        status, content = self._api.answer(method, address, lang, json.dumps(body).encode())
+        assert status == 200, content  # every lesson has been rehearsed
+        return json.loads(content)
+
+
+def _patch_at(path: str, value: Any) -> Any:
+    name, _, inner = path.partition(".")
+    return {name: _patch_at(inner, value) if inner else value}
+
+
+def _openings() -> Json:
+    """What each tab holds at first, read from the page's own module."""
+    module = (STATIC / "js" / "core" / "openings.js").read_text(encoding="utf-8")
+    openings: Json = dukpy.evaljs([module.replace("export const", "var"), "OPENINGS"])
+    return openings

@@ -1,0 +1,20 @@
+// Runs inline, before anything is drawn, and does what the server would have: chooses the language and the mode.
+{
+  const [root, element] = [document.documentElement, document.getElementById("config")];
+  const [config, query] = [JSON.parse(element.textContent), new URLSearchParams(location.search)];
+  const wanted = [query.get("lang") ?? "", ...navigator.languages].map((tag) => tag.slice(0, 2).toLowerCase());
+  root.lang = config.lang = wanted.find((code) => Object.hasOwn(config.languages, code)) ?? config.lang;
+  if (config.site.modes.includes(query.get("mode"))) root.dataset.mode = config.mode = query.get("mode");
+  element.textContent = JSON.stringify(config);
+
+  const preload = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: config.catalogues[config.lang] };
+  document.head.append(Object.assign(document.createElement("link"), preload));
+
+  // From a file, a browser loads neither modules nor workers.
+  if (location.protocol === "file:") {
+    root.toggleAttribute("data-from-file");
+    addEventListener("DOMContentLoaded", () => {
+      document.querySelector(`.needs-serving[lang=${config.lang}]`).removeAttribute("hidden");
+    });
+  }
+}
