@@ -30,6 +30,8 @@ interface Config {
   catalogues: Record<string, string>;
   plotly_full: string;
   limits: Api.Limits;
+  /** Null when there is a server. publish/site/build.py writes it. */
+  site: Record<"parts" | "on_demand" | "prepared" | "modes", any> | null;
 }
 
 /** "name" is one of a list of choices. */

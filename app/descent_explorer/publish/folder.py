@@ -15,9 +15,7 @@ _RECORD = ".descent-explorer.json"
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """In the order given. What an earlier call wrote is replaced or removed, unless someone has changed it since."""
     before = _recorded(folder)
-    present = {
-        path: _digest((folder / path).read_bytes()) for path in {*files, *before} if (folder / path).is_file()
-    }
+    present = {path: _digest((folder / path).read_bytes()) for path in {*files, *before} if (folder / path).is_file()}
     after = {path: _digest(content) for path, content in files.items()}
     for path in files:
         if path in present and present[path] not in (after[path], *before.get(path, ())):

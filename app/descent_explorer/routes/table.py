@@ -16,7 +16,7 @@ from descent_explorer.tables import ReadOptions
 _VALLEY = {"problem": {"kind": "quadratic", "condition": 10}, "optimizer": {"learning_rate": 0.9}, "steps": 20}
 _RENT = {"kind": "regression", "dataset": "rent"}
 _MOONS = {"kind": "network", "dataset": "moons"}
-_FLAT_MOONS = _MOONS | {"hidden": []}
+_THREE_POINTS = [[0, 0, 0], [1, -1, 0], [1, -3, 0]]
 _HIMMELBLAU = {"kind": "formula", "expression": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2"}
 _BY_HAND = {
     "problem": {"kind": "regression", "table": {"x": [0, 1, 2], "y": [1, 2, 6]}, "scaling": "none"},
@@ -96,7 +96,7 @@ ROUTES = [
         "/slice",
         training.path_slice,
         "The cost on the plane of a path's principal directions",
-        {"Three points": {"experiment": {"problem": _FLAT_MOONS}, "path": [[0, 0, 0], [1, -1, 0], [1, -3, 0]]}},
+        {"Three points": {"experiment": {"problem": _MOONS | {"hidden": []}}, "path": _THREE_POINTS}},
     ),
     posted("/script", operations.script, "The run as a short NumPy program", {"The valley": _VALLEY}),
     posted("/figure", exports.figure, "The run as a Plotly figure that plays", {"The valley": _VALLEY}),

@@ -58,6 +58,7 @@ export async function startEngine() {
   worker.postMessage({ start: { parts, on_demand, page: new URL(".", location.href).href } });
 }
 
+/** @param {Record<string, any>} message From the worker: one of these. */
 function hear({ loaded, ready, failure, answer }) {
   if (failure) return fail(failure);
   if (loaded) share = loaded;

@@ -41,7 +41,9 @@ async function start({ parts, on_demand, page }) {
 
 async function keepBytecode(steps, page, stamp) {
   for (const zips of steps) {
-    do await pause(Math.max(0, lastAsked + REST_MS - performance.now())); while (lastAsked + REST_MS > performance.now());
+    do await pause(Math.max(0, lastAsked + REST_MS - performance.now())); while (
+      lastAsked + REST_MS > performance.now()
+    );
     if (!zips) continue;
     const [library, packages] = zips.toJs();
     const record = { stamp, parts: { [LIBRARY]: library.buffer, bytecode: packages.buffer } };
