@@ -60,9 +60,7 @@ def _chart(chart: Chart, width: float, height: float, lang: str) -> Iterator[str
         yield _mark(mark, pixels)
         if mark.label and ((pixels[0] >= 0) & (pixels[0] <= [width, height])).all():
             half = _LETTER * len(mark.label) / 2
-            place = np.clip(
-                pixels[0] + [0, 21 if mark.is_label_under else -11], [half, 12], [width - half, height - 4]
-            )
+            place = np.clip(pixels[0] + [0, 21 if mark.is_label_under else -11], [half, 12], [width - half, height - 4])
             if all((np.abs(place - other) > [2 * half, 14]).any() for other in labelled):
                 labelled.append(place)
                 yield _text(

@@ -22,7 +22,9 @@ def test_a_view_is_enlarged_and_the_landscape_stays_in_sight(open_page):
     expect(page.locator("#side [data-chart=plot]")).to_be_visible()
     page.click("[data-tool=views]")
     click(page, "#view-menu [data-beside=steps]")
-    other = settle(open_page(run_script(page, "return (await load('core/snapshots.js')).linkTo(argument);", state(page))))
+    other = settle(
+        open_page(run_script(page, "return (await load('core/snapshots.js')).linkTo(argument);", state(page)))
+    )
     expect(other.locator("#main-views > .panel")).to_have_count(2)
     assert {"cost", "steps"}.isdisjoint(offered_sides(other))
 
@@ -38,7 +40,9 @@ def test_classes_lead_with_the_data_shaded_by_the_models_probability(open_page):
 
 def test_the_3d_view_names_its_runs_and_a_link_keeps_its_angle(open_page):
     pins = [{"optimizer": {"method": "adam"}}]
-    page = open_page(link("valley", {"problem": {"kind": "quadratic"}, "steps": 9}, surface=True, pins=pins), (900, 600))
+    page = open_page(
+        link("valley", {"problem": {"kind": "quadratic"}, "steps": 9}, surface=True, pins=pins), (900, 600)
+    )
     expect(page.locator("#surface .legendtext")).to_have_text(["Plain descent", "Adam"], timeout=90_000)
     box = settle(page).locator("#surface").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -46,7 +50,9 @@ def test_the_3d_view_names_its_runs_and_a_link_keeps_its_angle(open_page):
     page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=3)
     settle(page).mouse.up()
     camera = state(settle(page))["space"]["camera"]
-    other = open_page(run_script(page, "return (await load('core/snapshots.js')).linkTo(argument);", state(page)), (900, 600))
+    other = open_page(
+        run_script(page, "return (await load('core/snapshots.js')).linkTo(argument);", state(page)), (900, 600)
+    )
     other.wait_for_selector("#surface canvas", timeout=90_000)
     eye = other.evaluate("document.querySelector('#surface .canvas').layout.scene.camera.eye")
     assert [eye[axis] for axis in "xyz"] == pytest.approx(camera)

@@ -8,10 +8,11 @@ const BOXES = {
   "#main-views .scroller": 1.6,
 };
 const SMALLEST = 0.35;
+const COMFORTABLE = 0.7; // a table gives up columns before it shrinks past this
 const HALVINGS = 5;
 const MOST_ROWS = 11;
-const MOST_COLUMNS = 7;
-const NEIGHBOURS = 3;
+const COLUMN_COUNTS = [9, 7, 6, 5, 4];
+const NEIGHBOURS = 2;
 
 /** Of `count` places, the first few and those up to `focus`. */
 const isKept = (place, count, most, focus) =>
@@ -20,7 +21,7 @@ const isKept = (place, count, most, focus) =>
     : place < most - NEIGHBOURS || (place <= focus && place > focus - NEIGHBOURS);
 
 /** The stylesheet hides what is marked, and draws a dashed line in its place. @param {HTMLTableElement} table */
-function abridge(table) {
+function abridge(table, columns) {
   const rows = [...table.tBodies[0]?.rows ?? []];
   const current = rows.findIndex((row) => row.hasAttribute("aria-current"));
   rows.forEach((row, i) =>
@@ -28,7 +29,7 @@ function abridge(table) {
   );
   for (const { cells } of table.rows) {
     [...cells].forEach((cell, i) =>
-      setAttribute(cell, "data-skipped", !isKept(i, cells.length, MOST_COLUMNS, cells.length - 1))
+      setAttribute(cell, "data-skipped", !isKept(i, cells.length, columns, cells.length - 1))
     );
   }
 }
@@ -39,7 +40,12 @@ function fit(box, largest) {
     box.style.setProperty("--fit", String(zoom));
     return box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight;
   };
-  box.querySelectorAll("table").forEach(abridge);
+  for (const table of box.querySelectorAll("table")) {
+    COLUMN_COUNTS.some((columns) => {
+      abridge(table, columns);
+      return fitsAt(COMFORTABLE);
+    });
+  }
   if (fitsAt(largest)) return;
   let [small, large] = [SMALLEST, largest];
   for (let i = 0; i < HALVINGS; i++) {

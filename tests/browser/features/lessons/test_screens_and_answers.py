@@ -97,6 +97,8 @@ def test_a_lesson_finished_in_the_first_release_is_still_done(open_page):
     page = settle(open_page())
     marks = {"0": "right", "3": "seen", "4": "right"}
     data = {"step-size": {"step": 0, "seed": 0, "marks": marks}, "cars": {"step": 1, "seed": 0, "marks": {"0": "seen"}}}
-    page.evaluate("([key, text]) => localStorage.setItem(key, text)", [PROGRESS, json.dumps({"version": 1, "data": data})])
+    page.evaluate(
+        "([key, text]) => localStorage.setItem(key, text)", [PROGRESS, json.dumps({"version": 1, "data": data})]
+    )
     page.click("[data-action=lessons]")
     expect(page.locator("[data-done]")).to_have_attribute("data-lesson", "step-size")

@@ -128,7 +128,9 @@ def test_a_clicker_gives_a_lesson_with_its_solutions_and_goes_on_to_the_next(ope
 
 def test_no_other_verdict_shows_while_a_decks_first_scene_is_on_its_way(open_page, server_url):
     page, held = open_page("docs/nothing"), []
-    page.route("**/descent?*", lambda route: held.append(route) if "1.1" in route.request.post_data else route.continue_())
+    page.route(
+        "**/descent?*", lambda route: held.append(route) if "1.1" in route.request.post_data else route.continue_()
+    )
     page.goto(f"{server_url}/{deck_link(('Too long', valley(1.1)))}")
     page.wait_for_selector("#presenter")
     while not held:

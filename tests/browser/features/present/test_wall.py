@@ -13,9 +13,10 @@ def large_views(page):
 
 def show_scene(page, index):
     run_script(page, "(await load('features/present/deck.js')).showScene(argument);", index)
-    for panel in page.locator("#main-views > .panel").all():
+    for panel in settle(page).locator("#main-views > .panel").all():
         panel.locator(":is(text, td, .katex):visible").first.wait_for()
     page.evaluate("document.fonts.ready")
+    page.wait_for_selector("[data-notice=delay]", state="hidden")
     return settle(settle(page))
 
 
@@ -40,7 +41,9 @@ def test_covered_and_clipped_text_would_be_noticed(open_page):
 @pytest.mark.parametrize(("tab", "experiment", "chart"), [("valley", VALLEY, "plot"), ("mydata", EXAM, "scatter")])
 def test_the_picture_takes_most_of_the_wall_beside_one_slider(open_page, tab, experiment, chart):
     page = presenting(open_page(f"?mode=present{link(tab, experiment)}", (1280, 720)))
-    box = page.locator(f"[data-chart={chart}] > svg > .marks").first.evaluate("(m) => [m.width, m.height].map((side) => side.baseVal.value)")
+    box = page.locator(f"[data-chart={chart}] > svg > .marks").first.evaluate(
+        "(m) => [m.width, m.height].map((side) => side.baseVal.value)"
+    )
     assert box[0] * box[1] >= 0.55 * 1280 * 720  # within its axes
     assert page.locator("input[type=range]:visible").count() == 1
     assert page.inner_text("#verdict") == page.inner_text("#verdict-title")

@@ -76,6 +76,8 @@ UNREADABLE = """() => {
       const spills = (box) => ink.left < box.left - SLACK || ink.right > box.right + SLACK ||
         ink.top < box.top - SLACK || ink.bottom > box.bottom + SLACK;
       if ([new DOMRect(0, 0, innerWidth, innerHeight), ...clips].some(spills)) faults.push(`clipped: ${text}`);
+      const isSmallPrint = parent.closest("sub, small, tspan, .msupsub, .mfrac, .lesson-dots, #scene-place");
+      if (!isSmallPrint && height < innerHeight / 64) faults.push(`tiny: ${text}`);
       pieces.push({ text, ink, whole: parent.closest(".katex, text, var") ?? parent });
     }
     if (parent.closest("svg") && text.endsWith("…")) faults.push(`cut: ${text}`);

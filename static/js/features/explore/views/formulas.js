@@ -65,8 +65,8 @@ function regressionLines({ experiment, data }) {
 }
 
 /**
- * By kind of problem: the lines of the cost, then ∇J and H, where they can be written.
- * @type {Record<string, (view: View) => {cost: string[], gradient: string, hessian?: string}>}
+ * By kind of problem: the lines of the cost, then ∇J (whole, or a line for each slope) and H, where they can be written.
+ * @type {Record<string, (view: View) => {cost: string[], gradient: string | string[], hessian?: string}>}
  */
 const LINES = {
   quadratic: valleyLines,
@@ -76,9 +76,11 @@ const LINES = {
     gradient: "A\\theta - b",
     hessian: "A",
   }),
-  formula: ({ landscape: { formula: { latex, gradient_latex: slopes } } }) => ({
+  formula: ({ descent, landscape: { formula: { latex, gradient_latex: slopes } } }) => ({
     cost: [`J = ${latex}`],
-    gradient: slopes.length === 1 ? slopes[0] : matrix(slopes.map((slope) => [slope])),
+    gradient: slopes.length === 1
+      ? slopes[0]
+      : slopes.map((slope, i) => `\\partial J/\\partial ${descent.parameters[i]} = ${slope}`),
   }),
 };
 
@@ -99,7 +101,8 @@ function workedStep({ descent, experiment }, step) {
   };
 }
 
-const stacked = (lines) => `\\begin{array}{l}${lines.join("\\\\[2pt]")}\\end{array}`;
+/** Not an array, in which a long line could not wrap. */
+const stacked = (lines) => lines.join("\\\\[4pt]");
 
 const entry = (name, title, latex) =>
   html`
@@ -124,7 +127,12 @@ export const mount = (panel) => (view) => {
     step("first", view.space.step === null && view.step > 1 && workedStep(view, 1)),
     step("current", workedStep(view, view.step)),
     cost && entry("cost", t("views.cost_formula"), stacked(cost)),
-    gradient && entry("gradient", t("views.gradient_formula"), `\\nabla J = ${gradient}`),
+    gradient &&
+    entry(
+      "gradient",
+      t("views.gradient_formula"),
+      Array.isArray(gradient) ? stacked(gradient) : `\\nabla J = ${gradient}`,
+    ),
     curvature && entry("hessian", t("views.hessian"), `H = ${curvature}`),
   ].map((item) => item || nothing);
   const note = view.data && t(hasScaledTheta(view.data) ? "views.design_scaled" : "views.design");
