@@ -160,7 +160,10 @@ class Comparison:
             return [text.replace("\u00a0", " ") for text in texts]
 
         verdict = self.answer["verdict"]
-        assert plain(self.screen["verdict"]) == plain([verdict["title"], verdict["message"]])
+        title, message = plain(self.screen["verdict"])
+        assert message == plain([verdict["message"]])[0]
+        # With pins, the headline goes on to name the leader.
+        assert (title[: len(verdict["title"])] if self.space["pins"] else title) == plain([verdict["title"]])[0]
         assert plain(self.screen["findings"]) == plain(finding["message"] for finding in self.answer["findings"])
         curvatures = self.details.get("curvature", [self.analysis["eigenvalues"]])[0] or [None]
         start = self.ask("descent", self.experiment | {"at": [0]})["trajectory"]["cost"][0]
@@ -168,8 +171,11 @@ class Comparison:
             "lambda-max": curvatures[0],
             "lambda-min": curvatures[-1],
             "limit": self.analysis["max_learning_rate"],
+            "length": self.analysis["schedule_length"],
             "best": self.analysis["best_learning_rate"],
+            "safe": self.analysis["safe_learning_rate"],
             "rho": self.analysis["rho"],
+            "step-rho": self.details.get("rho", [None])[0],
             "gradient": self.here["gradient_norm"],
             "distance": self.details.get("distance", [None])[0],
             "cost": self.here["cost"],

@@ -47,10 +47,10 @@ function theory({ run, descent: whole, experiment, index }) {
   const known = [
     limit !== null && ["limit", limitName, isPlain ? ["2/λ", "max"] : ["η", "max"], limitText(run)],
     isExact && ["best", "best", ["η*"], brief(analysis.best_learning_rate)],
-    safe !== null && ["best", "safe", ["η", "0"], brief(safe, analysis.learning_rate)],
-    length !== null && ["limit", "length", ["Ση"], brief(descent?.analysis.schedule_length)],
+    safe !== null && ["safe", "safe", ["η", "0"], brief(safe, analysis.learning_rate)],
+    length !== null && ["length", "length", ["Ση"], brief(descent?.analysis.schedule_length)],
     limit !== null && ["rho", isExact ? "rho" : "local_rho", ["ρ"], rhoText(run)],
-    whole.details.rho && ["rho", "step_rho", ["ρ", "k"], brief(descent?.details.rho?.[index], 1)],
+    whole.details.rho && ["step-rho", "step_rho", ["ρ", "k"], brief(descent?.details.rho?.[index], 1)],
   ].filter(Boolean);
   const progress = [
     ["gradient", "gradient", ["‖∇J‖"], brief(descent?.trajectory.gradient_norm[index])],
