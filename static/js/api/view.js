@@ -68,7 +68,7 @@ const isAlike = (a, b) =>
 /** A refused edit is taken back. An experiment that came refused has no picture, not even the one before it. */
 function heedRefusal() {
   const { error, answer } = picture;
-  if (!error || error.isFailure || getGesture() || asked !== getSpace().experiment) return;
+  if (!error || error.isFailure || getGesture() || keyOf(asked) !== keyOf(getSpace().experiment)) return;
   if (!takeBack(error) && keyOf(answer?.experiment) !== keyOf(asked)) picture.forget();
 }
 

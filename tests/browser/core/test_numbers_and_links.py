@@ -1,6 +1,10 @@
 """Numbers and links, which are pure."""
 
+from random import Random
+
 import pytest
+
+from descent_explorer.text.messages import number
 
 from ..explorer import run_script
 
@@ -80,3 +84,19 @@ def test_the_link_decoder_gives_a_snapshot_or_its_own_error(page):
         return [...outcomes, ...({}.polluted ? ["polluted"] : [])];""",
     )
     assert sorted(outcomes) == ["opened", "refused"]
+
+
+@pytest.mark.parametrize(("lang", "marks"), [("en", ENGLISH), ("fr", FRENCH)])
+def test_the_page_writes_a_figure_as_the_server_does(page, lang, marks):
+    """A verdict's sentence and the readout beside it must not differ in the last digit."""
+    random = Random(1)
+    values = [
+        1234.5,
+        0.125,
+        999.96,
+        9.9996,
+        *(random.uniform(-1, 1) * 10 ** random.randint(-12, 12) for _ in range(999)),
+    ]
+    script = """const { formatNumber } = await load("core/numbers.js");
+    return argument.values.map((value) => formatNumber(value, argument.marks));"""
+    assert run_script(page, script, {"values": values, "marks": marks}) == [number(value, lang) for value in values]

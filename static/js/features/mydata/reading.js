@@ -54,7 +54,7 @@ export function question(earlier) {
       <strong>${t(option ? "mydata.question" : "mydata.refused", { name: titleOf(draft.attempt.name) })}</strong>
       <p>${message}</p>
       <div class="buttons">${choices?.map(answer)}
-    <button id="keep-table" class="plain" @click=${keepSource}>${t("mydata.keep", { name: earlier })}</button></div>
+    <button id="keep-table" @click=${keepSource}>${t("mydata.keep", { name: earlier })}</button></div>
     </div>
   `;
 }

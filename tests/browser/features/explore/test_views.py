@@ -46,7 +46,7 @@ def test_a_playback_that_is_left_rests_on_a_whole_step(open_page):
 
 def test_a_figure_is_never_rounded_onto_its_threshold(open_page):
     page = settle(open_page())
-    for rate, rho in (("1.0006", "1.001"), ("0.0025", "0.9995"), ("1", "1.00")):
+    for rate, rho in (("1.0006", "1.001"), ("0.0025", "0.9995"), ("0.0026", "0.999"), ("1", "1.00")):
         enter(page, "#learning-rate-box", rate)
         assert page.inner_text("#readout-rho") in {rho, "1 − 5×10⁻⁴" if rate == "0.0025" else rho}
 

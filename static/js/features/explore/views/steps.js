@@ -41,10 +41,11 @@ function tableOf(run, names, from, to, hasGradient) {
 }
 
 /** @param {View} view */
-function footerOf({ run, data }, first, last) {
+function footerOf({ run, index, data }, first, last) {
   const end = run.step.at(-1);
   const jump = numberField({
     id: "go-to-step",
+    value: run.step[index],
     integer: true,
     optional: true,
     onCommit: (step) => step === null || showStep(step),
