@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from descent_explorer import run, tune
+from descent_explorer import run, sweep, tune
 from descent_explorer.api.catalog import gallery_entries
 from descent_explorer.engine.optimizers import METHODS
 
@@ -199,3 +199,104 @@ def test_the_tuned_step_arrives_no_later_than_the_default(method):
     }
     tuned = run(request | {"optimizer": request["optimizer"] | tune(request)["fix"]["optimizer"]})["final"]
     assert tuned["reached"] and tuned["step"] <= run(request)["final"]["step"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "start", "rate", "steps"),
+    [
+        # By the gradient flow: x' = −4x³ takes (x⁻² − 1)/8 to reach x, and x' = −6x⁵ takes (x⁻⁴ − 1)/24.
+        ("x^4", 1, 1e-3, 1e12 / 8 / 1e-3),
+        ("x^6", 1, 1e-3, 1e24 / 24 / 1e-3),
+        # x' = −2x/(1 + x²) takes ln(x₀/x)/2 + x₀²/4.
+        ("ln(1 + x^2)", 20, 1e-5, (np.log(1e6) / 2 + 100) / 1e-5),
+    ],
+)
+def test_a_creeping_run_is_counted_along_the_gradient_flow(expression, start, rate, steps):
+    assert typed(expression, [start], rate, 10)["verdict"]["steps"] == approx(steps, rel=0.12)
+
+
+@pytest.mark.parametrize(
+    ("expression", "start", "optimizer", "title", "cure"),
+    [
+        ("abs(x)", [1], {"learning_rate": 0.1}, "Oscillates in a cycle", "Let the step decay"),
+        ("x^3", [1], {"learning_rate": 0.1}, "Stuck on a saddle", None),
+        ("-abs(x)", [1], {"learning_rate": 0.1}, "Diverges, downhill", None),
+        ("x^2 + exp(-y^2)", [1, 3], {"learning_rate": 0.1}, "Diverges, downhill", None),
+        ("x^2 + exp(-y^2)", [1, 30], {"learning_rate": 0.1}, "Stuck on a plateau", None),
+        ("abs(x - 1) + abs(x + 1)", [3], {"learning_rate": 0.1}, "Converges", None),
+        (
+            "x^2/(1 + x^2)",
+            [5],
+            {"method": "newton", "learning_rate": 0.1},
+            "Diverges, uphill",
+            "Use line search (η = 16)",
+        ),
+        (
+            "x^2",
+            [1],
+            {"learning_rate": 0.01, "schedule": "step"},
+            "Stops short: the step dies out",
+            "Keep the step constant",
+        ),
+    ],
+)
+def test_kinks_flat_ground_and_escapes(expression, start, optimizer, title, cure):
+    request = {"problem": {"kind": "formula", "expression": expression}, "start": start, "optimizer": optimizer}
+    short, long = (run(request | {"steps": steps}) for steps in (50, 2000))
+    assert short["verdict"]["title"] == long["verdict"]["title"] == title
+    assert next((finding["fix_label"] for finding in short["findings"]), None) == cure
+
+
+def test_a_schedule_that_changes_nothing_is_judged_as_a_constant_step():
+    request = {"problem": RENT, "batch": {"size": 1}, "steps": 30}
+    schedules = ["constant", {"kind": "exponential", "factor": 1}]
+    first, second = (run(request | {"optimizer": {"schedule": schedule}})["verdict"] for schedule in schedules)
+    assert first == second and first["pattern"] == "noise"
+
+
+def test_mini_batches_have_their_own_limit():
+    request = {"problem": RENT, "batch": {"size": 2}, "max_points": 2}
+    limit = run(request)["analysis"]["max_learning_rate"]
+    under, over = (
+        run(request | {"optimizer": {"learning_rate": share * limit}, "steps": 20_000}) for share in (0.9, 1.1)
+    )
+    assert limit < 0.9 and (under["final"]["stopped_by"], over["final"]["stopped_by"]) == ("steps", "overflow")
+    assert under["analysis"]["rho"] < 1 < over["analysis"]["rho"]
+
+
+def test_a_logistic_cost_has_a_safe_step_and_a_local_limit():
+    x, y = np.array([[1, -2], [1, -1], [1, 0.5], [1, 1], [1, 3]]), np.array([0, 1, 0, 1, 1])
+    problem = {"kind": "regression", "table": {"x": x[:, 1], "y": y}, "model": "logistic", "scaling": "none"}
+    analysis = run({"problem": problem})["analysis"]
+    p = 1 / (1 + np.exp(-x @ analysis["minimizer"]))
+    safe, limit = (2 / np.linalg.eigvalsh(x.T * weights @ x / 5)[-1] for weights in (0.25, p * (1 - p)))
+    assert (analysis["safe_learning_rate"], analysis["max_learning_rate"]) == approx((safe, limit))
+    verdicts = [
+        run({"problem": problem, "optimizer": {"learning_rate": rate}, "steps": 3})["verdict"]
+        for rate in (0.99 * safe, 1.01 * safe, 1.05 * limit)
+    ]
+    assert [(each["outcome"], each["basis"]) for each in verdicts] == [
+        ("converge", "theorem"),
+        ("converge", "observed"),
+        ("oscillate", "observed"),
+    ]
+
+
+@pytest.mark.parametrize("method", ["gd", "momentum", "nesterov", "adam"])
+def test_the_count_is_the_true_one_and_no_nearby_step_beats_the_best(method):
+    request = {"problem": {"kind": "quadratic", "condition": 100}, "optimizer": {"method": method}}
+    request["optimizer"] |= tune(request)["fix"]["optimizer"]
+    count, best = run(request | {"steps": 5})["verdict"]["steps"], request["optimizer"]["learning_rate"]
+    distances = np.linalg.norm(run(request | {"steps": count})["trajectory"]["theta"], axis=1) / 5**0.5
+    assert distances[-1] <= 1e-6 < distances[-2]
+    nearby = [float(f"{rate:.3g}") for rate in best * np.linspace(0.95, 1.05, 21)]
+    rivals = sweep({"experiment": request | {"steps": 2}, "values": nearby, "paths": True})["runs"]
+    assert count <= min(rival["verdict"]["steps"] or np.inf for rival in rivals)
+
+
+def test_a_stopping_rule_is_kept_and_is_not_blamed_for_an_underflow():
+    request = {"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": 0.9}}
+    ruled = request | {"stop": {"gradient_norm": 1e-3}}
+    assert run(ruled | {"steps": 20})["findings"][0]["fix"] == {"steps": None} and run(ruled)["final"]["step"] == 35
+    answer = run(request | {"stop": {"relative_decrease": 1e-3}})
+    assert (answer["final"]["stopped_by"], answer["findings"]) == ("underflow", [])

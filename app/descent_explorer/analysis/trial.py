@@ -16,7 +16,7 @@ from descent_explorer.analysis.network.verdict import fate_of
 from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, Ints, length
-from descent_explorer.engine.forecast.ahead import forecast
+from descent_explorer.engine.forecast.ahead import count_as_shown, forecast
 from descent_explorer.engine.forecast.fates import Fate, Fates, Outcome
 from descent_explorer.engine.forecast.flow import follow
 from descent_explorer.engine.loop import Loop
@@ -43,6 +43,8 @@ class Ensemble:
         is_searchable = problem.objective.is_searchable
         self._forecast = forecast(self.plan, horizon_for(self.plan), runs) if is_searchable else Fates(self.plan.start)
         runs.head_for(self._forecast.goal)
+        if is_searchable:
+            count_as_shown(self._forecast, runs)
 
     @cached_property
     def trainings(self) -> list[Training]:

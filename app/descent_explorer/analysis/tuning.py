@@ -68,9 +68,9 @@ def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
         momenta = _MOMENTA if tunes_beta else np.array([momentum])
         best = better(best, rounded(rate * np.logspace(-2, 3, _ROUND_RUNS // len(momenta)), 3), momenta)
         for width in _WIDTHS:
-            factors = np.exp(width * np.linspace(-1, 1, 41 if tunes_beta else _ROUND_RUNS))
+            factors = np.exp(width * np.linspace(-1, 1, 125 if tunes_beta else _ROUND_RUNS))
             if tunes_beta:
-                momenta = np.unique((1 - rounded((1 - best.momentum) * factors[::2], 3)).round(12).clip(0))
+                momenta = np.unique((1 - rounded((1 - best.momentum) * factors[2::12], 3)).round(12).clip(0))
             before, best = best, better(best, np.unique(rounded(best.rate * factors, 3)), momenta)
             if best is before and width == _WIDTHS[-1]:
                 break

@@ -150,7 +150,7 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
         "rate": rate,
         "safe": float(theory.safe_rate[run]),
     } | fate.values
-    key = _variant(fate, np.isfinite(theory.safe_rate[run]), bool(np.isfinite(goal).all()), int(runs.ends[run]))
+    key = _variant(fate, np.isfinite(theory.safe_rate[run]), fate.spread < first_distance, int(runs.ends[run]))
     title = (
         f"verdict.title.{key}" if f"verdict.title.{key}" in catalogue(lang, "api") else f"verdict.title.{fate.reason}"
     )
@@ -160,7 +160,7 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
     return say(title, lang, **values), message
 
 
-def _variant(fate: Fate, has_safe_rate: bool, has_goal: bool, end: int) -> str:
+def _variant(fate: Fate, has_safe_rate: bool, is_closer: bool, end: int) -> str:
     """Some reasons have other words for when a figure is missing, or a theorem says more."""
     match fate.reason:
         case "settled" | "settled_zigzag" if fate.basis is Basis.THEOREM:
@@ -169,7 +169,7 @@ def _variant(fate: Fate, has_safe_rate: bool, has_goal: bool, end: int) -> str:
             return "noise_later"
         case "blown_up" if fate.is_exact:
             return "overflows"
-        case "frozen" if not has_goal:
+        case "frozen" if not is_closer:
             return "frozen_nowhere"
         case "decayed" if fate.spread >= 0:
             return "decayed_to_rest"

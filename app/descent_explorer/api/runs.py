@@ -10,6 +10,9 @@ from descent_explorer.api.schema.descent import RunAnalysis, RunFinal, Verdict
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.forecast.fates import Outcome
 
+_WHOLE_NUMBERS = 2**53
+"""Past it, JSON's readers lose a count's last digits, or refuse it."""
+
 
 def whole(counts: Array) -> list[int | None]:
     return [int(count) if math.isfinite(count) else None for count in counts.tolist()]
@@ -47,7 +50,9 @@ def verdicts_of(ensemble: Ensemble, lang: str) -> list[Verdict]:
             "outcome": fate.outcome,
             "pattern": fate.pattern,
             "basis": fate.basis,
-            "steps": int(shown_count(fate)) if fate.outcome is Outcome.CONVERGE and math.isfinite(fate.steps) else None,
+            "steps": int(shown_count(fate))
+            if fate.outcome is Outcome.CONVERGE and fate.steps < _WHOLE_NUMBERS
+            else None,
             **words,
         }
         for fate, words in zip(ensemble.fates, describe(ensemble, lang), strict=True)

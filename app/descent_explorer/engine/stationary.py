@@ -66,8 +66,14 @@ def search_stationary(objective: "Objective", theta: Array, scale: Array) -> Sta
         kinds[found] = _kinds(objective, point[found], scale[found])
     missing = (kinds == NONE) & np.isfinite(theta).all(axis=-1)
     if objective.dimension <= 2 and missing.any():
-        point[missing] = _by_signs(objective, theta[missing], scale[missing])
-        kinds[missing] = np.where(_is_surrounded(objective, point[missing], scale[missing]), MINIMUM, NONE)
+        point[missing], has_closed_in = _by_signs(objective, theta[missing], scale[missing])
+        kinds[missing] = np.where(
+            has_closed_in & _is_surrounded(objective, point[missing], scale[missing]), MINIMUM, NONE
+        )
+        if (is_kink := missing & (kinds == MINIMUM)).any():
+            axes = np.concatenate([np.eye(objective.dimension), -np.eye(objective.dimension)])[:, None]
+            directions = axes * np.ones_like(point[is_kink])
+            kinds[is_kink] = _beyond_the_level(objective, point[is_kink], _PROBE * scale[is_kink], directions)
     return Stationary(point, kinds).where(kinds != NONE)
 
 
@@ -91,7 +97,7 @@ def _by_newton(objective: "Objective", theta: Array, scale: Array) -> tuple[Arra
     return point, found & np.isfinite(objective.cost(point))
 
 
-def _by_signs(objective: "Objective", theta: Array, scale: Array) -> Array:
+def _by_signs(objective: "Objective", theta: Array, scale: Array) -> tuple[Array, Mask]:
     """Each coordinate steps against its slope: further while that keeps its sign, half as far when it turns."""
     sizes, last = np.ones_like(theta) * 1e-3 * scale[:, None], np.zeros_like(theta)
     for _ in range(_SIGN_STEPS):
@@ -99,7 +105,7 @@ def _by_signs(objective: "Objective", theta: Array, scale: Array) -> Array:
         turns = signs * last
         sizes *= np.where(turns < 0, 0.4, np.where(turns > 0, 1.2, 1))
         theta, last = theta - sizes * signs, signs
-    return theta
+    return theta, ((sizes <= 1e-8 * scale[:, None]) | (last == 0)).all(axis=-1)
 
 
 def _is_surrounded(objective: "Objective", theta: Array, scale: Array) -> Mask:
@@ -134,8 +140,8 @@ def _kinds(objective: "Objective", theta: Array, scale: Array) -> Ints:
     kinds: Ints = MINIMUM * rises + MAXIMUM * falls
     if (level := (slopes == 0).any(axis=0) & ~falls).any():
         kinds[level] = _beyond_the_level(objective, theta[level], radius[level], directions[:, level])
-    # Newton's steps also shrink beside a pole, where the slope is steeper at the point than round it.
-    return np.where(length(objective.gradient(theta)) <= 1.01 * steepest, kinds, NONE)
+    # Newton's steps also shrink beside a pole and on a straight slope, which are as steep at the point as round it.
+    return np.where(length(objective.gradient(theta)) <= 0.1 * steepest, kinds, NONE)
 
 
 def _floor_falls(objective: "Objective", theta: Array, radius: Array, values: Array, vectors: Array) -> Mask:

@@ -42,7 +42,7 @@ def faster_method(trial: Trial, envelope: Quadratic | None) -> Fix | None:
 
 def narrow_valley(trial: Trial, lang: str) -> Issue | None:
     envelope, data = trial.problem.objective.envelope, trial.problem.data
-    if not (fix := faster_method(trial, envelope)):
+    if trial.fate.reason == "separable" or not (fix := faster_method(trial, envelope)):
         return None
     cause = say("findings.correlated" if data else "findings.narrow_valley", lang, condition=condition_of(envelope))
     message = f"{cause} {say(f'findings.why_{fix.label}', lang)}"

@@ -83,6 +83,15 @@ def forecast(plan: Plan, horizon: Horizon, runs: Runs | None = None) -> Fates:
     return fates
 
 
+def count_as_shown(fates: Fates, runs: Runs) -> None:
+    """A run that has arrived on screen did so at the step shown, even if by chance, as it can on a kink."""
+    if (
+        isinstance(runs, Loop)
+        and (has_arrived := runs.reached & (runs.arrivals >= 0) & fates.have(Outcome.CONVERGE)).any()
+    ):
+        fates.steps[has_arrived], fates.is_exact[has_arrived] = runs.arrivals[has_arrived], True
+
+
 def _wander(plan: Plan, steps: int, fates: Fates) -> None:
     """With a constant step and a known minimum, it is enough to see how a run fares once it is there."""
     objective, theory = plan.method.objective, plan.method.theory

@@ -12,9 +12,9 @@ from descent_explorer.engine.arrays import Array, Mask, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.progress import checkpoint
 
-_STRIDES = 160
-_TOLERANCE = 0.05
-"""A stride's error, as a share of its length."""
+_STRIDES = 200
+_TOLERANCE = 0.1
+"""A stride's correction, as a share of its length. What error is left is far smaller."""
 _AT_REST = 1e-9
 """Of the scale: well inside the distance at which a run has arrived."""
 _GONE = 1e7
@@ -59,15 +59,21 @@ def follow(objective: Objective, start: Array, scale: Array, duration: Array | f
         span = np.minimum(np.minimum(stride[active], longest), duration[active] - time[active])
         reach = np.where(values == 0, span[:, None], -np.expm1(-span[:, None] * values) / values)
         move = -np.where(slope == 0, 0, reach * slope)
-        there = here + np.matvec(vectors, move)
-        surprise = np.vecmat(part.gradient(there), vectors) - (slope + values * move)
-        error = length(np.where(surprise == 0, 0, reach * surprise)) / (2 * _TOLERANCE * length(move) + 1e-300)
+        slope_there = np.vecmat(part.gradient(here + np.matvec(vectors, move)), vectors)
+        # The slope strays from the quadratic's little by little, so about half of the final surprise is felt.
+        surprise = slope_there - (slope + values * move)
+        correction = -np.where(surprise == 0, 0, reach * surprise / 2)
+        error = length(correction) / (_TOLERANCE * length(move) + 1e-300)
+        there = here + np.matvec(vectors, move + np.where(error[:, None] <= 1, correction, 0))
         is_tiny = length(move) <= _AT_REST * scale[active] + 1e-14 * length(here)
         is_taken = ((error <= 1) | is_tiny) & np.isfinite(part.cost(there))
         taken = active[is_taken]
         theta[taken], time[taken] = there[is_taken], time[taken] + span[is_taken]
         steepest[taken] = np.maximum(steepest[taken], values[is_taken, 0])
-        stride[active] = span * np.where(is_taken, np.clip(0.8 / np.sqrt(error), 1, 8), 0.25)
+        slowing = np.nan_to_num(length(slope) / length(slope_there), nan=1).clip(0.3, 3)
+        stride[active] = span * np.where(
+            is_taken, np.clip(0.8 / np.sqrt(error), 1, np.where(values[:, -1] < 0, 1.5, 8)) * slowing, 0.3
+        )
         is_pushed_off = ((values < 0) & (slope != 0)).any(axis=-1)
         is_at_rest[active] = is_tiny & ~is_pushed_off & ((span >= 0.5 * longest) | (length(slope) == 0))
         thetas.append(theta.copy())

@@ -7,12 +7,15 @@ from descent_explorer.engine.forecast.flow import follow
 from descent_explorer.engine.forecast.look import Look, Minima
 from descent_explorer.engine.forecast.seen import rests_at, swings
 from descent_explorer.engine.forecast.theorems import flat_beta
+from descent_explorer.engine.stationary import MAXIMUM, SADDLE
 from descent_explorer.engine.survey import grid_points
 
 PATIENCE = 512
 """Steps. Most runs have arrived by then, which costs less to see than to infer."""
 _COUNTED = 2048
 """A run that is expected within this many steps is followed to its end, so that its count is exact."""
+_ROUND = 1e-8
+"""A minimum is flat if its least curvature is smaller than this, beside the cost's others."""
 _CAPTURED = 1e-2
 """Of its starting distance: this near a minimum, the cost is as good as its quadratic."""
 
@@ -68,53 +71,55 @@ def is_captured(whole: Look) -> None:
         look.decide(_closes_in(look, look.minima), "settled", look.minima.goal)
 
 
+def _may_creep(look: Look) -> Mask:
+    plan, method, stretch = look.plan, look.plan.method, look.stretch
+    is_time = look.horizon.may_follow_flow and (look.is_final or stretch.last >= PATIENCE)
+    # A rule that is not linear takes another way down, except on a line.
+    is_on_a_line = look.is_final and plan.start.shape[1] == 1 and not (method.is_scale_free or plan.schedule.dies_out)
+    if not is_time or plan.is_noisy or plan.clip_norm or not (method.theory or is_on_a_line):
+        return np.zeros(len(look.rates), dtype=bool)
+    has_lost_its_swing = len(stretch.thetas) * (1 - np.ravel(method.beta)) > 10
+    may_creep: Mask = stretch.is_descending & has_lost_its_swing
+    return may_creep
+
+
 def creeps(whole: Look) -> None:
     """A run that goes straight down in short steps ends where the flow from it does."""
-    plan, method = whole.plan, whole.plan.method
-    if not whole.horizon.may_follow_flow or plan.is_noisy or not (whole.is_final or whole.stretch.last >= PATIENCE):
+    if not (look := whole.only(_may_creep(whole))):
         return
-    # Another rule takes another way down, except on a line.
-    on_a_line = whole.is_final and plan.start.shape[1] == 1 and not (method.is_scale_free or plan.schedule.dies_out)
-    has_lost_its_swing = len(whole.stretch.thetas) * (1 - np.ravel(method.beta)) > 10
-    if not (look := whole.only(whole.stretch.is_descending & has_lost_its_swing & bool(method.theory or on_a_line))):
-        return
-    stretch, plan, objective = look.stretch, look.plan, look.stretch.objective
-    pace = plan.rates / (1 - flat_beta(plan.method)) if method.theory else np.full(len(plan.rates), np.nan)
+    stretch, plan, objective, method = look.stretch, look.plan, look.stretch.objective, look.plan.method
+    # The flow's time that a step covers; unknown for a rule that is not linear.
+    pace = plan.rates / (1 - flat_beta(method)) if method.theory else np.full(len(plan.rates), np.nan)
     duration = pace * plan.schedule.length_from(stretch.last) if method.theory else np.inf
     known = length(objective.nearest_centre(plan.start) - plan.start)
     flow = follow(objective, stretch.end, np.where(known > 0, known, stretch.scale), duration)
     end, minima = flow.thetas[-1], look.minima_near(flow.thetas[-1])
     # A step that is too long for the curvature further on will leave this path there.
-    stays_on = ~(look.rates * flow.steepest >= np.ravel(plan.method.resting_limit)) | (method.theory is None)
+    stays_on = ~(look.rates * flow.steepest >= np.ravel(method.resting_limit)) | (method.theory is None)
     remoteness = look.remoteness(flow.thetas, minima.goal)
-    time = np.where(
-        remoteness[-1] <= 1, flow.time_to(remoteness), flow.times[-1] + np.log(remoteness[-1]) / minima.flattest
-    )
+    has_arrived = remoteness[-1] <= 1
+    time = np.where(has_arrived, flow.time_to(remoteness), flow.times[-1] + np.log(remoteness[-1]) / minima.flattest)
+    is_there = stays_on & minima.found & (has_arrived | flow.is_at_rest | (look.is_convex & ~(time > duration)))
+    is_kink = _is_kink(look, minima.goal.theta) & (not look.is_convex)
     steps = stretch.last + plan.schedule.steps_to_cover(time / pace, stretch.last)
-    is_there = (
-        stays_on & minima.found & ((remoteness[-1] <= 1) | flow.is_at_rest | (look.is_convex & ~(time > duration)))
-    )
-    is_kink = _is_kink(look, minima.goal.theta) & ~flow.is_at_rest
-    if not look.is_convex and look.is_decaying:
-        look.decide(is_there & is_kink & (not plan.schedule.dies_out), "damped", minima.goal)
-    elif not look.is_convex and look.is_final:
-        look.decide(is_there & is_kink, "bouncing", minima.goal, spread=look.rates * length(objective.gradient(end)))
-    is_smooth = is_there & (look.is_convex | ~is_kink)
-    _settles(
-        look, is_smooth & (minima.is_stable | look.is_decaying), minima, np.where(method.theory is None, np.nan, steps)
-    )
-    if look.is_final or stretch.last >= _COUNTED or plan.schedule.length_from(_COUNTED) > 1:
-        has_stopped = (flow.is_at_rest & ~minima.found) | (flow.times[-1] >= duration)
-        rests_at(look, stays_on & has_stopped & ~is_there & ~_slope_never_ends(look, flow.thetas, -1), end, minima)
-    is_unbounded = (flow.is_gone & ~minima.found) | _slope_never_ends(look, flow.thetas, -1)
+    _settles(look, is_there & ~is_kink & (minima.is_stable | look.is_decaying), minima, steps)
+    if look.is_decaying and not plan.schedule.dies_out:
+        look.decide(is_there & is_kink, "damped", minima.goal)
+    # A flat saddle, such as that of x³, holds a run for ever although the slope goes on beyond it.
+    is_held = has_arrived & np.isin(minima.goal.kind, (SADDLE, MAXIMUM))
+    is_unbounded = ~is_held & ((flow.is_gone & ~minima.found) | _slope_never_ends(look, flow.thetas, -1))
     look.decide(stays_on & is_unbounded & (not plan.schedule.dies_out), "falling")
+    # A schedule that is nearly spent is quicker to follow to its end, where the run's own point is known exactly.
+    if look.is_final or plan.schedule.length_from(_COUNTED) > 1:
+        has_stopped = is_held | (flow.is_at_rest & ~minima.found) | (flow.times[-1] >= duration)
+        rests_at(look, stays_on & has_stopped & ~is_there, end, minima)
 
 
 def _is_kink(look: Look, minimum: Array) -> Mask:
     """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
     offset, gradient = look.plan.start - minimum, look.stretch.objective.gradient
-    near, nearer = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6))
-    return nearer > 0.03 * near
+    near, nearer, across = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6, -1e-6))
+    return np.minimum(nearer, across) > 0.03 * near
 
 
 def _slope_never_ends(look: Look, path: Array, sign: int) -> Mask:
@@ -166,7 +171,8 @@ def in_the_end(look: Look) -> None:
     stretch = look.stretch
     if not look.plan.schedule.dies_out:
         look.decide(~stretch.is_restless & _slope_never_ends(look, stretch.thetas, -1), "falling")
-        look.decide(~stretch.is_restless & _slope_never_ends(look, stretch.thetas, 1), "climbing")
+        is_drawn_uphill = look.plan.method.is_scale_free & stretch.is_above_start & ~stretch.is_restless
+        look.decide(is_drawn_uphill & _slope_never_ends(look, stretch.thetas, 1), "climbing")
         _heads_for_a_minimum(look, look.minima)
     if not look.is_decaying:
         drift = length(stretch.thetas[len(stretch.thetas) // 2 :].mean(axis=0) - stretch.thetas.mean(axis=0))
@@ -187,12 +193,23 @@ def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
         # It may still be working its way along a valley while it bounces across.
         is_bound_there |= is_known & (later < 0.98 * earlier)
     is_smooth = look.is_convex | ~_is_kink(look, minima.goal.theta)
+    if method.bursts and not (look.is_decaying or look.is_convex):
+        # On a flat minimum, the bursts begin before it has arrived.
+        is_bound_there &= (
+            minima.flattest
+            > _ROUND * minima.steepest + _ROUND * length(stretch.objective.gradient(look.plan.start)) / stretch.scale
+        )
     steps = np.where(is_smooth, _steps_at_its_pace(look, minima), np.nan)
     _settles(look, is_bound_there & minima.is_stable & (is_smooth | method.fades | method.chooses_rate), minima, steps)
     if look.is_decaying:
         is_round = is_known & (look.is_convex | (later <= 3 * stretch.swings[1])) & ~stretch.widens
         look.decide(is_round | is_bound_there, "decayed" if look.plan.is_noisy else "damped", minima.goal)
-    elif not (method.theory or method.is_scale_free):
+    elif method.theory:
+        is_coming = is_known & ~is_smooth & (later <= earlier) & _is_funnelled(look, minima)
+        look.decide(
+            is_coming, "bouncing", minima.goal, spread=look.rates * length(stretch.objective.gradient(stretch.end))
+        )
+    elif not method.is_scale_free:
         look.decide(is_bound_there & minima.is_unstable & ~stretch.is_restless, "restless", minima.goal)
 
 

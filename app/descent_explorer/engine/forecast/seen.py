@@ -52,19 +52,20 @@ def comes_to_rest(whole: Look) -> None:
 
 def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
     """The fate of runs that end at these points without having arrived."""
-    goal, plan = minima.goal, look.plan
+    goal, plan, objective = minima.goal, look.plan, look.stretch.objective
     left = length(points - goal.theta)
     close_enough = (_CLOSE_ENOUGH_WITH_NOISE if plan.is_noisy else _CLOSE_ENOUGH) * length(plan.start - goal.theta)
     is_there = holds & (left <= close_enough + 1e-12 * length(points))
     look.decide(is_there & minima.found, "decayed" if plan.is_noisy else "rests_beside", goal, spread=left)
     for kind, reason in ((SADDLE, "saddle"), (MAXIMUM, "maximum"), (FLAT, "plateau")):
         look.decide(is_there & (goal.kind == kind), reason, goal)
-    is_far = length(points - plan.start) > _FAR * np.fmax(look.stretch.scale, length(plan.start - goal.theta))
+    is_far = length(points - plan.start) > _FAR * np.fmax(
+        look.stretch.scale, length(plan.start - objective.nearest_centre(plan.start))
+    )
     if plan.schedule.dies_out or plan.method.is_scale_free:
         look.decide(holds & is_far & look.stretch.is_above_start, "climbing" if plan.method.is_scale_free else "thrown")
     if plan.schedule.dies_out:
         look.decide(holds, "frozen", goal.where(minima.found), spread=left)
-    objective = look.stretch.objective
     is_level = length(objective.gradient(points)) * look.stretch.scale <= 1e-10 * (1 + np.abs(objective.cost(points)))
     look.decide(holds & is_level, "plateau")
     look.decide(holds, "stuck")
