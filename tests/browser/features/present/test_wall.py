@@ -16,7 +16,8 @@ def show_scene(page, index):
     for panel in settle(page).locator("#main-views > .panel").all():
         panel.locator(":is(text, td, .katex):visible").first.wait_for()
     page.evaluate("document.fonts.ready")
-    page.wait_for_selector("[data-notice=delay]", state="hidden")
+    if state(page)["space"]["basins"]:
+        page.wait_for_selector("[data-chart=plot] text:text-matches('colour|couleur')", timeout=90_000)
     return settle(settle(page))
 
 

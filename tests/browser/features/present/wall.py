@@ -63,7 +63,7 @@ UNREADABLE = """() => {
   while (walker.nextNode()) {
     const text = walker.currentNode.data.replaceAll("\\u200b", "").trim();
     const parent = walker.currentNode.parentElement;
-    if (!text || !isShown(parent) || parent.closest(".katex-mathml, .chart-plotly, .canvas, .pointer, option")) continue;
+    if (!text || !isShown(parent) || parent.closest(".katex-mathml, .chart-plotly, .canvas, .pointer")) continue;
     const boxes = chain(parent).map((element) => [element, getComputedStyle(element)]);
     if (boxes.some(([, style]) => style.clipPath !== "none")) continue; // for screen readers only
     const range = document.createRange();

@@ -61,7 +61,7 @@ export function marks({ run, space, index: shown, landscape: { window, equal_axe
   const direction = uphill.map((slope) => slope * UPHILL / share(uphill) / factor);
   return [
     scales && scaleNotes(scales[index], run.descent.parameters),
-    factor > 1 && note("bottom-left", t("stage.enlarged", { factor }), { color: "muted" }),
+    factor > 1 && note("top-left", t("stage.enlarged", { factor }), { color: "muted" }),
     named("step", here, step, carried ?? uphill, "path", 3.5),
     hasMomentum && [
       named("momentum", here, carried, step, "fan", 2.25),

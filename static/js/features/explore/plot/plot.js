@@ -96,7 +96,7 @@ export function plotFigure(view, start = view.run.points[0]) {
     ground(landscape, run.ellipses ?? landscape.ellipses, OVERLAYS.basins.applies(view)),
     startLabel(view, start),
     minimumLabel(landscape, run),
-    principalAxes(landscape, isRound || axesArePrincipal || !shows("axes"), language()),
+    principalAxes(landscape, isRound || axesArePrincipal || view.space.arrows || !shows("axes"), language()),
     Object.values(OVERLAYS).filter((entry) => entry.applies(view)).map((entry) => moduleOf(entry)?.marks(view)),
     pathMarks(run, step),
     startMark(start),

@@ -1,6 +1,7 @@
 // The cost against the step, on a log scale, beside the line that theory predicts.
 
 import { methodOf, pinName } from "../../../api/optimizers.js";
+import { pinOf } from "../../../api/view.js";
 import { padded } from "../../../chart/axes.js";
 import { Chart } from "../../../chart/chart.js";
 import { label, line, note, rule } from "../../../chart/marks.js";
@@ -128,7 +129,12 @@ export function mount(panel) {
       : null;
     const x = run.step.map((value) => value * (epochsPerStep ?? 1));
     const stop = run.descent?.final.stopped_by;
-    const name = validation_cost ? t("views.training") : twin ? scalingName(view) : companion && t("views.mini_batch");
+    const amongPins = pins.length > 0 && !pins.some(({ isCurrent }) => isCurrent) && pinName(pinOf(view), view);
+    const name = validation_cost
+      ? t("views.training")
+      : twin
+      ? scalingName(view)
+      : amongPins || (companion && t("views.mini_batch"));
 
     chart.draw({
       x: epochsPerStep
