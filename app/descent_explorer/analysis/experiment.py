@@ -14,6 +14,7 @@ from descent_explorer.models import Fraction, Model, Name, Number, Positive, See
 from descent_explorer.problems.base import Problem, Validation
 from descent_explorer.problems.kinds import AnySpec
 
+MethodName = Annotated[str, Field(json_schema_extra={"enum": list(METHODS)})]
 _Index = Annotated[int, Field(ge=0, lt=LIMITS.parameters)]
 
 
@@ -21,35 +22,40 @@ class Schedule(Model):
     """How η changes from step to step. The name alone, such as "cosine", also does."""
 
     kind: ScheduleName = "constant"
+    """`constant` keeps η; `cosine` brings it to 0 at the last step. The other fields describe the rest."""
     decay: Positive | None = None
     """`inverse`: η / (1 + decay·k), with 0.05 by default. `power`: η / (k + 1)^decay, with 0.25."""
     factor: Annotated[Number, Field(gt=0, le=1)] | None = None
     """`step`: η is multiplied by it (0.5) every `every` steps. `exponential`: by it (0.99) at each step."""
     every: Annotated[int, Field(ge=1, le=LIMITS.loop_steps)] = 50
+    """For `step`: how many steps each stage lasts."""
 
 
 class Optimizer(Model):
     """The update rule. Rules and defaults are those of `torch.optim`."""
 
-    method: Annotated[str, Field(json_schema_extra={"enum": list(METHODS)})] = "gd"
+    method: MethodName = "gd"
+    """`gd` is plain descent. `/api/v1/optimizers` gives each method's rule and settings."""
     learning_rate: Positive | None = None
     """η. By default the best fixed step where theory gives one, else a safe one."""
     headroom: Fraction = 0
-    """That default stays this share under the limit. In a narrow valley, the best step itself swings for ages."""
+    """The default η stays this share under the limit. In a narrow valley, the best step itself swings for ages."""
     momentum: Fraction = 0.9
     """β of `momentum` and `nesterov`."""
     betas: tuple[Fraction, Fraction] = (0.9, 0.999)
-    """Of `adam` and `adamw`."""
+    """β₁ and β₂ of `adam` and `adamw`."""
     alpha: Fraction = 0.99
-    """Of `rmsprop`."""
+    """For `rmsprop`: the share of its mean square that each step keeps. It is not the learning rate."""
     eps: Positive | None = None
-    """1e-10 for `adagrad`, 1e-8 for `rmsprop` and `adam`."""
+    """Added to the divisor: by default 1e-10 for `adagrad`, 1e-8 for `rmsprop` and `adam`."""
     weight_decay: Annotated[Number, Field(ge=0)] = 0.01
     """Of `adamw`: each step first multiplies θ by 1 − η·weight_decay."""
     schedule: Schedule = Schedule()
+    """How η changes from step to step; by default it does not."""
     gradient_noise: Positive | None = None
     """The standard deviation of Gaussian noise, added to each coordinate of the gradient at each step."""
     noise_seed: Seed = 0
+    """Seeds `gradient_noise`."""
     clip_norm: Positive | None = None
     """A gradient that is longer than this is shortened to it, as by torch's `clip_grad_norm_`."""
 
@@ -74,8 +80,11 @@ class Batch(Model):
     """Mini-batches of rows. The last of an epoch may be shorter."""
 
     size: Annotated[int, Field(ge=1, le=LIMITS.rows)]
+    """The rows in each batch."""
     shuffle: bool = True
+    """Put the rows in a new order at each epoch."""
     seed: Seed = 0
+    """Seeds that order."""
 
 
 class Stop(Model):
@@ -93,9 +102,11 @@ class Setting(Model):
     """A problem, a start on it, and the plane in which to draw it."""
 
     problem: AnySpec
+    """The cost to descend; its `kind` decides its other fields."""
     start: Theta | None = None
     """θ⁰. Zeros for a regression, random for a network, elsewhere a point that is not stationary."""
     validation: Validation | None = None
+    """Hold some rows out, and follow the cost on them."""
     plane: tuple[_Index, _Index] | None = None
     """With over two parameters, the two to draw; by default the steepest and the flattest direction."""
 
@@ -113,11 +124,15 @@ class Experiment(Setting):
     """One run of descent. Only `problem` is required."""
 
     optimizer: Optimizer = Optimizer()
+    """By default plain descent, with a step that suits the problem."""
     steps: Step | None = None
-    """Left out, with `epochs`: run until the minimum is reached or a tolerance of `stop` is met, within the limit."""
+    """Left out, and `epochs` too: until the minimum is reached or a tolerance of `stop` is met, within the limit."""
     epochs: Step | None = None
+    """In place of `steps`: how many passes over the rows."""
     batch: Batch | None = None
+    """Left out, each step uses every row."""
     stop: Stop = Stop()
+    """Rules that end the run early."""
     at: Annotated[list[Step], Field(min_length=1, max_length=LIMITS.points, fail_fast=True)] | None = None
     """The steps to return."""
     max_points: Annotated[int, Field(ge=2, le=LIMITS.points)] = 1000

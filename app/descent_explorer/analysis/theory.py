@@ -21,15 +21,22 @@ class RhoCurve(TypedDict):
     """ρ against η, with the branches of the steepest and the flattest direction."""
 
     learning_rate: Figures
+    """The values of η, in rising order."""
     rho: Figures
+    """ρ at each: the larger of the two branches."""
     steepest: Figures
+    """What a step multiplies the error by, along the steepest direction."""
     flattest: Figures
+    """What it multiplies the error by, along the flattest direction."""
 
 
 class BestPair(TypedDict):
     learning_rate: float
+    """The best η."""
     momentum: float
+    """The best β."""
     rho: float
+    """The ρ that they give."""
 
 
 class Theory:

@@ -54,9 +54,11 @@ def _as_rows(history: Any) -> Any:
 
 class Observation(Model):
     step: Step
+    """How many steps the program had made."""
     theta: Annotated[list[_Printed], Field(min_length=1, max_length=LIMITS.parameters)] | None = None
     """As printed. Text, such as "0,50", keeps its trailing zeros and so its precision."""
     cost: _Printed | None = None
+    """The cost that it printed there, as a number or as text."""
 
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
@@ -79,6 +81,7 @@ class CheckRequest(Model):
     log: Annotated[str, Field(max_length=LIMITS.log_length)] | None = None
     """The text as the program printed it."""
     observed: Annotated[list[Observation], Field(min_length=1, max_length=LIMITS.observations)] | None = None
+    """θ or the cost, at a few steps."""
     history: Annotated[_History | None, BeforeValidator(_as_rows)] = None
     """A row for each step, with θ or the cost; null where it was not finite."""
     decimals: Annotated[int, Field(ge=0, le=30)] | None = None
@@ -97,7 +100,9 @@ class Departure(TypedDict):
     """Where a program with no known slip leaves a sound descent."""
 
     parameter: str
+    """The name of the figure that leaves it."""
     step: int
+    """The first step at which it does."""
     factor: Figure
     """Her move over the right one."""
 
@@ -108,10 +113,13 @@ class Check(TypedDict):
     cause: Cause
     """The bug, or how a right program differs from the request. `unknown` when none fits, and when several do."""
     causes: list[Cause]
-    """All that fit."""
+    """Every cause that fits the numbers."""
     message: str
+    """What was found, and what to do."""
     correction: Correction | None
+    """For a known bug: the lines to look for, and what they should be."""
     departure: Departure | None
+    """For a bug that is not known: where it first shows."""
     to_print: str | None
     """A line of Python whose output would settle an unclear case."""
     conventions: list[str]
@@ -121,9 +129,11 @@ class Check(TypedDict):
     findings: list[Finding]
     """About the run that `settings` gives, if the program is sound. Their fixes apply on top of `settings`."""
     reading: Reading
+    """How the log was understood."""
     figures: list[str]
     """What `observed` and `expected` hold."""
     points: list[CheckedPoint]
+    """Her numbers beside the right ones, at some of her steps."""
     origin: Place | None
     """Where her run starts, if that is known."""
 

@@ -16,14 +16,18 @@ _MOST_FAULTS = 10
 
 class Fault(TypedDict):
     type: str
-    """Never changes with the language."""
+    """What is wrong, as a code that never changes with the language, such as `greater_than` or `unknown_column`."""
     loc: list[str | int]
+    """The path of the field at fault, after `body`, `query` or `path`."""
     msg: str
+    """The cause in words."""
     ctx: dict[str, Any]
+    """The values that `msg` quotes, by name."""
 
 
 class Refusal(TypedDict):
     detail: list[Fault]
+    """One entry for each fault, up to ten."""
 
 
 class RequestError(ValueError):

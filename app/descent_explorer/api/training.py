@@ -24,7 +24,7 @@ from descent_explorer.engine.runs import Bookmark, Plan, Runs
 from descent_explorer.errors import InputError, under
 from descent_explorer.limits import LIMITS
 from descent_explorer.models import Model, Number, Theta
-from descent_explorer.pictures.network import Frames, NetworkPicture, Scene
+from descent_explorer.pictures.network import Frames, NetworkPicture, NetworkScene
 from descent_explorer.pictures.slice import PathSlice, slice_along
 
 _FIRST_EFFORT = SECOND / 10
@@ -42,7 +42,9 @@ class Resume(Model):
     """Where a piece ended. Send it back as it came. Null is a figure that is not finite."""
 
     step: _Step
+    """How many steps have been made."""
     theta: Theta
+    """The point that they led to."""
     state: Annotated[dict[str, Number | _Values | None], Field(max_length=8)]
     """What the method remembers, by name."""
     lowest_validation: tuple[_Step, Number | None]
@@ -65,14 +67,17 @@ class TrainingRequest(Model):
 class Piece(TypedDict):
     descent: Descent
     """Its trajectory is this piece's alone. The last piece has the whole run's verdict and findings."""
-    scene: Scene
+    scene: NetworkScene
+    """What the picture keeps from step to step."""
     frames: Frames
+    """What it changes at each step."""
     resume: Resume | None
     """Null for the last piece."""
 
 
 class SliceRequest(Model):
     experiment: Setting
+    """The problem on which the path was made."""
     path: Annotated[list[Theta], Field(min_length=1, max_length=LIMITS.sweep_values, fail_fast=True)]
     """Such as a trajectory's `theta`."""
 

@@ -13,7 +13,9 @@ from descent_explorer.text.messages import say
 
 class Preview(TypedDict):
     header: list[str]
+    """The name of every column, numeric or not."""
     rows: list[list[str]]
+    """The first rows."""
     last_rows: list[list[str]]
     """Those at the end, unless `rows` has them."""
 
@@ -24,15 +26,19 @@ class Upload(TypedDict):
     categories: dict[str, list[str | None]]
     """The text columns that have few distinct values. Add those that you want to `problem.table`."""
     rows: int
+    """How many rows of data the file has."""
     text_columns: list[str]
+    """The names of the columns that are not numeric."""
     index_columns: list[str]
     """Columns that only label the rows: never choose one as a feature by default."""
     notes: list[str]
+    """What the reader did or noticed, in words."""
     preview: Preview
     """The first and last rows of every column, as the text that was read."""
     options: dict[str, Any]
     """How the file was read. Pass any of these as a query parameter to overrule it."""
     sheets: list[str]
+    """The names of a workbook's sheets; empty for a text file."""
     table_digest: str | None
     """Stands for `table`, if it is large."""
 

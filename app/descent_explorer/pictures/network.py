@@ -35,11 +35,14 @@ class Packed(TypedDict):
     """An array whose first axis is the step: scales[step] times each signed byte."""
 
     shape: list[int]
+    """The length of each axis."""
     scales: Numbers
+    """One for each step."""
     base64: str
+    """The bytes, with the last axis varying fastest."""
 
 
-class Scene(TypedDict):
+class NetworkScene(TypedDict):
     """What holds still while it trains."""
 
     shape: Literal["curve", "map", "scatter"]
@@ -47,10 +50,13 @@ class Scene(TypedDict):
     labels: list[str]
     """Of the two axes."""
     window: Bounds
+    """The ranges of the two axes."""
     equal_axes: bool
+    """Draw both axes to the same scale."""
     x: Numbers
+    """The grid of the curve or the map, along the first axis."""
     y: Numbers
-    """The grid of the curve or the map."""
+    """The grid of the map, along the second."""
     is_slice: bool
     """The map is the plane of the inputs' two principal directions, on which the rows are projected."""
     points: NumberRows
@@ -60,13 +66,17 @@ class Scene(TypedDict):
     targets: Numbers
     """Each one's class, or its target from −1 to 1."""
     held_out: Flags
+    """For each row shown, whether it is held out for validation."""
     classes: list[str]
+    """Their names; empty for a quantity."""
     levels: Numbers
     """Where to outline each of `fields`."""
     widths: list[int]
     """Of every layer, from the inputs to the outputs."""
     inputs: list[str]
+    """The name of each input."""
     target: str
+    """The name of what is predicted."""
 
 
 class Frames(TypedDict):
@@ -80,7 +90,9 @@ class Frames(TypedDict):
     neurons: list[Packed]
     """For each hidden layer, [step, neuron, y, x] from −1 to 1, for its first twelve neurons."""
     accuracy: NotRequired[Figures]
+    """For classes: the share of the training rows that are put in the right one."""
     validation_accuracy: NotRequired[Figures]
+    """That share among the held-out rows."""
 
 
 class NetworkPicture:
@@ -119,7 +131,7 @@ class NetworkPicture:
         centred: Array = (2 * targets - low - high) / (high - low or 1)
         return centred
 
-    def scene(self, lang: str) -> Scene:
+    def scene(self, lang: str) -> NetworkScene:
         data, box, points = self._data, self._box, self._positions
         inputs = [_label(data, name, lang) for name in data.terms]
         target, classes = _label(data, data.rows.target, lang), _class_names(data, lang)

@@ -21,11 +21,13 @@ class PathSlice(TypedDict):
     """The plane passes through the path's last point, and its axes are the path's two principal directions."""
 
     window: Bounds
+    """The part of the plane that is drawn."""
     position: NumberRows
     """Each point of the path, projected on the plane."""
     shares: Figures
     """Of the path's variance, along each axis."""
     levels: list[Level]
+    """The cost's level curves in the plane, from the lowest up."""
 
 
 def principal_directions(points: Array) -> tuple[Array, Array]:

@@ -32,7 +32,9 @@ class Validation(Model):
     """Rows held out of training and of the scaling statistics."""
 
     fraction: Annotated[Number, Field(gt=0, lt=1)] = 0.25
+    """The share of the rows to hold out."""
     seed: Seed = 0
+    """Seeds their choice."""
 
 
 class Spec(Model):
@@ -55,19 +57,26 @@ class Scales(NamedTuple):
 
 class Typeset(TypedDict):
     latex: str
+    """The cost, in TeX."""
     gradient_latex: list[str]
+    """Its partial derivative by each variable."""
 
 
 class FittedModel(TypedDict):
     """In the data's own units."""
 
     intercept: Figure
+    """The constant term; null for a network."""
     coefficients: Figures
+    """One for each term, in the order of `parameters`; empty for a network."""
     r2: Figure
+    """R² on the training rows; null for classes."""
     rmse: Figure
+    """The root-mean-square error on them; null for classes."""
     accuracy: Figure
     """Of a model of classes, on the training rows."""
     rows: int
+    """How many training rows there are."""
 
 
 class Problem:

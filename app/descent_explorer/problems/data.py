@@ -45,9 +45,11 @@ class TableSpec(Spec):
     features: Annotated[list[Name], Field(min_length=1, max_length=LIMITS.features)] | None = None
     """By default all the other columns, except text that only names the rows."""
     scaling: ScalingName = "standard"
+    """Of each feature, from the training rows. θ is in these scaled units."""
     divisor: Positive | None = None
     """For the scaling `divide`."""
     target_scaling: ScalingName = "none"
+    """Of the target."""
 
     @model_validator(mode="after")
     def _check_choices(self) -> Self:

@@ -17,23 +17,33 @@ from descent_explorer.text.messages import translated
 
 class DatasetColumn(TypedDict):
     name: str
+    """As `target` and `features` name it."""
     label: str
+    """The name in the reader's language, with its unit."""
     unit: str | None
+    """Null if it has none."""
 
 
 class DatasetSummary(TypedDict):
     id: str
+    """The value of `problem.dataset`."""
     title: str
+    """The table's name."""
     description: str
+    """What it holds."""
     credit: str
+    """Where it comes from."""
     rows: int
+    """How many it has."""
     columns: list[DatasetColumn]
+    """In the table's order."""
     suggested: dict[str, Any]
     """A JSON merge patch on a request that shows what the table is for."""
 
 
 class Dataset(DatasetSummary):
     table: dict[str, Figures]
+    """Each column's cells, by name."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ class FormulaSpec(Spec):
     """A typed function of `x`, or of `x` and `y`."""
 
     kind: Literal["formula"]
+    """Chooses this kind of problem."""
     expression: Annotated[str, Field(max_length=LIMITS.formula_length)]
+    """Such as `x^4 - 3x^2 + x`."""
 
     def build(self, start: Array | None, validation: Validation | None) -> Problem:
         return FormulaProblem(self, start)

@@ -18,9 +18,13 @@ class MatrixSpec(Spec):
     """J = ½θᵀAθ − bᵀθ + c, with A symmetric; it may be singular or indefinite."""
 
     kind: Literal["matrix"]
+    """Chooses this kind of problem."""
     a: Annotated[list[Vector], Field(min_length=1, max_length=LIMITS.parameters, fail_fast=True)]
+    """The matrix A, row by row."""
     b: Vector | Literal[0] | None = None
+    """The vector b; zero by default."""
     c: Number = 0
+    """The constant c."""
 
     @model_validator(mode="after")
     def _check_shapes(self) -> Self:

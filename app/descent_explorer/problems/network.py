@@ -38,9 +38,11 @@ class NetworkSpec(TableSpec):
     """A fully connected network. θ is each layer's weights row by row, then its biases, as in torch."""
 
     kind: Literal["network"]
+    """Chooses this kind of problem."""
     hidden: list[Annotated[int, Field(ge=1)]] = Field([8, 8], max_length=LIMITS.hidden_layers)
     """The width of each hidden layer; `[]` for none."""
     activation: ActivationName = "tanh"
+    """The function of each hidden neuron."""
     output: OutputName | None = None
     """By default `logistic` for a target of two values, `softmax` for text or for 0, 1, 2…, and else `linear`."""
     seed: Seed = 0

@@ -27,13 +27,15 @@ class RegressionSpec(TableSpec):
     """Fit a target from features. θ is the intercept, then a weight for each term."""
 
     kind: Literal["regression"]
+    """Chooses this kind of problem."""
     model: Literal["linear", "logistic"] | None = None
     """`linear`, unless the target is text or the built-in table is one of classes."""
     loss: Loss = "mse"
-    """A logistic model always uses the mean log-loss."""
+    """Σe²/n, Σe²/2n, Σe² or Σe²/2. A logistic model always uses the mean log-loss."""
     intercept: bool = True
+    """Fit a constant term."""
     degree: Annotated[int, Field(ge=1, le=LIMITS.degree)] = 1
-    """Powers are taken first, then scaled."""
+    """The highest power of each feature. Powers are taken first, then scaled."""
     interactions: bool = False
     """With `degree`, also the products of features. The terms are then in the order x, y, x², xy, y²."""
     ridge: Annotated[Number, Field(ge=0, le=1e100)] = 0

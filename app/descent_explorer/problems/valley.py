@@ -19,9 +19,11 @@ class ValleySpec(Spec):
     """The valley J = ½(λmax·u₁² + λmin·u₂²). At angle 0, θ = (u₁, u₂)."""
 
     kind: Literal["quadratic"]
+    """Chooses this kind of problem."""
     condition: Annotated[Number, Field(ge=1, le=1e30)] = 10
     """κ = λmax / λmin."""
     lambda_max: Annotated[Number, Field(ge=1e-100, le=1e100)] = 2
+    """The steepest curvature."""
     angle: Number = 0
     """Of the steep axis, in degrees, anticlockwise."""
 

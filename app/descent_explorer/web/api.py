@@ -65,7 +65,8 @@ def _add(app: FastAPI, route: Route) -> None:
         operation_id=route.name,
         summary=route.summary,
         response_model=route.answer,
-        responses=(_REFUSALS if route.body or route.query else {}) | (_NOT_FOUND if route.example_id else {}),
+        responses=(_REFUSALS if route.body or route.query else {422: _REFUSALS[422]})
+        | (_NOT_FOUND if route.example_id else {}),
         openapi_extra={"requestBody": {"required": True, "content": _FILE}} if route.body is bytes else None,
     )
 
@@ -74,7 +75,7 @@ def _signature_of(route: Route) -> Callable[..., None]:
     """A function that takes what the route does, from which FastAPI writes the description."""
     taken: dict[str, Any] = {}
     if route.example_id:
-        taken["id"] = Annotated[str, Path(examples=[route.example_id])]
+        taken["id"] = Annotated[str, Path(description="As the list of them gives it.", examples=[route.example_id])]
     if route.body and route.body is not bytes:
         examples: Any = {name: {"summary": name, "value": value} for name, value in route.examples.items()}
         taken["body"] = Annotated[route.body, Body(openapi_examples=examples)]

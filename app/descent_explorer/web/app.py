@@ -1,13 +1,17 @@
 """The application: the API, the pages and their assets, behind the security headers."""
 
 from importlib.metadata import metadata
+from typing import Any
 
 from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from descent_explorer.api.refusals import Refusal
+from descent_explorer.routes.table import ROUTES
 from descent_explorer.settings import Settings
 from descent_explorer.web import api, join, runtime
 from descent_explorer.web.assets import Assets
+from descent_explorer.web.description import describe_fields, drop_nested_defaults
 from descent_explorer.web.headers import SecurityHeaders
 from descent_explorer.web.pages import Pages
 
@@ -20,6 +24,12 @@ class Application(FastAPI):
             if not f"{scope['path']}/".startswith(f"{prefix}/"):
                 scope["path"] = prefix + scope["path"]
         await super().__call__(scope, receive, send)
+
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        drop_nested_defaults(schemas := description["components"]["schemas"])
+        describe_fields(schemas, [Refusal, *(route.answer for route in ROUTES)])
+        return description
 
     def build_middleware_stack(self) -> ASGIApp:
         # Outside even the handler of crashes, which `add_middleware` is not: a 500 gets the headers too.
@@ -39,7 +49,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.settings = settings
     api.install(app)
-    app.add_api_route("/healthz", health, tags=["service"])
+    app.add_api_route("/healthz", health, operation_id="health", tags=["service"])
     assets = Assets()
     pages = Pages(assets)
     app.add_route("/assets/{version}/{path:path}", assets.serve, include_in_schema=False)

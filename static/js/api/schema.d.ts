@@ -110,7 +110,7 @@ declare namespace Api {
   }
   type Code = "ill_conditioned" | "separable" | "over_fitting" | "saddle" | "misleading_curvature" | "learning_rate_too_large" | "lucky_start" | "stalled" | "learning_rate_too_small" | "noise_floor" | "no_rest" | "local_minimum" | "not_reached" | "flat_direction" | "constant_column" | "rows_dropped" | "unscaled_inputs" | "symmetric_start" | "dead_units" | "saturated_units" | "slow_training" | "network_too_small" | "edge_of_stability";
   interface CodeMark {
-    slips: string[];
+    slips: ("ascent" | "assignment" | "batch_row_skipped" | "by_columns" | "count_high" | "count_is_limit" | "count_low" | "count_low_at_limit" | "divided_by_max" | "doubled" | "extra_step" | "first_batch_only" | "first_row_only" | "first_row_skipped" | "frozen_parameter" | "largest_entry" | "last_batch_only" | "last_row_only" | "last_row_skipped" | "late_test" | "missing_feature" | "missing_step" | "no_eta" | "no_intercept" | "no_limit" | "no_shift" | "no_target" | "no_tolerance" | "no_two" | "no_update" | "not_converted" | "not_scaled" | "order_ignored" | "overlapping" | "price_not_scaled" | "ratio_inverted" | "raw_feature" | "reversed" | "sequential" | "short_batch_dropped" | "short_batch_mean" | "sign" | "squared_errors" | "squared_norm" | "stale_gradient" | "stale_theta" | "standardised" | "step_tested" | "sum" | "sum_of_entries" | "table_mean" | "targets_unordered" | "test_reversed" | "update_per_row" | "whole_table")[];
     trial: number | null;
     path: number[][];
   }
@@ -316,9 +316,6 @@ declare namespace Api {
     window: Record<string, number[]>;
     thumbnail: string;
   }
-  interface HTTPValidationError {
-    detail?: ValidationError[];
-  }
   interface Landscape {
     dimension: number;
     labels: string[];
@@ -421,6 +418,24 @@ declare namespace Api {
     b?: number[] | 0 | null;
     c?: number;
   }
+  interface NetworkScene {
+    shape: "curve" | "map" | "scatter";
+    labels: string[];
+    window: Bounds;
+    equal_axes: boolean;
+    x: number[];
+    y: number[];
+    is_slice: boolean;
+    points: number[][];
+    rows: number[];
+    targets: number[];
+    held_out: boolean[];
+    classes: string[];
+    levels: number[];
+    widths: number[];
+    inputs: string[];
+    target: string;
+  }
   interface NetworkSpec {
     dataset?: string | null;
     table?: Record<string, (number | null)[] | (string | null)[]> | null;
@@ -457,7 +472,7 @@ declare namespace Api {
     clip_norm?: number | null;
   }
   interface OptimizerSummary {
-    id: string;
+    id: "gd" | "momentum" | "nesterov" | "adagrad" | "rmsprop" | "adam" | "adamw" | "newton" | "line_search";
     title: string;
     settings: string[];
     takes_batches: boolean;
@@ -487,7 +502,7 @@ declare namespace Api {
   type Pattern = "direct" | "zigzag" | "one_step" | "cycle" | "noise" | "stall";
   interface Piece {
     descent: Descent;
-    scene: descent_explorer__pictures__network__Scene;
+    scene: NetworkScene;
     frames: Frames;
     resume: Resume | null;
   }
@@ -595,6 +610,20 @@ declare namespace Api {
     position?: number[][];
     theta?: ((number | null)[])[];
   }
+  interface Scene {
+    experiment: Record<string, any>;
+    then: Record<string, any> | null;
+    pins: Record<string, any>[];
+    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
+    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
+    arrows: boolean;
+    plain_cost: boolean;
+    step: number | null;
+    window: Record<string, number[]> | null;
+    view: "surface" | "basins" | "twin" | null;
+    options: boolean;
+  }
   interface SceneButton {
     label: Paragraph[];
     experiment: Record<string, any>;
@@ -651,7 +680,7 @@ declare namespace Api {
     title: string;
     text: Paragraph[];
     proof: Paragraph[];
-    scene: descent_explorer__lessons__schema__Scene;
+    scene: Scene;
     buttons: SceneButton[];
     hide: boolean;
     question: Question | null;
@@ -763,13 +792,6 @@ declare namespace Api {
     fraction?: number;
     seed?: number;
   }
-  interface ValidationError {
-    loc: (string | number)[];
-    msg: string;
-    type: string;
-    input?: any;
-    ctx?: Record<string, any>;
-  }
   interface ValleySpec {
     kind: "quadratic";
     condition?: number;
@@ -788,37 +810,5 @@ declare namespace Api {
   interface Window {
     x: number[];
     y?: number[] | null;
-  }
-  interface descent_explorer__lessons__schema__Scene {
-    experiment: Record<string, any>;
-    then: Record<string, any> | null;
-    pins: Record<string, any>[];
-    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
-    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
-    screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
-    arrows: boolean;
-    plain_cost: boolean;
-    step: number | null;
-    window: Record<string, number[]> | null;
-    view: "surface" | "basins" | "twin" | null;
-    options: boolean;
-  }
-  interface descent_explorer__pictures__network__Scene {
-    shape: "curve" | "map" | "scatter";
-    labels: string[];
-    window: Bounds;
-    equal_axes: boolean;
-    x: number[];
-    y: number[];
-    is_slice: boolean;
-    points: number[][];
-    rows: number[];
-    targets: number[];
-    held_out: boolean[];
-    classes: string[];
-    levels: number[];
-    widths: number[];
-    inputs: string[];
-    target: string;
   }
 }

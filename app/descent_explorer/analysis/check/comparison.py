@@ -26,7 +26,7 @@ class Place(TypedDict):
 
 class CheckedPoint(Place):
     step: int
-    """As the log counts."""
+    """The step's number, as the log counts."""
     observed: Numbers
     """Her θ, in the explorer's order; or her cost, if she printed no θ."""
     last_digits: Numbers
@@ -34,8 +34,11 @@ class CheckedPoint(Place):
     expected: Figures
     """What a sound program with her conventions prints."""
     agrees: bool
+    """`observed` matches `expected`, to the digits that were printed."""
     expected_position: Figures
+    """The sound program's point, in the drawing plane."""
     expected_cost: Figure
+    """The cost there."""
 
 
 def origin_of(fit: Fit) -> Place | None:

@@ -7,7 +7,9 @@ class Correction(TypedDict):
     """Typical lines of Python. They are not hers: only her output was seen."""
 
     wrong: str
+    """Lines that have this bug."""
     right: str
+    """The same lines, mended."""
 
 
 _STEP = "theta = theta - lr * grad"

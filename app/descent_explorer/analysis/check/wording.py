@@ -29,9 +29,11 @@ class Reading(TypedDict):
     """How the log was understood."""
 
     rows: int
+    """How many steps the log gives numbers for."""
     checked: int
     """How many of those rows the answer rests on."""
     columns: list[ColumnReading]
+    """What each of its columns was taken for."""
     skipped_lines: list[int]
     """The first lines with numbers that belong to no step."""
 

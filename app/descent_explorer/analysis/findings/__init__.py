@@ -42,7 +42,9 @@ class Code(StrEnum):
 
 class Finding(TypedDict):
     code: Code
+    """What is wrong. It never changes with the language."""
     message: str
+    """The cause in words, with this run's numbers."""
     fix: Patch | None
     """A JSON merge patch on the request that cures it."""
     fix_label: str | None

@@ -18,7 +18,9 @@ class Window(Model):
     """A rectangle of the drawing plane. `y` is left out for one parameter."""
 
     x: tuple[_Bound, _Bound]
+    """From and to, along the first axis."""
     y: tuple[_Bound, _Bound] | None = None
+    """From and to, along the second."""
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -44,8 +46,11 @@ class LandscapeRequest(Setting):
 
 class SweepRequest(Model):
     experiment: Experiment
+    """What the runs have in common."""
     setting: Literal["learning_rate", "momentum", "condition"] = "learning_rate"
+    """The one that varies. `condition` needs a problem of the kind `quadratic`."""
     values: Annotated[list[Number], Field(min_length=1, max_length=LIMITS.sweep_values, fail_fast=True)]
+    """One for each run."""
     starts: Annotated[list[Vector], Field(max_length=LIMITS.sweep_values, fail_fast=True)] | None = None
     """A start for each value, in place of the experiment's."""
     paths: bool = False
@@ -79,12 +84,16 @@ class BasinsRequest(Model):
     experiment: Experiment
     """It is run from every start until its fate is known, as for a verdict."""
     window: Window | None = None
+    """The starts to cover; by default, the window of `/landscape`."""
     size: GridSize = 100
+    """The starts along each side."""
 
 
 class StabilityRequest(Model):
     experiment: Experiment
+    """With the method `momentum` or `nesterov`, on a quadratic cost."""
     size: GridSize = 60
+    """The points along each side."""
 
 
 class TuneRequest(Experiment):
