@@ -51,6 +51,16 @@ window.fetch = async (url, options) => {
 };"""
 # Painting takes most of a test browser's time, and nothing here looks at pixels.
 UNPAINTED = "addEventListener('DOMContentLoaded', () => document.documentElement.style.opacity = 0);"
+# The layout may shift between aiming and pressing. A press that would land elsewhere does nothing.
+AIM = """for (const type of ["pointerdown", "mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    if (!window.aim || !event.isTrusted) return;
+    if (type === "pointerdown") aim.isMissed = !aim.element.contains(event.target);
+    if (!aim.isMissed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}"""
 # The middle of one of the elements that can be pressed, after a frame, as a hand would take.
 SPOT = """async ([selector, share]) => {
   await new Promise(requestAnimationFrame);
@@ -61,7 +71,8 @@ SPOT = """async ([selector, share]) => {
   const { x, y, width, height } = element.getBoundingClientRect();
   const spot = [x + width / 2, y + height / 2];
   const tab = document.querySelector("[aria-current=page]").dataset.tab;
-  return element.contains(document.elementFromPoint(...spot)) ? { spot, tab, id: element.id } : null;
+  window.aim = { element, isMissed: false };
+  return { spot, tab, id: element.id };
 }"""
 DROP = """const files = new DataTransfer();
 files.items.add(new File([argument.text], argument.name));
@@ -82,8 +93,8 @@ class Walker:
         """The table that the last move must have put in use."""
         self.has_jumped = False
         """Back or a reload can bring an edit that was left before its refusal came."""
-        page.context.add_init_script(NETWORK)
-        page.context.add_init_script(UNPAINTED)
+        for script in (NETWORK, UNPAINTED, AIM):
+            page.context.add_init_script(script)
         page.reload()
         self._wait_for_page()
 
@@ -118,9 +129,12 @@ class Walker:
 
     def _click(self, selector):
         found = self.page.evaluate(SPOT, [selector, self.random.random()])
-        if found:
-            self.page.mouse.click(*found["spot"])
-            self.log.append(f"click {found['id'] or selector} on {found['tab']}")
+        if not found:
+            return None
+        self.page.mouse.click(*found["spot"])
+        if self.page.evaluate("() => { const { isMissed } = aim; aim = null; return isMissed; }"):
+            return None
+        self.log.append(f"click {found['id'] or selector} on {found['tab']}")
         return found
 
     def _forget(self, tab, boxes):
@@ -173,7 +187,7 @@ class Walker:
             "#explorer:not([data-staged]), #question, .sheet[aria-busy=false] #diagnose:enabled"
         )
         if self.page.is_visible("#close-table"):
-            self._click("#close-table")
+            self.page.click("#close-table")
         else:
             assert table, "a refused file was run"
             self.uploaded = table
