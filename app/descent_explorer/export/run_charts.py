@@ -41,7 +41,7 @@ _WORTH_A_LOG = 100
 
 def charts_of(traces: Sequence[Trace], lang: str) -> list[Chart]:
     traces = [replace(trace, color=color) for trace, color in zip(traces, cycle(RUN_COLORS))]
-    charts = [_landscape(traces, lang), _costs(traces, lang), fit_chart(traces, lang)]
+    charts = [landscape_chart(traces, lang), _costs(traces, lang), fit_chart(traces, lang)]
     return [chart for chart in charts if chart]
 
 
@@ -57,7 +57,7 @@ def _share_a_cost(traces: Sequence[Trace]) -> bool:
     return True
 
 
-def _landscape(traces: Sequence[Trace], lang: str) -> Chart | None:
+def landscape_chart(traces: Sequence[Trace], lang: str, window: Box | None = None) -> Chart | None:
     problem = traces[0].trial.problem
     is_slow = affordable_points(problem.objective, 2 * SECOND) < _FEWEST_SAMPLES
     # Two of a network's weights say nothing of its cost.
@@ -65,7 +65,7 @@ def _landscape(traces: Sequence[Trace], lang: str) -> Chart | None:
         return None
     plane = _plane(traces[0])
     paths = [plane.position(trace.theta) for trace in traces]
-    picture = landscape_of(problem, plane, lang, _window(traces, plane, paths), PLOT_ASPECT)
+    picture = landscape_of(problem, plane, lang, window or _window(traces, plane, paths), PLOT_ASPECT)
     labels, (left, right), (bottom, top) = picture["labels"], picture["window"]["x"], picture["window"]["y"]
     x, y = Axis(labels[0], left, right), Axis(labels[1], bottom, top)
     minima = [plane.position(trace.trial.minimizer) for trace in traces if trace.trial.minimizer is not None]

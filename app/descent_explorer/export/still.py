@@ -17,11 +17,13 @@ _LETTER = 6.5
 """About the width of one."""
 _MOST_DOTS = 100
 """On a longer path they would merge."""
+_UNSEEN = 0.25
+"""How far an outline may stray."""
 _STAR = "m0-7l2 4.6l5 .3l-3.9 3.2l1.3 4.9l-4.4-2.7l-4.4 2.7l1.3-4.9l-3.9-3.2l5-.3z"
 
 
-def svg_of(charts: Sequence[Chart], lang: str) -> str:
-    slot = _WIDTH / len(charts)
+def svg_of(charts: Sequence[Chart], lang: str, whole_width: int = _WIDTH) -> str:
+    slot = whole_width / len(charts)
     height = min((slot - _LEFT - _RIGHT) / PLOT_ASPECT, _HIGHEST_PLOT)
     parts = []
     for place, chart in enumerate(charts):
@@ -31,12 +33,12 @@ def svg_of(charts: Sequence[Chart], lang: str) -> str:
     bottom, left = _ABOVE + height + _BELOW, math.inf
     for name, color in {mark.name: mark.color for chart in charts for mark in chart.marks if mark.name}.items():
         room = 44 + _LETTER * len(name)
-        if left + room > _WIDTH:
+        if left + room > whole_width:
             bottom, left = bottom + _LEGEND_LINE, _LEFT
         parts.append(f'<path d="M{left:.0f} {bottom - 14:.0f}h18" stroke="{color}" stroke-width="3"/>')
         parts.append(_text(name, left + 24, bottom - 10, "start", f'fill="{color}"'))
         left += room
-    frame = f'viewBox="0 0 {_WIDTH} {bottom:.0f}" font-family="sans-serif" font-size="12" fill="{INK}"'
+    frame = f'viewBox="0 0 {whole_width} {bottom:.0f}" font-family="sans-serif" font-size="12" fill="{INK}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{"".join(parts)}</svg>'
 
 
@@ -57,7 +59,7 @@ def _chart(chart: Chart, width: float, height: float, lang: str) -> Iterator[str
     for mark in chart.marks:
         x, y = mark.at()
         pixels = np.column_stack([width * _share(x, chart.x), height * (1 - _share(y, chart.y))])
-        yield _mark(mark, pixels)
+        yield _mark(mark, _simplified(pixels) if mark.shape == "band" else pixels)
         if mark.label and ((pixels[0] >= 0) & (pixels[0] <= [width, height])).all():
             half = _LETTER * len(mark.label) / 2
             place = np.clip(pixels[0] + [0, 21 if mark.is_label_under else -11], [half, 12], [width - half, height - 4])
@@ -87,6 +89,17 @@ def _ticks(axis: Axis, most: float, lang: str) -> list[tuple[float, str]]:
         return [(10.0**power, f"10{superscript(round(power))}") for power in places]
     digits = 2 + math.floor(math.log10(max(abs(low), abs(high), gap) / gap))
     return [(value, number(value, lang, digits)) for value in places]
+
+
+def _simplified(outline: Array) -> Array:
+    """Without the points that an eye would not miss. A chord strays from its arc by length times turn over eight."""
+    before, after = np.diff(outline, axis=0)[:-1], np.diff(outline, axis=0)[1:]
+    turn = np.arctan2(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0], (before * after).sum(axis=1))
+    length = np.maximum(np.hypot(*before.T), np.hypot(*after.T))
+    chords = np.nan_to_num(np.sqrt(length * np.abs(turn) / (8 * _UNSEEN)), nan=1).cumsum()
+    is_kept = np.ones(len(outline), dtype=bool)
+    is_kept[1:-1] = np.diff(np.floor(chords), prepend=0) > 0
+    return outline[is_kept]
 
 
 def _mark(mark: Mark, pixels: Array) -> str:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from descent_explorer.api.schema.requests import Window
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.code.schema import TaskName
+from descent_explorer.lessons.numbers import Numbers
 from descent_explorer.models import Model, Number, Step
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
@@ -169,14 +170,15 @@ class LessonStep(Model):
 class LessonFile(Model):
     title: Text
     summary: Text
-    variants: dict[str, Annotated[list[int | Number], Field(min_length=1)]] = Field(default_factory=dict)
+    variants: dict[str, Numbers] = Field(default_factory=dict)
+    conditions: dict[str, Expression] = Field(default_factory=dict)
     experiments: dict[str, dict[str, Any]]
     values: dict[str, Expression] = Field(default_factory=dict)
     steps: Annotated[list[LessonStep], Field(min_length=1)]
 
     @property
     def variant_count(self) -> int:
-        return max(map(len, self.variants.values()), default=1)
+        return max((each.practice_count for each in self.variants.values()), default=1)
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

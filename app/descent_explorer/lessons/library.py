@@ -61,6 +61,20 @@ def load(folder: Path | None = None, lang: str = DEFAULT_LANGUAGE, rehearsed: bo
     return lessons
 
 
+def named(name: str, lang: str = DEFAULT_LANGUAGE) -> Lesson:
+    """The lesson in that file or, failing that, ours of that id."""
+    if Path(name).is_file():
+        return _read(Path(name), lang, rehearsed=True)
+    if name not in _built_in():
+        raise LessonError(say("lessons.no_such_file", lang, name=name, known=list(_built_in())))
+    return _built_in()[name]
+
+
+def faulty(source: str, error: InputError, lang: str) -> LessonError:
+    """For a fault that shows only later, in a lesson that was read from `source`."""
+    return _faulty(Path(source), refuse(error, lang), lang)
+
+
 @cache
 def _built_in() -> dict[str, Lesson]:
     lessons = (_read(path, DEFAULT_LANGUAGE, rehearsed=False) for path in _files(BUILT_IN))

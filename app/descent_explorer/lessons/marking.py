@@ -68,7 +68,7 @@ def right_answer(exercise: Exercise, variant: Variant) -> Any:
             return right if exercise.several else right[0]
         case OrderingExercise():
             shown = shuffled(exercise, variant)
-            return [shown.index(item) for item in _in_order(exercise, variant)]
+            return [shown.index(item) for item in ranked(exercise, variant)]
         case ChallengeExercise():
             return variant.request(exercise.example)
         case CodeExercise():
@@ -77,12 +77,12 @@ def right_answer(exercise: Exercise, variant: Variant) -> Any:
 
 def shuffled(exercise: OrderingExercise, variant: Variant) -> list[Item]:
     """The items as the student first sees them, which is never the right order."""
-    right = _in_order(exercise, variant)
+    right = ranked(exercise, variant)
     items = random.Random(variant.index).sample(right, len(right))
     return items[1:] + items[:1] if items == right else items
 
 
-def _in_order(exercise: OrderingExercise, variant: Variant) -> list[Item]:
+def ranked(exercise: OrderingExercise, variant: Variant) -> list[Item]:
     ranks = [variant.number(item.rank) if item.rank else index for index, item in enumerate(exercise.items)]
     if len(set(ranks)) < len(ranks):
         raise InputError("lessons.tie", ("items",))
@@ -94,20 +94,30 @@ def _hint_for_number(exercise: NumberExercise, answer: Any, expected: float, var
     if not given:
         raise InputError("lessons.not_a_number", ("answer",))
 
-    def within(share: float, target: float) -> bool:
-        # The floor lets 0 match what is 0 but for rounding.
-        return any(abs(value - target) <= (share + 1e-9) * abs(target) + 1e-14 for value in given)
-
-    if within(exercise.tolerance, expected):
+    if any(is_within(value, exercise.tolerance, expected) for value in given):
         return None
-    for slip in exercise.slips:
-        if within(exercise.tolerance, variant.number(slip.answer)):
-            return slip.hint
-    if within(exercise.tolerance, -expected):
-        return {DEFAULT_LANGUAGE: say("lessons.wrong_sign", variant.lang)}
-    if within(_NEAR, expected):
-        return {DEFAULT_LANGUAGE: say("lessons.near", variant.lang)}
+    for wrong, share, hint in known_errors(exercise, expected, variant):
+        if any(is_within(value, share, wrong) for value in given):
+            return hint
     return exercise.hint
+
+
+def known_errors(exercise: NumberExercise, expected: float, variant: Variant) -> list[tuple[float, float, Text]]:
+    """Wrong numbers, each with the share within which it is recognised and its hint. The first that matches counts."""
+    return [
+        *((variant.number(slip.answer), exercise.tolerance, slip.hint) for slip in exercise.slips),
+        (-expected, exercise.tolerance, {DEFAULT_LANGUAGE: say("lessons.wrong_sign", variant.lang)}),
+        (expected, _NEAR, {DEFAULT_LANGUAGE: say("lessons.near", variant.lang)}),
+    ]
+
+
+def margin_of(share: float, target: float) -> float:
+    """The floor lets 0 match what is 0 but for rounding."""
+    return (share + 1e-9) * abs(target) + 1e-14
+
+
+def is_within(value: float, share: float, target: float) -> bool:
+    return abs(value - target) <= margin_of(share, target)
 
 
 def _hint_for_choice(exercise: ChoiceExercise, answer: Any, expected: int) -> Text | None:

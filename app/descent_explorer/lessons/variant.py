@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
+from random import Random
 from typing import Any
 
 from descent_explorer.analysis.experiment import Setting
@@ -20,6 +21,8 @@ from descent_explorer.models import merge_patch
 PLACEHOLDER = re.compile(r"<<(.+?)(?:\|\s*(\d{1,2})\s*)?>>", re.DOTALL)
 """<<expression>>, or <<expression|significant digits>>."""
 
+_MOST_DRAWS = 1000
+"""Conditions that so many draws all miss are taken to be impossible."""
 _OTHER_ANSWERS: dict[str, Operation[Any, Any]] = {"data": operations.data, "landscape": operations.landscape}
 
 
@@ -49,11 +52,14 @@ class Answers(Mapping[str, Any]):
 
 
 class Variant:
-    def __init__(self, file: LessonFile, seed: int, lang: str) -> None:
+    """With no `numbers`, it has those that the page shows for this seed."""
+
+    def __init__(self, file: LessonFile, seed: int, lang: str, numbers: Mapping[str, float] | None = None) -> None:
         self.lang = lang
         self.index = seed % file.variant_count
         self._file = file
-        self._known: dict[str, Any] = {name: each[self.index % len(each)] for name, each in file.variants.items()}
+        self.numbers = _practice_numbers(file, self.index, lang) if numbers is None else numbers
+        self._known: dict[str, Any] = dict(self.numbers)
         self._open: set[tuple[str, str]] = set()
 
     def value(self, expression: str) -> Any:
@@ -64,6 +70,13 @@ class Variant:
         if not isinstance(value, int | float) or not math.isfinite(value):
             raise InputError("lessons.no_value", (), text=expression)
         return value
+
+    def meets_conditions(self) -> bool:
+        for name, condition in self._file.conditions.items():
+            with under("conditions", name):
+                if not self.value(condition):
+                    return False
+        return True
 
     def request(self, name: str) -> dict[str, Any]:
         """A named experiment as the API takes it."""
@@ -121,3 +134,16 @@ class Variant:
         if part.count("<<") == 1 and (alone := PLACEHOLDER.fullmatch(part)):
             return float(f"{self.number(alone[1]):.{alone[2]}g}") if alone[2] else self.value(alone[1])
         return PLACEHOLDER.sub(lambda found: f"{self.number(found[1]):.{found[2] or 15}g}", part)
+
+
+def _practice_numbers(file: LessonFile, index: int, lang: str) -> dict[str, float]:
+    """Those that are listed, and of each other range a draw that is always the same."""
+    listed = {name: each.listed(index) for name, each in file.variants.items() if each.practice}
+    if len(listed) == len(file.variants):
+        return listed
+    random = Random(index)
+    for _ in range(_MOST_DRAWS):
+        numbers = {name: each.drawn(random) for name, each in file.variants.items() if not each.practice} | listed
+        if Variant(file, index, lang, numbers).meets_conditions():
+            return numbers
+    raise InputError("lessons.conditions_never_hold", ("conditions",), names=list(file.conditions))

@@ -2,16 +2,18 @@
 
 import argparse
 import re
+import secrets
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from descent_explorer.errors import InputError
-from descent_explorer.lessons.library import LessonError
+from descent_explorer.lessons.library import LessonError, faulty, named
 from descent_explorer.publish.folder import write_folder
+from descent_explorer.publish.homework.build import MOST_VARIANTS, SEED_FILE, homework_of
 from descent_explorer.publish.site.build import site_files
 from descent_explorer.runtime import FetchError
-from descent_explorer.text.messages import say
+from descent_explorer.text.messages import LANGUAGES, say
 
 _ADDRESS = re.compile(r"https?://[^\s/?#]+[^\s?#]*")
 
@@ -47,8 +49,41 @@ def _site(parser: argparse.ArgumentParser, arguments: Sequence[str], lang: str) 
     print(say("publish.site_written", lang, folder=str(asked.folder), megabytes=megabytes))
 
 
+def _homework(parser: argparse.ArgumentParser, arguments: Sequence[str], lang: str) -> None:
+    def explained(name: str) -> str:
+        return say(f"homework.help_{name}", lang, limit=MOST_VARIANTS)
+
+    parser.add_argument("lesson", metavar="LESSON", help=explained("lesson"))
+    parser.add_argument("--variants", metavar="N", type=int, required=True, help=explained("variants"))
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=explained("out"))
+    parser.add_argument("--seed", metavar="TEXT", help=explained("seed"))
+    parser.add_argument("--lang", choices=LANGUAGES, default=lang, help=explained("lang"))
+    parser.add_argument("--steps", metavar="N", type=int, nargs="+", help=explained("steps"))
+    asked = parser.parse_args(arguments)
+    if not 1 <= asked.variants <= MOST_VARIANTS:
+        expected = say("homework.expected_variants", lang, limit=MOST_VARIANTS)
+        parser.error(_invalid("--variants", asked.variants, expected, lang))
+    lesson, seed = named(asked.lesson, lang), (asked.seed or "").strip() or _seed_in(asked.out)
+    try:
+        homework = homework_of(lesson.file, asked.variants, seed, asked.lang, asked.steps, lang)
+    except InputError as error:
+        raise faulty(asked.lesson, error, lang) if error.loc else error from None
+    write_folder(asked.out, homework.files)
+    print(*homework.notes, sep="\n")
+    print(say("homework.written", lang, count=asked.variants, folder=str(asked.out), seed=seed))
+
+
+def _seed_in(folder: Path) -> str:
+    """That of an earlier run into this folder, whose sheets may be out already; or else one that nobody can guess."""
+    kept = folder / SEED_FILE
+    return (kept.is_file() and kept.read_text(encoding="utf-8-sig").strip()) or secrets.token_hex(8)
+
+
 def _invalid(option: str, value: object, expected: str, lang: str) -> str:
     return say("publish.invalid", lang, option=option, value=str(value), expected=expected)
 
 
-_COMMANDS: Mapping[str, Callable[[argparse.ArgumentParser, Sequence[str], str], None]] = {"site": _site}
+_COMMANDS: Mapping[str, Callable[[argparse.ArgumentParser, Sequence[str], str], None]] = {
+    "site": _site,
+    "homework": _homework,
+}
