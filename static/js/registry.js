@@ -26,6 +26,7 @@ register(TABS, {
   rent: { title: "app.rent", load: scaling },
   cars: { title: "app.cars", load: scaling },
   formula: { title: "app.formula", load: () => import("./features/explore/controls/formula.js") },
+  network: { title: "network.tab", load: () => import("./features/network/tab.js") },
   mydata: { title: "mydata.tab", load: () => import("./features/mydata/tab.js") },
 });
 
@@ -33,13 +34,17 @@ register(TABS, {
 const hasModes = ({ descent }) => descent.details.modes;
 const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
 /** @param {View} view */
-const hasStopRule = ({ experiment: { stop } }) => stop?.gradient_norm || stop?.relative_decrease;
+const hasStopRule = ({ experiment: { stop }, network }) => !network && (stop?.gradient_norm || stop?.relative_decrease);
 const hasFewPoints = ({ space: { experiment: { problem } } }) =>
-  problem.table && !Object.values(problem.table).some(isText) && problem.features?.length === 1 &&
+  problem.kind === "regression" && problem.table && !Object.values(problem.table).some(isText) &&
+  problem.features?.length === 1 &&
   problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
 const hidesNothing = ({ showsVerdict, showsPath }) => showsVerdict && showsPath;
 /** @param {View} view */
 const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
+
+const isNetwork = (/** @type {View} */ { network }) => network;
+const hasFewParameters = (/** @type {View} */ { network }) => !network;
 
 register(SIDE_VIEWS, {
   plot: { rank: 0, title: "stage.plot", applies: ({ landscape }) => landscape, load: () => plot },
@@ -49,6 +54,33 @@ register(SIDE_VIEWS, {
     applies: ({ data }) => data,
     leads: ({ data }) => data.model === "logistic",
     load: () => import("./features/explore/views/scatter.js"),
+  },
+  boundary: {
+    rank: 0,
+    title: "network.boundary",
+    applies: isNetwork,
+    leads: isNetwork,
+    load: () => import("./features/network/boundary.js"),
+  },
+  neurons: {
+    rank: 1,
+    title: "network.neurons",
+    applies: isNetwork,
+    load: () => import("./features/network/diagram.js"),
+  },
+  curvature: {
+    tellsPath: true,
+    rank: 1,
+    title: "network.curvature",
+    applies: isNetwork,
+    load: () => import("./features/network/curvature.js"),
+  },
+  slice: {
+    tellsPath: true,
+    rank: 3,
+    title: "network.slice",
+    applies: isNetwork,
+    load: () => import("./features/network/slice.js"),
   },
   cost: { tellsPath: true, mainOnly: true, title: "stage.cost", load: () => cost },
   surface: {
@@ -102,12 +134,14 @@ register(SIDE_VIEWS, {
     tellsPath: true,
     rank: 8,
     title: "views.steps",
+    applies: hasFewParameters,
     listsSteps: true,
     load: () => import("./features/explore/views/steps.js"),
   },
   formulas: {
     rank: 11,
     title: "views.formulas",
+    applies: hasFewParameters,
     listsSteps: true,
     load: () => import("./features/explore/views/formulas.js"),
   },
@@ -129,7 +163,7 @@ register(SIDE_VIEWS, {
     isForm: true,
     isTall: true,
     title: "check.tab",
-    applies: hidesNothing,
+    applies: (view) => hidesNothing(view) && hasFewParameters(view),
     load: () => import("./features/check/panel.js"),
   },
 });

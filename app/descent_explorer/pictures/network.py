@@ -18,7 +18,8 @@ from descent_explorer.problems.plane import Box
 from descent_explorer.progress import checkpoint
 from descent_explorer.text.messages import number, say
 
-MAP_COLUMNS, MAP_ROWS = 61, 41
+_MAP_COLUMNS, _MAP_ROWS = 71, 41
+"""A little wider than the page's plot."""
 _CURVE_POINTS = 121
 _TILE_STRIDE = 5
 """A neuron's picture is small, so it keeps one point in this many along each axis."""
@@ -119,8 +120,8 @@ class NetworkPicture:
         if self._count == 1:
             self._axes = self._box.axes(_CURVE_POINTS)
         else:
-            wide = self._box.widened(MAP_COLUMNS / MAP_ROWS) if self._is_even else self._box
-            self._axes = [wide.axes(MAP_COLUMNS)[0], wide.axes(MAP_ROWS)[1]]
+            wide = self._box.widened(_MAP_COLUMNS / _MAP_ROWS) if self._is_even else self._box
+            self._axes = [wide.axes(_MAP_COLUMNS)[0], wide.axes(_MAP_ROWS)[1]]
 
     @property
     def _shape(self) -> Literal["curve", "map", "scatter"]:

@@ -6,6 +6,7 @@ import { keyOf, mergePatch, patchAt, valueAt } from "../core/patch.js";
 import { Channel } from "./channel.js";
 import { shortenedRun, sweptRun } from "./runs.js";
 import { blendedRun, drawsOneRun, startsRequest } from "./starts.js";
+import { isNetwork } from "./training.js";
 
 const swept = (setting, path) => ({
   path,
@@ -45,6 +46,7 @@ const keyWithout = (experiment, path) => keyOf([language(), without(experiment, 
 
 /** Fetches what dragging `name` over `values` will need, unless it is there already. */
 export function prepare(name, experiment, values) {
+  if (isNetwork(experiment)) return; // a hundred trainings would take far longer than the drag
   const lookup = LOOKUPS[name];
   lookup.channel.want(lookup.body(without(experiment, lookup.path), values));
   lookup.key = keyWithout(experiment, lookup.path);

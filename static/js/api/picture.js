@@ -4,6 +4,7 @@ import { language } from "../core/i18n.js";
 import { coordinatesOf, keyOf } from "../core/patch.js";
 import { Channel } from "./channel.js";
 import { carriesLargeTable, request } from "./client.js";
+import { firstPiece, isNetwork } from "./training.js";
 
 const POINTS_AT_REST = 1001; // every step of the k slider's longest run
 const POINTS_IN_A_DRAG = 150;
@@ -17,7 +18,10 @@ export const settingOf = ({ problem, start, validation, plane }) => ({ problem, 
  */
 export function descentRequest(experiment, dragging) {
   const isLong = !(experiment.steps < POINTS_IN_A_DRAG);
-  return { max_points: dragging && isLong ? POINTS_IN_A_DRAG : POINTS_AT_REST, ...experiment };
+  return {
+    max_points: (dragging || isNetwork(experiment)) && isLong ? POINTS_IN_A_DRAG : POINTS_AT_REST,
+    ...experiment,
+  };
 }
 
 /** The window of a landscape, as a request gives it. @param {Api.Landscape} landscape */
@@ -54,12 +58,13 @@ export function pictureChannel() {
   /** @type {Channel<(input: any, signal: AbortSignal) => Promise<Picture & {tab: string}>>} */
   const channel = new Channel(async (input, signal) => {
     const { tab, experiment, gesture, arrows } = input;
+    if (isNetwork(experiment)) return { tab, ...await firstPiece(experiment, signal) };
     const { problem, validation, plane } = experiment;
     const running = request("descent", { ...descentRequest(experiment, gesture), details: true, arrows }, signal);
     if (carriesLargeTable(experiment)) await running;
     const [descent, framed, data] = await Promise.all([
       running,
-      loadLandscape(input, channel.answer?.tab === tab ? channel.answer : null, signal),
+      loadLandscape(input, channel.answer?.tab === tab && channel.answer.landscape ? channel.answer : null, signal),
       problem.kind === "regression" ? request("data", { problem, validation, plane }, signal) : null,
     ]);
     return { tab, experiment, descent, data, ...framed };

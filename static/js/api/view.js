@@ -12,6 +12,7 @@ import { methodOf } from "./optimizers.js";
 import { descentRequest, pictureChannel, settingOf } from "./picture.js";
 import { indexAt, runOf } from "./runs.js";
 import { pageChannel, withEveryStep } from "./steps.js";
+import { laterPieces, unfoldedStep, withLaterPieces } from "./training.js";
 
 const PAUSE_MS = 220;
 // Pinned runs differ in dashes as well as in colour.
@@ -97,10 +98,11 @@ export function refreshView(aspect, listsSteps = false) {
   const [state, space, gesture] = [getState(), getSpace(), getGesture()];
   const { experiment } = space;
   const dragging = gesture !== null && !PLAYBACK.includes(gesture);
-  const answered = experiment && picture.answer?.tab === state.tab ? picture.answer : null;
-  const fresh = answered !== null && keyOf(answered.experiment) === keyOf(experiment);
+  const first = experiment && picture.answer?.tab === state.tab ? picture.answer : null;
+  const fresh = first !== null && keyOf(first.experiment) === keyOf(experiment);
+  const answered = withLaterPieces(first, fresh && !dragging, dragging);
   if (fresh) acceptEdits();
-  const needsPage = fresh && !gesture && (space.step !== null || listsSteps);
+  const needsPage = fresh && !gesture && !answered.network && (space.step !== null || listsSteps);
   const shown = withEveryStep(needsPage ? answered : null, space.step ?? Infinity) ?? answered;
   const lookedUp = shown && !fresh ? lookUp(experiment, shown) : null;
   const hold = dragging && !hasPaused(experiment) && (lookedUp !== null || fresh);
@@ -123,18 +125,19 @@ export function refreshView(aspect, listsSteps = false) {
     return { pin, isCurrent, ...look, run, error: channel.error };
   }).slice(0, space.pins.length);
 
-  const fullBatch = shown?.experiment.batch && fullBatchOf(shown);
+  const fullBatch = shown?.landscape && shown.experiment.batch && fullBatchOf(shown);
 
   const timeline = [lookedUp ?? (answered && runOf(answered.descent)), ...pins.map((pin) => pin.run)].filter(Boolean)
     .reduce((longest, { step }) => step.at(-1) > longest.at(-1) ? step : longest, [0]);
-  const wanted = Math.min(space.step ?? Infinity, timeline.at(-1));
+  const unfolded = space.step === null ? unfoldedStep(answered) : Infinity;
+  const wanted = Math.min(space.step ?? unfolded, timeline.at(-1));
   // At rest it is a step that the run holds, so that every figure is of that step.
   const step = gesture || !run
     ? wanted
     : wanted > run.step.at(-1)
     ? Math.floor(wanted)
     : run.step[indexAt(run, wanted)];
-  const channels = [picture, twin, companion, pageChannel, ...pinned];
+  const channels = [picture, twin, companion, pageChannel, laterPieces, ...pinned];
   view = concealed({
     state,
     space,
@@ -146,6 +149,7 @@ export function refreshView(aspect, listsSteps = false) {
     descent: shown?.descent ?? null,
     landscape: shown?.landscape ?? null,
     data: shown?.data ?? null,
+    network: shown?.network ?? null,
     run,
     pins,
     companion: besideRun(companion, fullBatch, shown, pace),
@@ -153,8 +157,8 @@ export function refreshView(aspect, listsSteps = false) {
     step,
     index: run ? indexAt(run, step) : 0,
     timeline,
-    pending: channels.some((channel) => channel.pending),
-    late: channels.filter((channel) => channel.delay && !channel.fresh),
+    pending: unfolded < Infinity || channels.some((channel) => channel.pending),
+    late: channels.filter((channel) => channel !== laterPieces && channel.delay && !channel.fresh),
     showsVerdict: true,
     showsPath: true,
     sliderAnalysis: shown?.descent.analysis ?? null,

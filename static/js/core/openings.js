@@ -16,6 +16,33 @@ export const EMPTY_SPACE = {
   twin: false,
 };
 
+/** @type {Partial<Api.Experiment>} */
+const FIRST_TRAINING = { optimizer: { method: "adam" }, steps: 1000 };
+const FEWEST_ROWS_TO_SPLIT = 40;
+
+/**
+ * A network on the data that `source` names, with the layers and the method of `before`. A quarter of the rows are held
+ * out, unless they are few. A quantity of the user's is standardised, as a network needs.
+ * @param {Omit<Partial<Api.Experiment["problem"]>, "kind">} source @param {Partial<Api.Experiment>} before @returns {Api.Experiment}
+ */
+export function networkOn({ dataset, table, target, features, scaling, output, model }, before = FIRST_TRAINING) {
+  const { hidden, activation, seed, init_scale } = before.problem ?? {};
+  const { optimizer, steps, epochs, batch } = before;
+  const data = { dataset, table, target, features, ...(output && { output, scaling }) };
+  const targetScaling = model === "linear" ? "standard" : undefined;
+  const hasEnoughRows = table
+    ? !output && Object.values(table)[0].length >= FEWEST_ROWS_TO_SPLIT
+    : dataset !== "quintic";
+  const defined = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+  return {
+    problem: {
+      kind: "network",
+      ...defined({ ...data, target_scaling: targetScaling, hidden, activation, seed, init_scale }),
+    },
+    ...defined({ optimizer, steps, epochs, batch, validation: hasEnoughRows ? { fraction: 0.25 } : undefined }),
+  };
+}
+
 /** A finished run, never an empty form. @type {Record<string, Partial<Space>>} */
 export const OPENINGS = {
   valley: {
@@ -46,6 +73,7 @@ export const OPENINGS = {
     },
     window: { x: [-5, 5], y: [-5, 5] },
   },
+  network: { experiment: networkOn({ dataset: "moons" }) },
   mydata: {
     experiment: {
       problem: {

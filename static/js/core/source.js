@@ -13,7 +13,7 @@
  * @property {string} [language] That of the reader's notes.
  * @property {string} [credit]
  *
- * @typedef {{target: string, features: string[], model: "linear" | "logistic"}} Choice
+ * @typedef {{target: string, features: string[], model: "linear" | "logistic" | "network"}} Choice
  */
 
 const sources = new WeakMap();
@@ -91,10 +91,9 @@ export function hasTwoValues({ columns, rows }, name) {
   return values.size === 2 && rows > 2;
 }
 
-export const modelFor = (source, target) => hasTwoValues(source, target) ? "logistic" : "linear";
-
-/** Text can be the target only if it is two classes. */
-export const mayBeTarget = (source, name) => !isText(source.columns.get(name)) || hasTwoValues(source, name);
+/** Text of over two classes takes a network. */
+export const modelFor = (source, target) =>
+  hasTwoValues(source, target) ? "logistic" : isText(source.columns.get(target)) ? "network" : "linear";
 
 /**
  * The last column from the others, leaving out row numbers and columns that would cost most rows.
@@ -103,7 +102,7 @@ export const mayBeTarget = (source, name) => !isText(source.columns.get(name)) |
 export function defaultChoice(source, mostFeatures) {
   const all = [...source.columns.keys()];
   const usable = all.filter((name) => !isIndex(source, name) && !isMostlyEmpty(source, name));
-  const target = usable.findLast((name) => mayBeTarget(source, name)) ?? all.at(-1);
+  const target = usable.findLast((name) => modelFor(source, name) !== "network") ?? all.at(-1);
   const others = usable.filter((name) => name !== target);
   const numeric = others.filter((name) => !isText(source.columns.get(name)));
   const features = (numeric.length ? numeric : others).slice(0, mostFeatures);

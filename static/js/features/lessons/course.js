@@ -15,7 +15,8 @@ import { answerOf, count, isOver, progressOf, saveProgress } from "./progress.js
 /** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
 
 const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
-const tabOf = ({ problem }) => TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
+const tabOf = ({ problem }) =>
+  problem.kind === "network" ? "network" : TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
 
 // The student's own work, to give back on leaving: whole in memory, and as links or receipts in case of a reload.
 const links = stored("sessionStorage", "before-lesson");

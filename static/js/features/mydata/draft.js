@@ -5,7 +5,7 @@ import { rememberDigest, request } from "../../api/client.js";
 import { config } from "../../core/config.js";
 import { redraw } from "../../core/frame.js";
 import { language } from "../../core/i18n.js";
-import { OPENINGS } from "../../core/openings.js";
+import { networkOn, OPENINGS } from "../../core/openings.js";
 import { mergePatch } from "../../core/patch.js";
 import { scalingOf } from "../../core/scaling.js";
 import {
@@ -118,6 +118,7 @@ function experimentOf(source, { target, features, model }) {
 /** Leaves the stage for the descent. Options such as the degree are kept for as long as the table is the same. */
 export function run() {
   const { source, choice, code: { scaling, loss, rate } } = draft;
+  if (choice.model === "network") return trainNetwork();
   const space = getSpace();
   const isSameTable = isSameFile(source, sourceOf(space.experiment.problem));
   const columnBound = { start: null, plane: null, predict: null, problem: { table: null, target_scaling: null } };
@@ -130,6 +131,13 @@ export function run() {
   else openSpace(TAB, { experiment });
   basis = null;
   close();
+}
+
+/** Leaves the stage for the Network tab, with the chosen columns. */
+export function trainNetwork() {
+  const { problem } = experimentOf(draft.source, draft.choice);
+  close();
+  openSpace("network", { experiment: networkOn(problem, getSpace("network").experiment) });
 }
 
 /** Opens a built-in table with the settings that show what it is for. */

@@ -4,15 +4,7 @@ import { config } from "../../core/config.js";
 import { memo } from "../../core/frame.js";
 import { html, live, nothing } from "../../core/html.js";
 import { language, number, t } from "../../core/i18n.js";
-import {
-  completeRows,
-  defaultChoice,
-  isIndex,
-  isMostlyEmpty,
-  isText,
-  mayBeTarget,
-  withTarget,
-} from "../../core/source.js";
+import { completeRows, defaultChoice, isIndex, isMostlyEmpty, isText, withTarget } from "../../core/source.js";
 import { change, draft } from "./draft.js";
 
 // Few enough that the last rows, where a total would hide, show without scrolling.
@@ -67,9 +59,9 @@ const tableOf = memo((source, { target, features }) => {
           @change=${(event) => choose(role, name, event.target.checked)}>
       </label>
     `;
-  const mayBe = (role, name) => source.columns.has(name) && (role === "feature" || mayBeTarget(source, name));
+  const mayBe = (name) => source.columns.has(name);
   const choosing = (role) =>
-    row(t(`mydata.${role}`), source.names.map((name) => mayBe(role, name) ? input(role, name) : ""), "choosing");
+    row(t(`mydata.${role}`), source.names.map((name) => mayBe(name) ? input(role, name) : ""), "choosing");
   return html`
     <table id="preview" class="figures">
       <thead>

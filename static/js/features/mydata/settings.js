@@ -8,7 +8,7 @@ import { html, nothing, optionsOf } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { hasTwoValues } from "../../core/source.js";
 import { numberField } from "../../ui/field.js";
-import { change, draft, isUnread, reader, run } from "./draft.js";
+import { change, draft, isUnread, reader, run, trainNetwork } from "./draft.js";
 import { keptRows } from "./preview.js";
 
 const SCALINGS = ["none", "standard", "minmax"];
@@ -57,7 +57,8 @@ export function settings() {
   const hasClasses = !isUnread() && source.columns.has(choice.target) && isBinary(source, choice.target);
   const fault = isUnread() ? "" : obstacle(draft);
   const gradient = choice.model === "linear" ? t(`options.gradient_${code.loss}`) : "";
-  const remark = fault || (hasClasses ? t("mydata.two_values", { name: choice.target }) : gradient);
+  const byNetwork = choice.model === "network" && t("network.many_classes", { name: choice.target });
+  const remark = fault || byNetwork || (hasClasses ? t("mydata.two_values", { name: choice.target }) : gradient);
   const onCommit = (rate) => describe({ rate });
   const rate = numberField({
     id: "code-rate",
@@ -81,6 +82,8 @@ export function settings() {
       <button id="diagnose" class="primary" ?disabled=${fault || (isUnread() && !reader.pending)}>${t(
         draft.runsWhenRead ? "mydata.waiting" : "mydata.run",
       )}</button>
+      <button id="train-network" type="button" ?hidden=${choice.model === "network"} ?disabled=${fault || isUnread()}
+        @click=${trainNetwork}>${t("network.train")}</button>
       <p id="code-remark" role="status" class=${fault ? "caution" : nothing}>${remark || nothing}</p>
     </form>
   `;

@@ -112,6 +112,6 @@ export function mount() {
     const groups = Object.entries(GROUPS).map(([name, { applies, settings }]) =>
       !applies || applies(view.space.experiment) ? group(name, settings.map((line) => rowOf(line, view))) : nothing
     );
-    render([groups, group("start", startRows(view))], byId("options-list"));
+    render([groups, view.network ? nothing : group("start", startRows(view))], byId("options-list"));
   };
 }

@@ -30,6 +30,9 @@ const named = (prefix, path) => () => FIELDS[path].choices.map((value) => [value
 const is = (kind) => ({ problem }) => problem.kind === kind;
 const reads = (field) => (experiment) => summaryOf(experiment)?.settings.includes(field);
 const isLinear = (_, { data }) => data?.model === "linear";
+const hasRows = ({ problem }) => ["regression", "network"].includes(problem.kind);
+const takesNoise = (experiment) => summaryOf(experiment)?.takes_batches;
+const divides = ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide");
 const batched = (experiment) => experiment.batch;
 const validated = (experiment) => experiment.validation;
 
@@ -76,6 +79,9 @@ const planeAxis = (i) => ({
   },
 });
 
+/** The one that the server chose. @param {Api.NetworkScene} [scene] */
+const outputOf = (scene) => !scene?.classes.length ? "linear" : scene.widths.at(-1) > 1 ? "softmax" : "logistic";
+
 /** @type {Record<string, {applies?: (experiment: Api.Experiment) => any, settings: Setting[]}>} */
 export const GROUPS = {
   valley: {
@@ -90,10 +96,10 @@ export const GROUPS = {
       {
         path: "optimizer.method",
         choices: () => (optimizers() ?? []).map(({ id, title }) => [id, title]),
-        patch: (method) => ({
-          optimizer: { method, learning_rate: null },
-          ...(!summaryOf({ optimizer: { method } }).takes_batches && { batch: null }),
-        }),
+        patch: (method) =>
+          takesNoise({ optimizer: { method } })
+            ? { optimizer: { method, learning_rate: null } }
+            : { optimizer: { method, learning_rate: null, gradient_noise: null }, batch: null },
       },
       {
         path: "optimizer.momentum",
@@ -104,6 +110,7 @@ export const GROUPS = {
       beta(1),
       { path: "optimizer.alpha", applies: reads("alpha") },
       { path: "optimizer.eps", empty: "options.usual", applies: reads("eps") },
+      { path: "optimizer.weight_decay", applies: reads("weight_decay") },
       ofSchedule("kind", SCHEDULES, {
         name: "schedule",
         choices: named("schedule", "optimizer.schedule.kind"),
@@ -113,10 +120,13 @@ export const GROUPS = {
       ofSchedule("decay", ["power"], { name: "power", empty: "options.usual" }),
       ofSchedule("factor", ["step", "exponential"], { empty: "options.usual" }),
       ofSchedule("every", ["step"]),
+      { path: "optimizer.clip_norm", empty: "options.off" },
+      { path: "optimizer.gradient_noise", empty: "options.off", applies: takesNoise },
+      { path: "optimizer.noise_seed", applies: ({ optimizer }) => optimizer?.gradient_noise },
     ],
   },
   batches: {
-    applies: (experiment) => is("regression")(experiment) && summaryOf(experiment)?.takes_batches,
+    applies: (experiment) => hasRows(experiment) && summaryOf(experiment)?.takes_batches,
     settings: [
       {
         path: "batch.size",
@@ -151,7 +161,7 @@ export const GROUPS = {
       scaling("target_scaling", { applies: isLinear }),
       ofModel("divisor", {
         thousands: true,
-        applies: ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide"),
+        applies: divides,
       }),
       {
         path: "problem.loss",
@@ -167,8 +177,24 @@ export const GROUPS = {
       planeAxis(1),
     ],
   },
+  network: {
+    applies: is("network"),
+    settings: [
+      {
+        path: "problem.output",
+        choices: named("output", "problem.output"),
+        read: ({ problem }, { network }) => problem.output ?? outputOf(network?.scene),
+        patch: (output) => inNewCoordinates({ output, target_scaling: null }),
+      },
+      scaling("scaling"),
+      scaling("target_scaling", { applies: (_, { network }) => outputOf(network?.scene) === "linear" }),
+      ofModel("divisor", { thousands: true, applies: divides }),
+      { path: "problem.seed", name: "start_seed", patch: (seed) => ({ problem: { seed }, start: null }) },
+      { path: "problem.init_scale", patch: (init_scale) => ({ problem: { init_scale }, start: null }) },
+    ],
+  },
   validation: {
-    applies: is("regression"),
+    applies: hasRows,
     settings: [
       {
         path: "validation.fraction",
@@ -182,7 +208,10 @@ export const GROUPS = {
         empty: "options.off",
         applies: validated,
         // The rule now ends the run, which is taken step by step: a count such as 10⁶ would be refused.
-        patch: (patience) => ({ stop: { patience }, ...(patience && { steps: null }) }),
+        patch: (patience, experiment) => ({
+          stop: { patience },
+          ...(patience && is("regression")(experiment) && { steps: null }),
+        }),
       },
     ],
   },

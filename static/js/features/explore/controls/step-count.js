@@ -1,7 +1,8 @@
 // The k slider, and "until it arrives".
 
+import { isNetwork } from "../../../api/training.js";
 import { currentView } from "../../../api/view.js";
-import { byId, h } from "../../../core/dom.js";
+import { byId, h, show } from "../../../core/dom.js";
 import { roundTo } from "../../../core/numbers.js";
 import { patchExperiment } from "../../../core/store.js";
 import { slider } from "../../../ui/slider.js";
@@ -10,6 +11,10 @@ const USUAL_STEPS = 20;
 const evenly = (from, to, step) => Array.from({ length: (to - from) / step }, (_, i) => from + i * step);
 const SCALE = {
   stops: [...evenly(0, 60, 1), ...evenly(60, 100, 2), ...evenly(100, 300, 10), ...evenly(300, 1050, 50)],
+};
+
+const NETWORK_SCALE = {
+  stops: [...evenly(0, 100, 10), ...evenly(100, 1000, 50), ...evenly(1000, 5000, 200), ...evenly(5000, 21000, 1000)],
 };
 
 /** A count that the run gave, and not the user, need not overflow its box. */
@@ -38,7 +43,12 @@ export function mountStepCount() {
   return (view) => {
     const { experiment } = view.space;
     if (!experiment) return;
-    control.show(view, experiment.steps ?? (view.run && briefly(view.run.step.at(-1))), SCALE);
+    control.show(
+      view,
+      experiment.steps ?? (view.run && briefly(view.run.step.at(-1))),
+      isNetwork(experiment) ? NETWORK_SCALE : SCALE,
+    );
+    show(choice, !isNetwork(experiment)); // it has no minimum to arrive at
     untilArrival.checked = experiment.steps === undefined && experiment.epochs === undefined;
   };
 }

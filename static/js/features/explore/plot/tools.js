@@ -20,6 +20,9 @@ const isLarge = (id) => (view) => mainViews(view).includes(id);
 /** @param {View} view */
 const lacksPlot = (view) => !isLarge("plot")(view) && openSide(view) !== "plot";
 
+/** @param {View} view */
+const isZoomable = ({ landscape }) => landscape;
+
 function toggleBasins() {
   const view = currentView();
   updateSpace({ basins: !view.space.basins || lacksPlot(view) });
@@ -53,17 +56,20 @@ const TOOLS = {
       import("../../../ui/shell/view-menu.js").then((menu) => menu.openViewMenu(currentTarget)),
   },
   reframe: { run: () => updateSpace({ window: null }), applies: ({ space }) => space.window },
-  zoom_in: { run: () => zoomBy(1 / 2), disabled: lacksPlot },
-  zoom_out: { run: () => zoomBy(2), disabled: lacksPlot },
+  zoom_in: { run: () => zoomBy(1 / 2), applies: isZoomable, disabled: lacksPlot },
+  zoom_out: { run: () => zoomBy(2), applies: isZoomable, disabled: lacksPlot },
 };
 
 /** The folded options that are at work, so that a closed drawer hides nothing. @param {Api.Experiment} experiment */
 function summary(experiment) {
-  const { problem, batch, stop, validation } = experiment;
+  const { problem, optimizer, batch, stop, validation } = experiment;
   return [
     methodOf(experiment) !== "gd" && summaryOf(experiment)?.title,
     batch && t("plot.with_batch", { count: batch.size }),
     scheduleOf(experiment).kind !== "constant" && t("plot.with_schedule"),
+    optimizer?.clip_norm && t("plot.with_clipping"),
+    optimizer?.gradient_noise && t("plot.with_noise"),
+    (problem.init_scale ?? 1) !== 1 && t("plot.with_init_scale", { scale: problem.init_scale }),
     problem.degree > 1 && t("plot.with_degree", { degree: problem.degree }),
     problem.ridge > 0 && t("plot.with_ridge", { ridge: problem.ridge }),
     problem.loss !== undefined && problem.loss !== "mse" && t("plot.with_loss"),

@@ -38,7 +38,7 @@ async function makeFair() {
 }
 
 /** @param {Partial<PinnedRun> & {place?: number}} entrant */
-function rowOf({ pin, run, color, dash, error, place }, isWinner, isSplit) {
+function rowOf({ pin, run, color, dash, error, place }, isWinner, isSplit, resultOf) {
   const { momentum } = pin.optimizer ?? {};
   const summary = summaryOf(pin);
   const extras = [
@@ -61,7 +61,7 @@ function rowOf({ pin, run, color, dash, error, place }, isWinner, isSplit) {
     picksItsStep(pin)
       ? t("views.own_step")
       : number(run?.analysis.learning_rate, { digits: 3, limit: run?.analysis.max_learning_rate }),
-    error?.message ?? `${isWinner ? "★ " : ""}${run ? arrivalText(run) : "…"}`,
+    error?.message ?? `${isWinner ? "★ " : ""}${run ? resultOf(run) : "…"}`,
     place === undefined ? "" : [remove],
   ]];
 }
@@ -110,9 +110,11 @@ export function mount(panel) {
   return (view) => {
     const entrants = entrantsOf(view);
     const { leaders, isSplit } = standingOf(entrants);
-    const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit));
+    // A network arrives nowhere, so its runs are compared by where they end.
+    const resultOf = view.network ? (run) => number(run.cost.at(-1), { digits: 3 }) : arrivalText;
+    const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit, resultOf));
     const unpin = [["span", { class: "unseen" }, t("views.unpin_column")]];
-    fill([t("options.method"), "η", t("views.steps_to_arrive"), unpin], rows);
+    fill([t("options.method"), "η", t(view.network ? "network.last_cost" : "views.steps_to_arrive"), unpin], rows);
     render(buttonsOf(view, entrants.map(({ run }) => run?.verdict.steps).filter(Number.isFinite)), buttons);
   };
 }

@@ -73,7 +73,24 @@ function cost({ run: { cost }, index, landscape }) {
 }
 
 /** @param {View} view */
+function ofNetwork({ network: { frames }, descent: { trajectory, curvature }, run, index }) {
+  const { accuracy, validationAccuracy } = frames[index];
+  const percent = (share) => t("readouts.percent", { value: number(100 * share, { digits: 3, limit: 100 }) });
+  const reading = curvature.step.findLastIndex((step) => step <= run.step[index]);
+  const isPlain = !curvature.is_scaled;
+  return [
+    ["cost", "training_cost", ["J"], brief(run.cost[index])],
+    trajectory.validation_cost && ["held-out", "validation_cost", ["J"], brief(trajectory.validation_cost[index])],
+    accuracy !== undefined && ["accuracy", "accuracy", [""], percent(accuracy)],
+    validationAccuracy !== undefined && ["held-out-accuracy", "validation_accuracy", [""], percent(validationAccuracy)],
+    ["lambda-max", isPlain ? "sharpness" : "scaled_sharpness", ["λ", "max"], brief(curvature.value[reading])],
+    ["limit", "curvature_limit", [""], brief(curvature.limit[reading])],
+  ].filter(Boolean);
+}
+
+/** @param {View} view */
 function figuresOf(view) {
+  if (view.network) return ofNetwork(view);
   const telling = [...theory(view), cost(view)];
   return [...curvatures(view), ...telling.map((figure) => view.showsVerdict ? figure : figure.with(3, "?"))];
 }
