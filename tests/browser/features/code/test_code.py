@@ -124,7 +124,7 @@ def test_nothing_loads_or_runs_before_run_and_her_text_survives_a_reload(open_pa
     page.click(".cm-content")
     page.keyboard.press("ControlOrMeta+End")
     page.keyboard.type("def mine():\nreturn 1")
-    page.wait_for_function("location.hash.length > 0")
+    page.wait_for_function("() => location.hash.length > 0")
     page.reload()
     expect(page.locator(".cm-line").last).to_have_text("    return 1")
     assert page.locator(".cm-line").last.text_content().startswith("    ")
@@ -205,11 +205,15 @@ def test_the_worker_reaches_neither_a_server_nor_the_pages_storage(open_page):
     attempts = """async ([address, own]) => {
       const fails = (attempt) => Promise.try(attempt).then(() => false, () => true);
       const opened = (socket) => new Promise((onopen, onerror) => Object.assign(socket, { onopen, onerror }));
+      const isForbidden = (module) => new Promise((answer) => {
+        addEventListener("securitypolicyviolation", ({ blockedURI }) => blockedURI === module && answer(true));
+        import(module).catch(() => {}).then(() => setTimeout(answer, 10000, false));
+      });
       return {
         origin,
         fetch: await fails(() => fetch(`http://${address}/fetch`, { mode: "no-cors" })),
         own: await fails(() => fetch(`${own}healthz`)),
-        import: await fails(() => import(`http://${address}/import.js`)),
+        import: await isForbidden(`${own}module.js`),
         socket: await fails(() => opened(new WebSocket(`ws://${address}/socket`))),
         database: await fails(() => indexedDB.open("descent-explorer")),
         caches: await fails(() => caches.keys()),
@@ -236,6 +240,6 @@ def test_a_server_without_python_says_how_to_add_it_and_a_cut_can_be_retried(ope
     held = []
     page.route("**/pyodide/numpy*", lambda route: held.append(route))
     run(page, "print(6 * 7)", "loading")
-    page.wait_for_function("document.querySelector('.workbench progress').value > 0.5")
+    page.wait_for_function("() => document.querySelector('.workbench progress').value > 0.5")
     held[0].continue_()
     expect(wait_for(page, ".workbench[data-phase=done] .output")).to_have_text("42")
