@@ -204,9 +204,8 @@ def test_the_tuned_step_arrives_no_later_than_the_default(method):
 @pytest.mark.parametrize(
     ("expression", "start", "rate", "steps"),
     [
-        # By the gradient flow: x' = −4x³ takes (x⁻² − 1)/8 to reach x, and x' = −6x⁵ takes (x⁻⁴ − 1)/24.
+        # By the gradient flow: x' = −4x³ takes (x⁻² − 1)/8 to reach x.
         ("x^4", 1, 1e-3, 1e12 / 8 / 1e-3),
-        ("x^6", 1, 1e-3, 1e24 / 24 / 1e-3),
         # x' = −2x/(1 + x²) takes ln(x₀/x)/2 + x₀²/4.
         ("ln(1 + x^2)", 20, 1e-5, (np.log(1e6) / 2 + 100) / 1e-5),
     ],

@@ -8,8 +8,7 @@ from typing_extensions import TypedDict
 from descent_explorer.analysis.defaults import best_rate, highest_rate
 from descent_explorer.analysis.effort import horizon_for
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.forecast.ahead import NOISE_STEPS
-from descent_explorer.engine.forecast.noise import batch_limit
+from descent_explorer.engine.forecast.noise import NOISE_STEPS, batch_limit
 from descent_explorer.engine.forecast.theorems import flat_beta, mode_gaps, safe_rates
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan

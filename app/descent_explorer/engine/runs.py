@@ -81,7 +81,7 @@ class Plan:
 
     def at_rates(self, rates: Array) -> "Plan":
         """A run for each of these, from its first start."""
-        return replace(self, rates=rates, start=np.tile(self.start[0], (len(rates), 1)))
+        return replace(self, rates=rates, start=self.start[:1].repeat(len(rates), axis=0))
 
     @property
     def is_noisy(self) -> bool:

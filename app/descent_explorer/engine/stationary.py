@@ -47,7 +47,10 @@ class Stationary:
 
     @classmethod
     def none(cls, like: Array) -> "Stationary":
-        return cls(np.full_like(like, np.nan), np.full(len(like), NONE))
+        return cls(np.full(like.shape, np.nan), np.full(len(like), NONE))
+
+    def only(self, chosen: Ints | Mask) -> "Stationary":
+        return Stationary(self.theta[chosen], self.kind[chosen])
 
     def where(self, kept: Mask) -> "Stationary":
         return Stationary(np.where(kept[:, None], self.theta, np.nan), np.where(kept, self.kind, NONE))

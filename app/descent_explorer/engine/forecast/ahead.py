@@ -4,26 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, length
-from descent_explorer.engine.arrival import Target
+from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.closed_form import ClosedForm
 from descent_explorer.engine.forecast.fates import Fates, Outcome
-from descent_explorer.engine.forecast.inferred import INFERENCES, PATIENCE, is_captured
+from descent_explorer.engine.forecast.inferred import INFERENCES, is_captured
 from descent_explorer.engine.forecast.look import Horizon, Look
-from descent_explorer.engine.forecast.noise import growth, wandering_radius
+from descent_explorer.engine.forecast.noise import settle_wanderers
 from descent_explorer.engine.forecast.seen import SIGNS
 from descent_explorer.engine.forecast.stretch import Stretch
-from descent_explorer.engine.forecast.theorems import flat_beta, is_sure_to_descend, mode_gaps, quadratic_reasons
+from descent_explorer.engine.forecast.theorems import is_sure_to_descend, quadratic_reasons
 from descent_explorer.engine.loop import Loop
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Runs
-from descent_explorer.engine.stationary import MINIMUM, Stationary
+from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.stepper import Stepper
-from descent_explorer.engine.theory import steps_needed
 
 FIRST_LOOK = 64
 """Looks come at this step and its doubles, whatever the run's length and however many runs share its batch."""
-NOISE_STEPS = 768
-_NEAR_THE_LIMIT = 0.05
 _STRETCH_NUMBERS = 2**21
 
 
@@ -50,37 +47,38 @@ class _Course:
 
 def forecast(plan: Plan, horizon: Horizon, runs: Runs | None = None) -> Fates:
     """`runs`, if the plan has been run, spares making their steps again."""
-    fates, objective, every = Fates(plan.start), plan.method.objective, np.arange(len(plan.rates))
-    if plan.has_theorem and objective.quadratic and plan.method.theory:
-        fates.reasons[:] = reasons = quadratic_reasons(plan, objective.quadratic, plan.method.theory)
-        fates.is_proved[:], fates.is_open = True, fates.have(Outcome.CONVERGE) & horizon.wants_counts
-        goal = runs.goal if isinstance(runs, ClosedForm) else objective.nearest_stationary(plan.start, plan.rates)
-        if plan.method.is_plain and horizon.wants_counts:
-            closed = runs if isinstance(runs, ClosedForm) else ClosedForm(replace(plan, steps=0), objective.quadratic)
-            fates.steps, fates.is_exact = np.where(fates.is_open, closed.needed, np.nan), fates.is_open
-        elif fates.is_open.any():
-            converges = fates.is_open.copy()
-            _run_on(plan, horizon, runs, fates)
-            by_rho = steps_needed(
-                mode_gaps(objective.quadratic, plan.method.theory, plan.rates, flat_beta(plan.method)).min(axis=0)
-            )
-            fates.steps = np.where(
-                fates.have(Outcome.CONVERGE) & (fates.steps >= 0), fates.steps, np.where(converges, by_rho, np.nan)
-            )
-        fates.reasons[:], fates.goal = reasons, goal
+    fates, quadratic, theory = Fates(plan.start), plan.method.objective.quadratic, plan.method.theory
+    if plan.has_theorem and quadratic and theory:
+        reasons = quadratic_reasons(plan, quadratic, theory)
+        fates.reasons[:], fates.is_proved[:] = reasons, True
+        if horizon.wants_counts:
+            _count_on_a_quadratic(plan, quadratic, horizon, runs, fates)
+        fates.reasons[:] = reasons
+        fates.goal = runs.goal if isinstance(runs, ClosedForm) else quadratic.nearest_stationary(plan.start, plan.rates)
         return fates
     if plan.is_noisy and plan.schedule.is_constant and not plan.method.fades:
-        _wander(plan, min(horizon.steps, NOISE_STEPS), fates)
+        settle_wanderers(plan, horizon.steps, fates)
     _run_on(plan, horizon, runs, fates)
-    is_sure = is_sure_to_descend(plan)
-    if is_sure.any():
+    if (is_sure := is_sure_to_descend(plan)).any():
         # The look-ahead only supplies their count: rounding cannot overrule the theorem.
-        goal = objective.nearest_stationary(plan.start, plan.rates)
-        overruled = np.flatnonzero(is_sure & ~fates.have(Outcome.CONVERGE))
+        goal = plan.method.objective.nearest_stationary(plan.start, plan.rates)
         reason = "settled" if goal.kind[0] == MINIMUM else "separable"
-        fates.settle(overruled, reason, Stationary(goal.theta[overruled], goal.kind[overruled]), is_exact=False)
-        fates.is_proved[every] = is_sure
+        overruled = np.flatnonzero(is_sure & ~fates.have(Outcome.CONVERGE))
+        fates.settle(overruled, reason, goal.only(overruled), is_exact=False)
+        fates.is_proved = is_sure
     return fates
+
+
+def _count_on_a_quadratic(plan: Plan, quadratic: Quadratic, horizon: Horizon, runs: Runs | None, fates: Fates) -> None:
+    """Momentum's first swings change its count by far more than ρ says, so it is run to see."""
+    converges = fates.have(Outcome.CONVERGE)
+    if plan.method.is_plain:
+        closed = runs if isinstance(runs, ClosedForm) else ClosedForm(replace(plan, steps=0), quadratic)
+        fates.steps, fates.is_exact = np.where(converges, closed.needed, np.nan), converges
+    else:
+        fates.is_open = converges.copy()
+        _run_on(plan, horizon, runs, fates)
+        fates.steps = np.where(fates.have(Outcome.CONVERGE), fates.steps, np.nan)
 
 
 def count_as_shown(fates: Fates, runs: Runs) -> None:
@@ -90,35 +88,6 @@ def count_as_shown(fates: Fates, runs: Runs) -> None:
         and (has_arrived := runs.reached & (runs.arrivals >= 0) & fates.have(Outcome.CONVERGE)).any()
     ):
         fates.steps[has_arrived], fates.is_exact[has_arrived] = runs.arrivals[has_arrived], True
-
-
-def _wander(plan: Plan, steps: int, fates: Fates) -> None:
-    """With a constant step and a known minimum, it is enough to see how a run fares once it is there."""
-    objective, theory = plan.method.objective, plan.method.theory
-    goal = objective.nearest_stationary(plan.start, plan.rates) if objective.envelope else Stationary.none(plan.start)
-    if goal.kind[0] != MINIMUM:
-        return
-    radius = wandering_radius(plan, goal.theta, min(steps, PATIENCE))
-    distance = length(plan.start - goal.theta)
-    if objective.quadratic and theory and plan.batches:
-        measured = growth(plan, objective.quadratic, steps)
-        # Close to the limit, a short measure is as much chance as trend.
-        if len(close := np.flatnonzero(~(radius < distance) & (np.abs(measured) < _NEAR_THE_LIMIT))):
-            measured[close] = growth(plan.only(close), objective.quadratic, 16 * steps)
-        fates.gap = np.where(measured == 0, np.nan, -np.expm1(measured))
-    fits_exactly = Target(plan.start, goal.theta, None).remoteness(radius[:, None]) <= 1
-    flattest = np.where((values := objective.curvatures(goal.theta[0])[0]) > 0, values, np.inf).min()
-    pace = plan.rates * flattest / (1 - flat_beta(plan.method)) if theory else np.nan
-    for reason, holds in (
-        ("past_batch_limit", fates.gap < 0),
-        ("blown_up", ~(radius < 1e30 * (1 + distance))),
-        ("noise", ~fits_exactly),
-    ):
-        runs = np.flatnonzero(holds & fates.is_open)
-        steps_to_floor = np.log(distance / radius).clip(0) / pace if reason == "noise" else radius * np.nan
-        fates.settle(
-            runs, reason, Stationary(goal.theta[runs], goal.kind[runs]), spread=radius[runs], steps=steps_to_floor[runs]
-        )
 
 
 def _run_on(plan: Plan, horizon: Horizon, runs: Runs | None, fates: Fates) -> None:

@@ -11,6 +11,11 @@ from descent_explorer.engine.forecast.fates import Fates
 from descent_explorer.engine.forecast.stretch import Stretch
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 
+PATIENCE = 512
+"""Steps. Most runs have arrived by then, which costs less to see than to infer."""
+COUNTED = 2048
+"""A run that is expected within this many steps is followed to its end, so that its count is exact."""
+
 
 @dataclass(frozen=True)
 class Horizon:
@@ -78,9 +83,12 @@ class Look:
         if (holds := holds & self.open).any():
             chosen = {name: np.broadcast_to(values, holds.shape)[holds] for name, values in figures.items()}
             self._fates.looked[self._runs[holds]] = self.stretch.last
-            self._fates.settle(
-                self._runs[holds], reason, goal and Stationary(goal.theta[holds], goal.kind[holds]), **chosen
-            )
+            self._fates.settle(self._runs[holds], reason, goal and goal.only(holds), **chosen)
+
+    def settles(self, holds: Mask, minima: Minima, steps: Array) -> None:
+        """These runs will arrive, at about these steps."""
+        is_worth_waiting = (steps <= COUNTED) & self.horizon.wants_counts & (not self.is_final)
+        self.decide(holds & ~is_worth_waiting, "settled", minima.goal, steps=steps)
 
     @cached_property
     def minima(self) -> Minima:

@@ -10,13 +10,22 @@ from functools import lru_cache
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, first_true, length
+from descent_explorer.engine.arrival import Target
 from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.forecast.fates import Fates
+from descent_explorer.engine.forecast.theorems import flat_beta
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.stationary import MINIMUM, Stationary
 from descent_explorer.engine.stepper import Stepper
 
+NOISE_STEPS = 768
+"""Over which the error's growth is measured: enough to place the limit to a percent or two."""
+_WANDERING_STEPS = 512
+_NEAR_THE_LIMIT = 0.05
+"""A smaller growth a step is within two standard errors of none."""
 _CLEAR_CHANGE = 3.0
 """In the logarithm of the error. Less could be chance, or the first swings of momentum."""
 
@@ -52,3 +61,31 @@ def wandering_radius(plan: Plan, goal: Array, steps: int) -> Array:
     distances = length(Stepper(replace(plan, start=goal)).advance(steps)[steps // 4 :] - goal)
     radius: Array = length(distances.T) / np.sqrt(len(distances))
     return radius
+
+
+def settle_wanderers(plan: Plan, most_steps: int, fates: Fates) -> None:
+    """With a constant step and a known minimum, it is enough to see how a run fares once it is there."""
+    objective, theory = plan.method.objective, plan.method.theory
+    goal = objective.nearest_stationary(plan.start, plan.rates) if objective.envelope else Stationary.none(plan.start)
+    if goal.kind[0] != MINIMUM:
+        return
+    radius = wandering_radius(plan, goal.theta, min(most_steps, _WANDERING_STEPS))
+    distance = length(plan.start - goal.theta)
+    if objective.quadratic and theory and plan.batches:
+        steps = min(most_steps, NOISE_STEPS)
+        measured = growth(plan, objective.quadratic, steps)
+        # Close to the limit, a short measure is as much chance as trend.
+        if len(close := np.flatnonzero(~(radius < distance) & (np.abs(measured) < _NEAR_THE_LIMIT))):
+            measured[close] = growth(plan.only(close), objective.quadratic, 16 * steps)
+        fates.gap = np.where(measured == 0, np.nan, -np.expm1(measured))
+    fits_exactly = Target(plan.start, goal.theta, None).remoteness(radius[:, None]) <= 1
+    flattest = np.where((values := objective.curvatures(goal.theta[0])[0]) > 0, values, np.inf).min()
+    pace = plan.rates * flattest / (1 - flat_beta(plan.method)) if theory else np.nan
+    for reason, holds in (
+        ("past_batch_limit", fates.gap < 0),
+        ("blown_up", ~(radius < 1e30 * (1 + distance))),
+        ("noise", ~fits_exactly),
+    ):
+        runs = np.flatnonzero(holds & fates.is_open)
+        steps_to_floor = np.log(distance / radius).clip(0) / pace if reason == "noise" else radius * np.nan
+        fates.settle(runs, reason, goal.only(runs), spread=radius[runs], steps=steps_to_floor[runs])

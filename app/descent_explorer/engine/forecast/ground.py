@@ -1,0 +1,38 @@
+"""What the cost is like ahead of a run, read from its slopes alone."""
+
+import numpy as np
+
+from descent_explorer.engine.arrays import Array, Mask, first_true, length
+from descent_explorer.engine.forecast.look import Look, Minima
+from descent_explorer.engine.survey import grid_points
+
+
+def is_funnelled(look: Look, minima: Minima) -> Mask:
+    """All over the box between a run and a minimum, downhill leads towards that minimum."""
+    goal, shares = minima.goal.theta, np.linspace(0.02, 1, 12)
+    if goal.shape[1] > 2:
+        return np.zeros(len(goal), dtype=bool)
+    offsets = grid_points([shares] * goal.shape[1]).reshape(-1, 1, goal.shape[1]) * (look.stretch.end - goal)
+    funnels: Mask = ((look.stretch.objective.gradient(goal + offsets) * offsets).sum(axis=-1) > 0).all(axis=0)
+    return funnels
+
+
+def has_kink(look: Look, minimum: Array) -> Mask:
+    """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
+    offset, gradient = look.plan.start - minimum, look.stretch.objective.gradient
+    near, nearer, across = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6, -1e-6))
+    return np.minimum(nearer, across) > 0.03 * near
+
+
+def slope_never_ends(look: Look, path: Array, sign: int) -> Mask:
+    """Straight on from a path's end the slope keeps this sign, at every distance up to 10¹² times the scale."""
+    heading = path[-1] - path[len(path) // 2]
+    heading = heading / length(heading)[:, None]
+    heading = np.where(np.abs(heading) > 1e-4, heading, 0)
+    distances = np.geomspace(1e-3, 1e12, 160)[:, None, None] * look.stretch.scale[:, None]
+    slopes = (look.stretch.objective.gradient(path[-1] + distances * heading) * heading).sum(axis=-1)
+    last = first_true(~(sign * slopes > 0)) - 1
+    # A slope that ends by underflowing or overflowing has not ended.
+    size = np.abs(slopes[last.clip(0), np.arange(len(last))])
+    falls: Mask = (last == len(slopes) - 1) | ((last >= 0) & ((size < 1e-100) | (size > 1e100)))
+    return falls
