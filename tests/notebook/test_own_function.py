@@ -22,14 +22,13 @@ def gradient(theta):
 class Tensor:
     """What matters of torch's: it refuses to become an array."""
 
+    requires_grad = True
+
     def __init__(self, values):
         self._values = np.array(values)
 
     def __array__(self, *_, **__):
         raise RuntimeError("Can't call numpy() on Tensor that requires grad")
-
-    def detach(self):
-        return self
 
     def tolist(self):
         return self._values.tolist()
@@ -107,6 +106,19 @@ def test_too_large_a_step_diverges_and_is_cured(function):
     result = explore(function, start=2, lr=3)
     assert (result.outcome, result.findings[0].code) == ("diverge", "learning_rate_too_large")
     assert result.fixed().theta == approx([0], abs=1e-4)
+    assert "<img" in result._repr_html_()
+
+
+def test_a_narrow_valley_is_named_and_cured():
+    result = explore(lambda w: w**2 @ [1, 1e3], gradient=lambda w: w * [2, 2e3], start=[1, 1], lr=5e-4, steps=10)
+    assert result.findings[0].code == "ill_conditioned" and "κ = 1,000" in result.findings[0].message
+    assert result.fixed().verdict["steps"] < result.verdict["steps"] / 10
+
+
+def test_a_gradient_of_her_own_mini_batches_is_not_called_wrong():
+    random = np.random.default_rng(0)
+    result = explore(cost, gradient=lambda theta: gradient(theta) + random.normal(size=3), start=BEST, lr=0.1, steps=9)
+    assert "wrong_gradient" not in [finding.code for finding in result.findings]
 
 
 def test_a_local_minimum_is_found_out():
@@ -171,6 +183,24 @@ def test_her_update_is_cured_from_a_fresh_state():
     cured = explore("rent", method=heavy_ball, lr=5).fixed()
     assert cured.reached
     assert cured.history[:20] == approx(explore("rent", method="momentum", lr=cured.learning_rate).history[:20])
+
+
+def test_an_object_starts_each_run_afresh():
+    class HeavyBall:
+        velocity = 0
+
+        def step(self, theta, gradient, lr):
+            self.velocity = 0.9 * self.velocity + gradient
+            return theta - lr * self.velocity
+
+    hers = explore(cost, gradient=gradient, start=[0, 0, 0], method=HeavyBall().step, steps=20)
+    ours = explore(cost, gradient=gradient, start=[0, 0, 0], method="momentum", lr=hers.learning_rate, steps=20)
+    assert hers.history == approx(ours.history)
+
+
+def test_an_update_that_adds_the_gradient_is_not_blamed_on_its_step():
+    result = explore("rent", method=lambda theta, gradient, lr: theta + lr * gradient, lr=0.1)
+    assert (result.outcome, [finding.code for finding in result.findings]) == ("diverge", ["update_uphill"])
 
 
 def test_her_own_default_rate_is_kept():

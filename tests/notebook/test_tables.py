@@ -1,5 +1,6 @@
 """`explore` on frames, arrays and files. NumPy's least squares gives the expected fits."""
 
+import io
 from datetime import date
 from decimal import Decimal
 
@@ -32,6 +33,8 @@ def fit_of(result):
         (X.tolist(), Y.tolist()),
         (X, Y[:, None]),
         (np.column_stack([X, Y]),),
+        (np.column_stack([np.ones(30), X]), Y),
+        (io.StringIO(pd.DataFrame(COLUMNS).to_csv()),),
         (COLUMNS,),
         (pd.DataFrame(COLUMNS),),
         (pd.DataFrame(np.column_stack([X, Y])),),

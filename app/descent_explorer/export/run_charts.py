@@ -65,7 +65,7 @@ def landscape_chart(traces: Sequence[Trace], lang: str, window: Box | None = Non
         return None
     plane = _plane(traces[0])
     paths = [plane.position(trace.theta) for trace in traces]
-    picture = landscape_of(problem, plane, lang, window or _window(traces, plane, paths), PLOT_ASPECT)
+    picture = landscape_of(problem, plane, lang, window or _window(traces, plane, paths), PLOT_ASPECT, surveys=False)
     labels, (left, right), (bottom, top) = picture["labels"], picture["window"]["x"], picture["window"]["y"]
     x, y = Axis(labels[0], left, right), Axis(labels[1], bottom, top)
     minima = [plane.position(trace.trial.minimizer) for trace in traces if trace.trial.minimizer is not None]
@@ -147,7 +147,7 @@ def _costs(traces: Sequence[Trace], lang: str) -> Chart:
     values, label = values[np.isfinite(values)], "J − J*" if is_excess else "J"
     if values.min() > 0 and values.max() / _WORTH_A_LOG > values.min():
         powers = Axis.around(label, np.log10(values))
-        y = Axis(label, 10 ** max(powers.low, -323), 10 ** min(powers.high, 308), is_log=True)
+        y = Axis(label, 10.0 ** max(powers.low, -323), 10.0 ** min(powers.high, 308), is_log=True)
     else:
         y = Axis.around(label, values)
     x = Axis.around(say("figure.step", lang), np.array([0, max(1, *(trace.trial.end for trace in traces))]))

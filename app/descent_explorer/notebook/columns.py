@@ -67,7 +67,7 @@ def numbered_category(value: float) -> str:
 
 
 def _as_array(given: Any, field: str) -> np.ndarray[Any, Any]:
-    if hasattr(given, "detach"):
+    if hasattr(given, "requires_grad"):
         given = given.detach().cpu()
     if np.ma.isMaskedArray(given):
         return np.array(given.tolist(), dtype=object)

@@ -1,4 +1,4 @@
-"""A run's findings, with those that only a Python function can give."""
+"""A run's findings, with those that only her own Python functions can give."""
 
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from descent_explorer.engine.arrays import length
 from descent_explorer.errors import InputError
 from descent_explorer.models import Patch
 from descent_explorer.notebook.gradient_check import COSTS_FOR_EACH, checked_gradient
+from descent_explorer.notebook.request import OWN_METHOD
 from descent_explorer.problems.function import FunctionSpec
 from descent_explorer.text.messages import say
 
@@ -61,7 +62,18 @@ def diagnose(trial: Trial, lang: str) -> Diagnosis:
                 return Diagnosis(verdict | words | {"outcome": "undecided", "pattern": None}, False, [wrong])
             return Diagnosis(verdict, trial.reached, [wrong])
         own = _raised(trial, spec, lang)
+    if _steps_uphill(trial):
+        uphill = Finding(code="update_uphill", message=say("notebook.uphill", lang), fix=None, fix_label=None)
+        return Diagnosis(verdict, trial.reached, [uphill])
     return Diagnosis(verdict, trial.reached, [*own, *map(Finding, plain(findings_of(trial, lang)))])
+
+
+def _steps_uphill(trial: Trial) -> bool:
+    """Her own update, from its first step on: no smaller η would mend that."""
+    if trial.experiment.optimizer.method != OWN_METHOD or trial.fate.outcome == "converge" or trial.plan.is_noisy:
+        return False
+    move = trial.runs.moves(np.array([[0]]))[0, 0]
+    return bool(move @ trial.problem.objective.gradient(trial.problem.start) > 0)
 
 
 def _ends_level(trial: Trial, spec: FunctionSpec) -> bool:

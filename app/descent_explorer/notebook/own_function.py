@@ -30,7 +30,7 @@ def flat(value: Any) -> Array:
         return np.concatenate([np.zeros(0), *map(flat, value)])
     if isinstance(value, str) or value is None:
         raise TypeError(f"not a number: {value!r}")
-    numbers = np.array(value.tolist() if hasattr(value, "detach") else value)
+    numbers = np.array(value.tolist() if hasattr(value, "requires_grad") else value)
     return numbers.astype(np.float64, casting="unsafe" if numbers.dtype == object else "same_kind").ravel()
 
 
@@ -58,10 +58,10 @@ def function_spec(cost: AnyFunction, gradient: AnyFunction | None, start: Any, f
     if not (len(point) and np.isfinite(point).all()):
         raise InputError("notebook.bad_start", (field,))
     cost_at, precision = _cost_at(_on_flat_array(cost, start, "cost"), point)
-    is_random = _varies(cost_at, point, precision)
+    gradient_at = gradient and _gradient_at(_on_flat_array(gradient, start, "gradient"), point)
+    is_random = any(_varies(each, point, precision) for each in (cost_at, gradient_at) if each)
     if gradient is None and is_random:
         raise InputError("notebook.cost_varies", ("cost",))
-    gradient_at = gradient and _gradient_at(_on_flat_array(gradient, start, "gradient"), point)
     names = required_names(cost)
     function = (Function if len(point) < WIDE_FROM else WideFunction)(cost_at, gradient_at, point, precision)
     return FunctionSpec(function=function, names=tuple(names) if len(names) == len(point) else (), is_random=is_random)
@@ -141,7 +141,7 @@ def _check_size(result: Any, size: int, field: str) -> None:
         raise InputError(f"notebook.{field}_size", (field,), given=given, count=size)
 
 
-def _varies(cost: Callable[[Array], float], start: Array, precision: float) -> bool:
+def _varies(function: Callable[[Array], Any], start: Array, precision: float) -> bool:
     """By more than a sum taken in another order would."""
-    first, second = cost(start.copy()), cost(start.copy())
-    return abs(first - second) > 1000 * precision * abs(first)
+    first, second = function(start.copy()), function(start.copy())
+    return bool(np.abs(first - second).max() > 1000 * precision * np.abs(first).max())

@@ -16,6 +16,9 @@ from descent_explorer.notebook.own_function import AnyFunction, flat
 RATE_NAMES = ("lr", "learning_rate", "eta", "alpha", "rate", "step_size")
 _STEP_NAMES = ("k", "t")
 
+Kept = tuple[AnyFunction, Any]
+"""For one run: her function and its state."""
+
 
 class Memory(NamedTuple):
     step: int
@@ -28,7 +31,7 @@ class OwnUpdate:
 
     def __init__(self, function: AnyFunction) -> None:
         self._function = function
-        self.name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "update")
+        self.name = getattr(function, "__name__", type(function).__name__).replace("<lambda>", "update")
         if isinstance(function, type):
             raise InputError("notebook.update_arguments", ("method",))
         parameters = list(inspect.signature(function).parameters.values())
@@ -44,29 +47,31 @@ class OwnUpdate:
         self.takes_rate = self._rate_name is not None
         self.default_rate = rest[self._rate_name].default if self._rate_name and not required else None
 
-    def first_state(self) -> Any:
-        return deepcopy(self._first_state)
+    def first_state(self) -> Kept:
+        """A method of an object is copied with that object, in which it may keep its own state."""
+        return deepcopy((self._function, self._first_state))
 
-    def __call__(self, state: Any, theta: Array, gradient: Array, rate: float, step: int) -> tuple[Any, Array]:
+    def __call__(self, kept: Kept, theta: Array, gradient: Array, rate: float, step: int) -> tuple[Kept, Array]:
         """A run that has overflowed is past saving, and her function is spared its infinities."""
         if not np.isfinite(theta @ gradient) and not np.isfinite([theta, gradient]).all():
-            return state, np.full_like(theta, np.nan)
+            return kept, np.full_like(theta, np.nan)
+        function, state = kept
         named: dict[str, Any] = {"state": state} if self._takes_state else {}
         if self._rate_name:
             named[self._rate_name] = rate
         if self._step_name:
             named[self._step_name] = step + (self._step_name == "t")
         hers = theta.copy()
-        result = self._function(hers, gradient.copy(), **named)
+        result = function(hers, gradient.copy(), **named)
         if result is None:
             if step == 0 and gradient.any() and np.array_equal(hers, theta):
                 raise InputError("notebook.update_returns_none", ("method",))
-            return state, hers
+            return kept, hers
         if self._takes_state and isinstance(result, tuple) and len(result) == 2:
             result, state = result
         if len(moved := flat(result)) != len(theta):
             raise InputError("notebook.update_size", ("method",), given=len(moved), count=len(theta))
-        return state, moved
+        return (function, state), moved
 
 
 def rule_of(own: OwnUpdate) -> type[Method]:

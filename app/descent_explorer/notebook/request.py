@@ -43,6 +43,7 @@ _OTHER_NAMES = {
     "steps": "iterations n_iterations num_iterations iters n_iter n_iters num_iters max_iter max_iters maxiter n_steps",
     "learning_rate": "eta eta0 step_size rate learningrate",
     "start": "x0 theta0 theta init w0 initial",
+    "features": "x columns",
     "gradient": "grad jac df derivative",
     "method": "algorithm solver update",
     "tolerance": "tol gradient_norm",
@@ -152,7 +153,7 @@ def _request_for(data: Any, y: Any, settings: dict[str, Any]) -> tuple[dict[str,
             return {"problem": {"kind": "formula", "expression": data}}, []
         return {"problem": function_spec(data, settings.pop("gradient", None), settings.pop("start", None))}, []
     chosen = (settings.pop(name, None) for name in ("target", "features", "reading"))
-    problem, notes = table_source(data, y, *chosen)
+    problem, notes = table_source(data, y, *chosen, has_intercept=settings.get("intercept", True))
     if "hidden" in settings:
         problem.pop("model", None)
     return {"problem": {"kind": "network" if "hidden" in settings else "regression", **problem}}, notes

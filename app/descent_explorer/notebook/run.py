@@ -46,7 +46,7 @@ _KEPT_NUMBERS = 10**7
 """80 MB of θ."""
 _MOST_STEPS = 1_000_000
 _THINNED_STEPS = 10_000
-_OPEN_EFFORT = 10 * SECOND
+_OPEN_EFFORT = 5 * SECOND
 _FEWEST_OPEN_STEPS = 50
 _TONES: dict[str, Tone] = {"converge": "good", "diverge": "bad"}
 

@@ -32,7 +32,9 @@ def is_formula(data: Any) -> bool:
     return isinstance(data, str) and not (_WORD.fullmatch(data) or data in built_ins() or _is_file(data))
 
 
-def table_source(data: Any, y: Any, target: Any, features: Any, reading: Mapping[str, Any] | None) -> Source:
+def table_source(
+    data: Any, y: Any, target: Any, features: Any, reading: Mapping[str, Any] | None, *, has_intercept: bool
+) -> Source:
     if isinstance(y, str) and target is None:
         y, target = None, y
     elif np.ndim(target) and y is None:
@@ -44,14 +46,16 @@ def table_source(data: Any, y: Any, target: Any, features: Any, reading: Mapping
     if isinstance(data, str) and (data in built_ins() or not _is_file(data)):
         return Source({"dataset": data, "target": target, "features": features}, [])
     if isinstance(data, str | os.PathLike):
-        columns, notes = _read(Path(data), reading or {})
+        columns, notes = _read(_bytes_of(Path(data).expanduser()), reading or {})
+    elif hasattr(data, "read") and not is_frame(data):
+        columns, notes = _read(data.read(), reading or {})
     else:
         columns, notes = named_columns(data, "data"), []
     if y is not None:
         target = _add_target(columns, y, is_frame(data))
     if len(columns) < 2:
         raise InputError("notebook.needs_target", ("y",))
-    problem = _chosen(columns, target, features, notes)
+    problem = _chosen(columns, target, features, has_intercept, notes)
     return Source(problem, notes)
 
 
@@ -59,14 +63,19 @@ def _is_file(text: str) -> bool:
     return bool(_FILE_NAME.fullmatch(text)) or os.path.isfile(text)  # noqa: PTH113, as Path raises on a long formula
 
 
-def _read(path: Path, reading: Mapping[str, Any]) -> tuple[dict[str, Any], list[Note]]:
-    path = path.expanduser()
+def _bytes_of(path: Path) -> bytes:
     if not os.path.isfile(path):  # noqa: PTH113
         raise InputError("notebook.no_file", ("data",), name=str(path), folder=str(Path.cwd()))
     if path.stat().st_size > LIMITS.file_bytes:
         raise TooLargeError("request.body_too_large", ("data",), limit=LIMITS.file_bytes // 2**20)
+    return path.read_bytes()
+
+
+def _read(content: bytes | str, reading: Mapping[str, Any]) -> tuple[dict[str, Any], list[Note]]:
     try:
-        read = read_table(path.read_bytes(), ReadOptions.model_validate(reading))
+        read = read_table(
+            content.encode() if isinstance(content, str) else content, ReadOptions.model_validate(reading)
+        )
     except InputError as error:
         error.loc = ("reading", *error.loc) if error.loc else ("data",)
         raise
@@ -96,7 +105,9 @@ def _are_equal(first: Column, second: Column) -> bool:
     return np.array_equal(first, second, equal_nan=True)
 
 
-def _chosen(given: dict[str, Any], target: str | None, features: list[str] | None, notes: list[Note]) -> dict[str, Any]:
+def _chosen(
+    given: dict[str, Any], target: str | None, features: list[str] | None, has_intercept: bool, notes: list[Note]
+) -> dict[str, Any]:
     """By default the last column from all the others that can serve."""
     for field, names in (("target", [target] if target else []), ("features", features or [])):
         for name in names:
@@ -108,7 +119,7 @@ def _chosen(given: dict[str, Any], target: str | None, features: list[str] | Non
         try:
             column = _usable(given[name], name, "features")
             if features is None:
-                _check_telling(column, name)
+                _check_telling(column, name, has_intercept)
             columns[name] = column
         except InputError as error:
             if features is not None or error.key == "notebook.infinite":
@@ -140,8 +151,8 @@ def _usable(given: Any, name: str, field: str) -> Column:
     return column
 
 
-def _check_telling(column: Column, name: str) -> None:
-    """Refuses a column that only names the rows, or whose gaps would cost most of them."""
+def _check_telling(column: Column, name: str, has_intercept: bool) -> None:
+    """Refuses a column that only names the rows, or repeats the intercept, or whose gaps would cost most of them."""
     if isinstance(column, list):
         missing, count = column.count(None), len(set(column) - {None})
         names_rows = count > min(LIMITS.categories, len(column) - 1)
@@ -151,6 +162,8 @@ def _check_telling(column: Column, name: str) -> None:
         raise InputError("notebook.mostly_empty", name=name)
     if names_rows:
         raise InputError("notebook.names_rows", name=name)
+    if has_intercept and len(column) > 1 and not isinstance(column, list) and (column == 1).all():
+        raise InputError("notebook.ones", name=name)
 
 
 def _has_two_values(column: Column) -> bool:

@@ -22,10 +22,19 @@ _CURVE_POINTS = 401
 
 
 def landscape_of(
-    problem: Problem, plane: Plane, lang: str, box: Box | None = None, aspect: float | None = None, surface: int = 0
+    problem: Problem,
+    plane: Plane,
+    lang: str,
+    box: Box | None = None,
+    aspect: float | None = None,
+    surface: int = 0,
+    surveys: bool = True,
 ) -> Landscape:
-    """`aspect` is the plot's width over its height; `surface`, the points a side of a grid for 3D."""
-    terrain, quadratic = problem.terrain, problem.objective.quadratic
+    """`aspect` is the plot's width over its height; `surface`, the points a side of a grid for 3D.
+
+    Unless it `surveys`, it looks for neither the stationary points nor the convex part.
+    """
+    terrain, quadratic = problem.terrain if surveys else None, problem.objective.quadratic
     box, equal_axes = plane.framed(box or problem.region(plane), aspect)
     has_minimum = np.isfinite(plane.centre).all() and (quadratic is None or quadratic.has_minimum)
     answer: Landscape = {

@@ -167,7 +167,7 @@ class Problem:
     def readout(self) -> Readout | None:
         """That way back to the data's units, as a matrix."""
         dimension = self.objective.dimension
-        images = self.in_data_units(np.eye(dimension + 1, dimension))
+        images = self.in_data_units(np.eye(dimension + 1, dimension)) if self.data else None
         return None if images is None else Readout(images[:-1] - images[-1], images[-1])
 
     def fitted_model(self, theta: Array, cost: float) -> FittedModel | None:

@@ -19,7 +19,7 @@ class FunctionSpec(Spec):
     names: tuple[str, ...] = ()
     """Of the parameters, if the function takes them one by one."""
     is_random: bool = False
-    """Two calls at one point give two costs, as with mini-batches of her own."""
+    """Two calls at one point give two results, as with mini-batches of her own."""
     measured_gradient: bool = False
     """Set her gradient aside, and measure it on the cost."""
 
@@ -28,18 +28,18 @@ class FunctionSpec(Spec):
         return self.function.without_gradient if self.measured_gradient else self.function
 
     def build(self, start: Array | None, validation: Validation | None) -> Problem:
-        return FunctionProblem(self.objective, self.names, self.function.start if start is None else start)
+        return FunctionProblem(self, self.function.start if start is None else start)
 
 
 class FunctionProblem(Problem):
-    def __init__(self, function: Function, names: tuple[str, ...], start: Array) -> None:
-        self._names = names
-        super().__init__(function, start)
+    def __init__(self, spec: FunctionSpec, start: Array) -> None:
+        self._spec = spec
+        super().__init__(spec.objective, start)
 
     def parameters(self, lang: str) -> list[str]:
-        return list(self._names) or super().parameters(lang)
+        return list(self._spec.names) or super().parameters(lang)
 
     @property
     def terrain(self) -> Objective | None:
         is_quick = self.objective.size <= _SURVEYED_SIZE.get(self.objective.dimension, 0)
-        return self.objective if is_quick else None
+        return self.objective if is_quick and not self._spec.is_random else None

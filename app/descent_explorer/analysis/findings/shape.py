@@ -41,7 +41,8 @@ def faster_method(trial: Trial, envelope: Quadratic | None) -> Fix | None:
 
 
 def narrow_valley(trial: Trial, lang: str) -> Issue | None:
-    envelope, data = trial.problem.objective.envelope, trial.problem.data
+    objective, data = trial.problem.objective, trial.problem.data
+    envelope = objective.envelope or (None if trial.minimizer is None else objective.shape_at(trial.minimizer))
     if trial.fate.reason == "separable" or not (fix := faster_method(trial, envelope)):
         return None
     cause = say("findings.correlated" if data else "findings.narrow_valley", lang, condition=condition_of(envelope))

@@ -12,6 +12,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array
 from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.progress import checkpoint
 
 Result = TypeVar("Result")
@@ -113,6 +114,14 @@ class Function(Objective):
 
     def gradient(self, theta: Array) -> Array:
         return self._gradients.at(theta) if theta.ndim == 1 else self._gradients.at_each(theta).reshape(theta.shape)
+
+    def shape_at(self, centre: Array) -> Quadratic | None:
+        if not np.isfinite(centre).all():
+            return None
+        values, vectors = self.curvatures(centre)
+        # A smaller curvature is lost in the error of its measurement.
+        is_round = values[-1] > self.precision ** (3 / 4) * values[0] > 0
+        return Quadratic(values, vectors, centre, float(self.cost(centre))) if is_round else None
 
     def error_at(self, theta: Array) -> Exception | None:
         """What the functions raise at this point."""

@@ -24,6 +24,9 @@ class WideFunction(Function):
         steps, explained = zip(*map(self._solve, points, slopes), strict=True)
         return np.reshape(steps, theta.shape), np.reshape(explained, theta.shape[:-1])
 
+    def shape_at(self, centre: Array) -> None:
+        return None
+
     def _product(self, theta: Array, vector: Array) -> Array:
         width = float(length(self.widths(theta)) / length(vector))
         ahead, behind = self.gradient(theta + width * np.array([vector, -vector]))
