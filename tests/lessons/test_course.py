@@ -1,4 +1,4 @@
-"""The twelve lessons, in every variant and language."""
+"""The lessons, in every variant and language."""
 
 import json
 import re
@@ -31,8 +31,8 @@ def texts_in(part):
             yield from texts_in(inner)
 
 
-def test_the_course_has_twelve_lessons_with_every_kind_of_exercise():
-    assert len(LESSONS) == 12
+def test_the_course_has_fifteen_lessons_with_every_kind_of_exercise():
+    assert len(LESSONS) == 15
     kinds = set()
     for lesson in LESSONS.values():
         questions = [step["question"] for step in lesson.view(0, "en")["steps"] if step["kind"] == "exercise"]

@@ -60,6 +60,9 @@ def _steps_to_return(trial: Trial, allowance: Allowance) -> Ints:
     else:
         # On a large logistic table each point costs a pass over the rows.
         affordable = affordable_points(objective, SECOND / (5 if experiment.details else 3))
+        # A large network's default answer is thinned further, and never refused.
+        if "max_points" not in experiment.model_fields_set:
+            affordable = min(affordable, LIMITS.answer_numbers // numbers_each)
         steps = thin(trial.end, max(min(experiment.max_points, affordable), 2))
     allowance.admit(3 * evaluation_effort(objective, len(steps)))
     allowance.admit_answer(len(steps) * numbers_each, "at" if experiment.at else "max_points")

@@ -32,7 +32,9 @@ def hint_for_challenge(
             request = {name: yours[name] for name in (*_COMPARED, "start") if name in yours}
             answers = variant.try_yours(request | {name: length[name] for name in _LENGTH if name in length})
             moved = not np.array_equal(*(run["trajectory"]["theta"][0] for run in (answers, variant.look_up(shown))))
-            changed = "start" if moved and "start" not in challenge.free else None
+            # A start that neither gives follows the problem, as a network's follows its layers.
+            is_given = request.get("start") or given.get("start")
+            changed = "start" if moved and is_given and "start" not in challenge.free else None
     except RequestError as error:
         for fault in error.detail:
             fault["loc"].insert(1, "experiment")

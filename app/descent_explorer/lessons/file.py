@@ -29,7 +29,21 @@ Text = Annotated[dict[str, str], BeforeValidator(_by_language)]
 Expression = Annotated[str, BeforeValidator(_as_expression)]
 StepKind = Literal["predict", "try", "explain", "exercise"]
 Side = Literal[
-    "plot", "fit", "table", "rate", "stability", "modes", "spectrum", "steps", "formulas", "stopping", "compare"
+    "plot",
+    "fit",
+    "table",
+    "rate",
+    "stability",
+    "modes",
+    "spectrum",
+    "steps",
+    "formulas",
+    "stopping",
+    "compare",
+    "boundary",
+    "neurons",
+    "curvature",
+    "slice",
 ]
 ViewId = Literal[Side, "scatter", "cost", "surface"]
 Part = Literal[

@@ -33,21 +33,31 @@ export function mount(panel, { say }) {
     (name) => downloadJson(name, getSpace().experiment),
   );
   const numpy = copyBox("share-numpy", "share.numpy", say, { rows: 11, extras: [saveScript] });
+  const saveTorch = saver(
+    "share-torch-script",
+    "share.save",
+    () => "descent_torch.py",
+    (name) => download(name, scripts.torch),
+  );
+  const torch = copyBox("share-torch", "network.torch", say, { rows: 7, extras: [saveTorch] });
   const curl = copyBox("share-curl", "share.curl", say, { rows: 3 });
   const reason = h("p", { class: "caution" });
   const beside = h("div", { class: "line" }, reason, saveRequest);
   show(curl.element, !config.site); // a static site has no API to call
-  panel.append(numpy.element, curl.element, beside);
+  panel.append(numpy.element, torch.element, curl.element, beside);
 
   return async (signal) => {
     const { experiment } = getSpace();
     for (const box of [numpy, curl]) box.fill(null);
     show(beside, false);
+    show(torch.element, false);
     saveScript.disabled = true;
     scripts = await request("script", experiment, signal);
     const file = scripts.request_file;
     saveScript.disabled = false;
     numpy.fill(scripts.numpy);
+    torch.fill(scripts.torch);
+    show(torch.element, scripts.torch);
     curl.fill(curlOf(`${homeUrl()}api/v1/descent?lang=${language()}`, experiment, file));
     show(beside, file);
     if (file) setText(reason, t("share.needs_request", { name: file }));
