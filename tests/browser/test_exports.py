@@ -22,6 +22,7 @@ def end_in_page(page):
         ("cars", {"scaling": "minmax", "batch_size": 4, "schedule": "inverse", "lang": "fr"}, "cars"),
         ("exam", {"validation": 0.2}, "mydata"),
         ("x^4 - 3x^2 + x", {"start": 2}, "formula"),
+        ("moons", {"hidden": [4]}, "network"),
         (FLATS, {"ridge": 0.5}, "mydata"),
     ],
 )

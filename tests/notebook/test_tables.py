@@ -67,8 +67,9 @@ def test_an_ambiguous_file_says_which_option_settles_it(tmp_path):
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 def test_columns_of_every_type(library):
-    towns, lifts = RANDOM.choice(["Nice", "Pau"], 30), RANDOM.random(30) > 0.5
-    days, rooms = RANDOM.integers(1, 29, 30), RANDOM.integers(1, 6, 30)
+    random = np.random.default_rng(6)
+    towns, lifts = random.choice(["Nice", "Pau"], 30), random.random(30) > 0.5
+    days, rooms = random.integers(1, 29, 30), random.integers(1, 6, 30)
     columns = {
         "id": list(range(30)),
         "owner": [f"owner {chr(65 + row)}" for row in range(30)],
@@ -102,7 +103,8 @@ def test_numbers_declared_as_categories_get_indicators():
 
 
 def test_a_target_of_two_values_is_classified_unless_she_says_otherwise():
-    passed = Y + RANDOM.normal(0, 300, 30) > np.median(Y)
+    random = np.random.default_rng(6)
+    passed = Y + random.normal(0, 300, 30) > np.median(Y)
     chances = explore(X, passed).predict(X)
     assert ((chances > 0) & (chances < 1)).all() and chances.mean() == approx(passed.mean(), abs=1e-5)
     assert explore(X, np.where(passed, "yes", "no")).predict(X) == approx(chances)
@@ -110,7 +112,8 @@ def test_a_target_of_two_values_is_classified_unless_she_says_otherwise():
 
 
 def test_hidden_layers_make_a_network():
-    points = RANDOM.uniform(-1, 1, (90, 2))
+    random = np.random.default_rng(6)
+    points = random.uniform(-1, 1, (90, 2))
     zones = np.array(["inner", "middle", "outer"])[np.digitize(np.hypot(*points.T), [0.55, 0.9])]
     result = explore(points, zones, hidden=[8, 8], method="adam", lr=0.05, steps=300)
     assert len(result.theta) == 3 * 8 + 9 * 8 + 9 * 3 and (result.predict(points) == zones).mean() > 0.95

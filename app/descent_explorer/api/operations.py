@@ -1,12 +1,10 @@
 """The operations that the API and the Python call share: validate, then answer or refuse."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic_core import from_json
 
 from descent_explorer.analysis import tuning
@@ -19,7 +17,7 @@ from descent_explorer.api.data import data_of
 from descent_explorer.api.descent import descend
 from descent_explorer.api.encoding import plain
 from descent_explorer.api.refusals import RequestError as RequestError
-from descent_explorer.api.refusals import refuse, refuse_invalid
+from descent_explorer.api.refusals import answering
 from descent_explorer.api.schema import requests
 from descent_explorer.api.sweep import sweep_of
 from descent_explorer.api.upload import Upload, read_upload
@@ -27,24 +25,10 @@ from descent_explorer.errors import InputError, TooLargeError
 from descent_explorer.export.script import Scripts, scripts_of
 from descent_explorer.limits import LIMITS
 from descent_explorer.tables import ReadOptions
-from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
+from descent_explorer.text.messages import DEFAULT_LANGUAGE
 
 RequestT = TypeVar("RequestT", bound=BaseModel)
 AnswerT = TypeVar("AnswerT")
-
-
-@contextmanager
-def answering(model: type[BaseModel], lang: str, source: str = "body") -> Iterator[None]:
-    if lang not in LANGUAGES:
-        raise refuse(InputError("request.choice", ("lang",), expected=LANGUAGES), DEFAULT_LANGUAGE, "query")
-    try:
-        # Overflow is an outcome that the engine looks for, not an accident to warn of.
-        with np.errstate(all="ignore"):
-            yield
-    except ValidationError as error:
-        raise refuse_invalid(error, model, lang, source) from None
-    except InputError as error:
-        raise refuse(error, lang) from None
 
 
 def _parsed(body: bytes) -> Any:

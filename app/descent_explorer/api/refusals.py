@@ -2,14 +2,16 @@
 
 import difflib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, get_args
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 from descent_explorer.errors import InputError, TooLargeError, UnknownDigestError
-from descent_explorer.text.messages import catalogue, say
+from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogue, say
 
 _MOST_FAULTS = 10
 
@@ -42,6 +44,20 @@ class RequestError(ValueError):
         return "\n".join(
             f"{'.'.join(map(str, fault['loc'][1:])) or 'request'}: {fault['msg']}" for fault in self.detail
         )
+
+
+@contextmanager
+def answering(model: type[BaseModel], lang: str, source: str = "body") -> Iterator[None]:
+    if lang not in LANGUAGES:
+        raise refuse(InputError("request.choice", ("lang",), expected=LANGUAGES), DEFAULT_LANGUAGE, "query")
+    try:
+        # Overflow is an outcome that the engine looks for, not an accident to warn of.
+        with np.errstate(all="ignore"):
+            yield
+    except ValidationError as error:
+        raise refuse_invalid(error, model, lang, source) from None
+    except InputError as error:
+        raise refuse(error, lang) from None
 
 
 def refuse(error: InputError, lang: str, source: str = "body") -> RequestError:

@@ -17,7 +17,7 @@ _LONGEST_LINK = 16_000
 _LONGEST_JSON = 500_000
 _TABS = {"quadratic": "valley", "matrix": "valley", "formula": "formula", "network": "network", "regression": "mydata"}
 _DATASET_TABS = ("rent", "cars")
-_ABOUT_THE_ANSWER = ("at", "max_points", "details")
+_ABOUT_THE_ANSWER = ("at", "max_points", "details", "arrows")
 """The page chooses these itself."""
 
 

@@ -34,6 +34,16 @@ def flat(value: Any) -> Array:
     return numbers.astype(np.float64, casting="unsafe" if numbers.dtype == object else "same_kind").ravel()
 
 
+def point_of(start: Any, field: str) -> Array:
+    try:
+        point = flat(start)
+    except (TypeError, ValueError):
+        point = np.zeros(0)
+    if not (len(point) and np.isfinite(point).all()):
+        raise InputError("notebook.bad_start", (field,))
+    return point
+
+
 def required_names(function: AnyFunction) -> list[str]:
     """The arguments that a call must give, in order."""
     try:
@@ -51,12 +61,7 @@ def function_spec(cost: AnyFunction, gradient: AnyFunction | None, start: Any, f
             raise InputError("notebook.not_a_function", (name,), name=name)
     if start is None:
         raise InputError("notebook.needs_start", (field,), name=field)
-    try:
-        point = flat(start)
-    except (TypeError, ValueError):
-        point = np.zeros(0)
-    if not (len(point) and np.isfinite(point).all()):
-        raise InputError("notebook.bad_start", (field,))
+    point = point_of(start, field)
     cost_at, precision = _cost_at(_on_flat_array(cost, start, "cost"), point)
     gradient_at = gradient and _gradient_at(_on_flat_array(gradient, start, "gradient"), point)
     is_random = any(_varies(each, point, precision) for each in (cost_at, gradient_at) if each)

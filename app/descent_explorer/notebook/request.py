@@ -8,13 +8,12 @@ from typing import Any, Self, get_args
 from pydantic import InstanceOf, field_validator, model_validator
 
 from descent_explorer.analysis.experiment import Experiment, Optimizer, Stop
-from descent_explorer.api.operations import answering
-from descent_explorer.api.refusals import RequestError
+from descent_explorer.api.refusals import RequestError, answering
 from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.errors import InputError
 from descent_explorer.models import Number, Patch, merge_patch
-from descent_explorer.notebook.own_function import flat, function_spec, plain
+from descent_explorer.notebook.own_function import function_spec, plain, point_of
 from descent_explorer.notebook.own_method import RATE_NAMES, OwnUpdate, rule_of
 from descent_explorer.notebook.sources import is_formula, table_source
 from descent_explorer.notebook.waiting import showing_progress
@@ -94,34 +93,24 @@ def exploring(lang: str) -> Iterator[None]:
             yield
     except RequestError as error:
         for fault in error.detail:
-            source, *path = fault["loc"]
-            known = next((count for count in (2, 1) if tuple(path[:count]) in _KEYWORDS and path[count - 1 :]), 0)
-            if path[:1] == ["problem"] and path[1:] and known < 2:
-                path = path[1:]
-            elif known:
-                path[:known] = [_KEYWORDS[tuple(map(str, path[:known]))]]
-            fault["loc"] = [source, *path]
+            fault["loc"][1:] = _as_keyword(fault["loc"][1:])
         raise
+
+
+def _as_keyword(path: list[str | int]) -> list[str | int]:
+    if keyword := _KEYWORDS.get(tuple(map(str, path[:2]))):
+        return [keyword, *path[2:]]
+    return path[1:] if path[:1] == ["problem"] else path
 
 
 def experiment_of(data: Any, y: Any, settings: dict[str, Any], keywords: list[str]) -> tuple[Experiment, list[Note]]:
     """`settings` are those that were given, and `keywords` all that `explore` documents."""
-    if "lr" in settings:
-        if "learning_rate" in settings:
-            raise InputError("notebook.two_rates", ("lr",))
-        settings["learning_rate"] = settings.pop("lr")
     _check_names(settings, keywords)
     request, notes = _request_for(data, y, settings)
     kind = request["problem"].get("kind") if isinstance(request["problem"], dict) else None
     fields = _SPECS[kind].model_fields if kind in _SPECS else {}
+    _spell_out(settings)
     seed, patch = settings.pop("seed", None), _method_patch(settings, request)
-    if "start" in settings:
-        settings["start"] = _numbers(settings["start"])
-    for name, short in (("validation", "fraction"), ("batch", "size")):
-        if name in settings and not isinstance(settings[name], Mapping):
-            settings[name] = {short: settings[name]}
-    if isinstance(settings.get("hidden"), int):
-        settings["hidden"] = [settings["hidden"]]
     for name, value in settings.items():
         if name not in _PATHS and name not in fields:
             raise InputError("notebook.not_for_this", (name,), name=name)
@@ -178,12 +167,19 @@ def _method_patch(settings: dict[str, Any], request: Mapping[str, Any]) -> Patch
     return {"optimizer": optimizer}
 
 
-def _numbers(start: Any) -> list[float]:
-    try:
-        numbers: list[float] = flat(start).tolist()
-    except (TypeError, ValueError):
-        raise InputError("notebook.bad_start", ("start",)) from None
-    return numbers
+def _spell_out(settings: dict[str, Any]) -> None:
+    """Gives the short forms their full one."""
+    if "lr" in settings:
+        if "learning_rate" in settings:
+            raise InputError("notebook.two_rates", ("lr",))
+        settings["learning_rate"] = settings.pop("lr")
+    if "start" in settings:
+        settings["start"] = point_of(settings["start"], "start")
+    for name, main in (("validation", "fraction"), ("batch", "size")):
+        if name in settings and not isinstance(settings[name], Mapping):
+            settings[name] = {main: settings[name]}
+    if isinstance(settings.get("hidden"), int):
+        settings["hidden"] = [settings["hidden"]]
 
 
 def _nested(path: tuple[str, ...], value: Any) -> Any:

@@ -16,7 +16,6 @@ from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import execute
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api.allowance import Context
-from descent_explorer.api.check import CheckRequest, check_run
 from descent_explorer.api.descent import descent_of
 from descent_explorer.api.encoding import plain as as_plain_json
 from descent_explorer.engine.arrays import Array, Ints
@@ -177,6 +176,8 @@ class Run(Shown):
         `history` holds your θ at each step, or your cost at each step, or the text that your loop printed. Your
         learning rate, start, cost and scaling are worked out from it.
         """
+        from descent_explorer.api.check import CheckRequest, check_run  # slow to import
+
         with exploring(self._lang):
             numbers = {"log": history} if isinstance(history, str) else {"history": plain(history)}
             request = CheckRequest.model_validate({"experiment": self._trial.experiment, **numbers})

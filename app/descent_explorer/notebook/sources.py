@@ -125,17 +125,13 @@ def _chosen(
             if features is not None or error.key == "notebook.infinite":
                 raise
             notes.append(Note(error.key, {**error.values, "left_out": name}))
-    if not columns:
-        raise InputError(notes[-1].key, ("features",), **notes[-1].values) if notes else _no_feature()
-    features = features or list(columns)
+    if not columns and features is None:
+        raise InputError(notes[-1].key, ("features",), **notes[-1].values)
+    features = list(columns) if features is None else features
     columns[target] = targets = _usable(given[target], target, "target")
     with under("data"):
         problem = {"table": Table(columns), "target": target, "features": features}
     return problem | ({"model": "logistic"} if _has_two_values(targets) else {})
-
-
-def _no_feature() -> InputError:
-    return InputError("request.feature_count", ("features",), given=0, limit=LIMITS.features)
 
 
 def _usable(given: Any, name: str, field: str) -> Column:

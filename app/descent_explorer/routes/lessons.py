@@ -2,8 +2,7 @@
 
 from urllib.parse import urlencode
 
-from descent_explorer.api.operations import answering
-from descent_explorer.api.refusals import refuse_unknown
+from descent_explorer.api.refusals import answering, refuse_unknown
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.library import Lesson
 from descent_explorer.lessons.schema import LessonQuery, LessonSummary, LessonView, Mark, MarkRequest
