@@ -84,6 +84,7 @@ def _axis(axis: Axis, anchor: str) -> dict[str, Any]:
         "range": axis.ends,
         "anchor": anchor,
         "exponentformat": "power",
+        "minexponent": 3 if axis.is_log else 6,
         "gridcolor": GRID,
         "zeroline": False,
     }
