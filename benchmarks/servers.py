@@ -33,6 +33,12 @@ def explorer(*options: str) -> AbstractContextManager[Server]:
     return _serving([sys.executable, "-m", "descent_explorer", "--no-browser", "--port", str(port), *options], port)
 
 
+def files(folder: Path) -> AbstractContextManager[Server]:
+    """Python's own file server, which neither compresses nor keeps a connection open."""
+    port = _free_port()
+    return _serving([sys.executable, "-m", "http.server", str(port), "--bind", HOST, "--directory", str(folder)], port)
+
+
 def dash(small_plotly: bool = False) -> AbstractContextManager[Server]:
     port = _free_port()
     options = ["--workers=1", "--threads=4", "--keep-alive=75", "--log-level=warning", f"--bind={HOST}:{port}"]

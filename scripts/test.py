@@ -23,8 +23,9 @@ LINTERS = [
     ["mypy"],
     ["lint-imports"],
 ]
-WITHOUT_BROWSER = ["pytest", "--ignore=tests/browser", "--numprocesses=auto", "--maxprocesses=4"]
+WITHOUT_BROWSER = ["pytest", "--ignore=tests/browser", "--ignore=tests/site", "--numprocesses=auto", "--maxprocesses=4"]
 IN_BROWSER = ["pytest", "tests/browser"]
+ON_SITE = ["pytest", "--on-site", "@tests/on_site.txt"]
 FIXERS = [["ruff", "check", "--fix"], ["ruff", "format"], ["deno", "fmt"]]
 VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "DENO_NO_UPDATE_CHECK": "1", "PYTHONUTF8": "1"}
 
@@ -55,7 +56,7 @@ def main(arguments: list[str]) -> None:
         commands = [*LINTERS, WITHOUT_BROWSER]
     else:
         provide_chromium(programs)
-        commands = [["pytest", *arguments]] if arguments else [*LINTERS, WITHOUT_BROWSER, IN_BROWSER]
+        commands = [["pytest", *arguments]] if arguments else [*LINTERS, WITHOUT_BROWSER, IN_BROWSER, ON_SITE]
     failed = [" ".join(command) for command in commands if not succeeds(programs / command[0], *command[1:])]
     if failed:
         sys.exit(f"\nFailed: {', '.join(failed)}")

@@ -1,18 +1,30 @@
 import importlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import httpx2
 import pytest
+from playwright.sync_api import sync_playwright
 from starlette.testclient import TestClient
 
 from descent_explorer import runtime
 from descent_explorer._root import ROOT
 from descent_explorer.settings import PREFIX
 from descent_explorer.web.app import create_app
+
+from . import built_site
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+# Compositing the whole page through the software GPU too would make every test several times slower.
+SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--on-site", action="store_true", help="run the tests against a static site, in Chromium")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -70,7 +82,35 @@ def start_server():
 
 
 @pytest.fixture(scope="session")
-def server_url(start_server):
-    """The address of a real server, without a final slash."""
-    with start_server() as (url, _):
+def site_url(tmp_path_factory, runtime_folder):
+    """The address of a site that an installed wheel built, under a sub-path of a plain file server."""
+    with built_site.served(tmp_path_factory.mktemp("site")) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def server_url(start_server, request):
+    """The address of a real server or, with --on-site, of the site. It has no final slash."""
+    if request.config.option.on_site:
+        yield request.getfixturevalue("site_url")
+    else:
+        with start_server() as (url, _):
+            yield url
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=SOFTWARE_WEBGL)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _calls_on_site(request):
+    """With --on-site, `run`, `sweep` and the other endpoints' functions are answered by the site's engine."""
+    if not request.config.option.on_site:
+        yield
+        return
+    with built_site.answering(request.getfixturevalue("browser"), request.getfixturevalue("site_url")):
+        yield

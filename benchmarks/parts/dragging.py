@@ -21,7 +21,7 @@ RANGES = {"η": (0.08, 0.92), "κ": (0.36, 0.95)}
 METHODS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
 
 
-async def _track(tab: Tab, symbol: str) -> Track:
+async def track_of(tab: Tab, symbol: str) -> Track:
     return await tab.along(tab.screen.rate if symbol == "η" else tab.screen.condition, *RANGES[symbol])
 
 
@@ -45,7 +45,7 @@ async def _paints_a_second(tab: Tab) -> float:
     return sum(since <= paint < since + 1000 * DRAG_SECONDS for paint in paints) / DRAG_SECONDS
 
 
-async def _redraws(tab: Tab, track: Track, parts: Sequence[str] = ()) -> float:
+async def redraws(tab: Tab, track: Track, parts: Sequence[str] = ()) -> float:
     """The mouse crosses the track again and again, fast enough to ask for a new picture at every frame."""
     shares = np.arange(1, (DRAG_SECONDS + 0.1) * MOUSE_HERTZ) / (PASS_SECONDS * MOUSE_HERTZ) % 1
     async with tab.holding(track(0)):
@@ -64,22 +64,22 @@ async def _sliders(tab: Tab, url: str) -> dict[str, list[float]]:
     results = {}
     for symbol in RANGES:
         await _open(tab, url)
-        track = await _track(tab, symbol)
-        figures = [await _latency(tab, track), await _redraws(tab, track)]
+        track = await track_of(tab, symbol)
+        figures = [await _latency(tab, track), await redraws(tab, track)]
         # Each from a fresh page, so that fetching the slider's runs is part of the drag.
         await _open(tab, url)
         await tab.delay(40)
-        figures.append(await _redraws(tab, track))
+        figures.append(await redraws(tab, track))
         await tab.delay(0)
         await _open(tab, url)
         await tab.slow_cpu(4)
-        results[symbol] = [*figures, await _redraws(tab, track)]
+        results[symbol] = [*figures, await redraws(tab, track)]
         await tab.slow_cpu(1)
     return results
 
 
 async def _start(tab: Tab) -> float:
-    return await _redraws(tab, await tab.round_the_start(), EXPLORER.parts[:2])
+    return await redraws(tab, await tab.round_the_start(), EXPLORER.parts[:2])
 
 
 async def _race(tab: Tab) -> float:
@@ -97,7 +97,7 @@ async def _on_table(tab: Tab, rows: int) -> float:
     problem = inputs.regression(np.random.default_rng(rows), rows, 1)
     await tab.open_space("rent", {"experiment": {"problem": problem, "steps": 30}})
     await asyncio.sleep(1)
-    return await _redraws(tab, await _track(tab, "η"))
+    return await redraws(tab, await track_of(tab, "η"))
 
 
 def _rate_row(what: str, ours: float, least: int | None = None, peer: str = "") -> Row:

@@ -201,7 +201,7 @@ register(EXTENSIONS, {
   drop: { applies: () => true, load: () => import("./features/mydata/drop.js") },
   present: { applies: inMode("present"), load: () => import("./features/present/present.js") },
   reveal: {
-    applies: (view) => !hidesNothing(view) && (inMode("embed")() || !(view.state.slots.lesson || inMode("present")())),
+    applies: (view) => !hidesNothing(view) && !view.state.slots.lesson && !inMode("present")(),
     load: () => import("./features/present/reveal.js"),
   },
   embed: { applies: inMode("embed"), load: () => import("./features/share/embed.js") },

@@ -1,13 +1,7 @@
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-# Compositing the whole page through the software GPU too would make every test several times slower.
-SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => {
   console.error(`CSP violation: ${event.violatedDirective} blocked ${event.blockedURI} in ${event.sourceFile}`);
@@ -15,16 +9,8 @@ addEventListener("securitypolicyviolation", (event) => {
 """
 
 
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=SOFTWARE_WEBGL)
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
-def open_page(browser, server_url):
+def open_page(browser, server_url, pytestconfig):
     """Open `path` ("?lang=fr", "docs", or the full address of another test server) in a fresh profile.
 
     The test fails on an uncaught error, a violation of the Content-Security-Policy, or a request to another origin.
@@ -36,7 +22,7 @@ def open_page(browser, server_url):
 
         def check_origin(request):
             target = urlsplit(request.url)
-            if target.scheme not in {"data", "blob"} and target.netloc != urlsplit(url).netloc:
+            if target.scheme not in {"data", "blob", "file"} and target.netloc != urlsplit(url).netloc:
                 faults.append(f"Request to another origin: {request.url}")
 
         def check_console(message):
@@ -52,6 +38,8 @@ def open_page(browser, server_url):
         context.on("weberror", lambda event: faults.append(f"Page error: {event.error.stack or event.error}"))
         page = context.new_page()
         page.goto(url)
+        if pytestconfig.option.on_site and url.startswith(server_url):
+            page.wait_for_selector(":root[data-engine=ready]", timeout=300_000)
         return page
 
     yield open_page

@@ -6,7 +6,7 @@ one before it asked for. Asking for more sheets leaves the first ones as they we
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, islice, product
 from random import Random
 
 from descent_explorer.errors import InputError, under
@@ -20,6 +20,8 @@ _MOST_FAULTS = 150
 """In a row. Each may have cost several runs."""
 _SECOND_THOUGHTS = 2
 """How many more draws are made for an answer that nobody has yet."""
+_PROBES = 6
+"""Other values tried for each number, some of which will break a condition."""
 _REDRAWS = 5
 """Of a question that shows another's answer."""
 
@@ -73,37 +75,53 @@ class _Question:
         misses, faults, fault = 0, 0, None
         while misses < _PATIENCE and faults < _MOST_FAULTS:
             misses += 1
+            numbers = self._drawn()
             try:
-                problem = self._drawn()
+                problem = None if self._own(numbers) in self._tried else self._posed(numbers)
             except InputError as error:
                 faults, fault = faults + 1, error
                 continue
-            if problem and (first := self._by_wording.setdefault(problem.wording, problem)) is problem:
+            if not problem:
+                continue
+            if not self._by_wording:
+                self._vary_each_number(problem, numbers)
+            self._names |= problem.numbers.keys()
+            self._tried.add(self._own(numbers))
+            first = self._by_wording.setdefault(problem.wording, problem)
+            _check_stated(first, problem)
+            if first is problem:
                 misses = faults = 0
                 yield problem
-            elif problem and not first.has_answer_of(problem):
-                raise InputError("homework.numbers_unsaid", ("text",), names=sorted(problem.numbers))
         if not self._by_wording:
             raise fault or InputError("lessons.conditions_never_hold", (), names=list(self._file.conditions))
 
-    def _drawn(self) -> Problem | None:
-        """None if these numbers were tried, or break a condition."""
+    def _drawn(self) -> dict[str, float]:
         index = self._random.randrange(self._file.variant_count)  # one for all the lists, which go together
-        numbers = {
-            name: each.drawn(self._random) if each.is_range else each.listed(index)
-            for name, each in self._file.variants.items()
-        }
-        if self._own(numbers) in self._tried or not Variant(self._file, 0, self._lang, numbers).meets_conditions():
-            return None
-        draw = Draw(self._file, self._lang, numbers)
-        try:
-            return problem_of(self._step, draw)
-        finally:
-            self._names |= draw.used.keys()
-            self._tried.add(self._own(numbers))
+        variants = self._file.variants.items()
+        return {name: each.drawn(self._random) if each.is_range else each.listed(index) for name, each in variants}
+
+    def _posed(self, numbers: Mapping[str, float]) -> Problem | None:
+        """None if the numbers break a condition."""
+        is_allowed = Variant(self._file, 0, self._lang, numbers).meets_conditions()
+        return problem_of(self._step, Draw(self._file, self._lang, numbers)) if is_allowed else None
+
+    def _vary_each_number(self, problem: Problem, numbers: dict[str, float]) -> None:
+        """Finds a number that the question leaves unsaid, which random draws would show only by luck."""
+        for name, _ in product(sorted(problem.numbers), range(_PROBES)):
+            if (each := self._file.variants[name]).is_range:
+                try:
+                    other = self._posed(numbers | {name: each.drawn(self._random)})
+                except InputError:
+                    continue
+                _check_stated(problem, other or problem)
 
     def _own(self, numbers: Mapping[str, float]) -> frozenset[tuple[str, float]]:
         return frozenset((name, numbers[name]) for name in self._names)
+
+
+def _check_stated(problem: Problem, other: Problem) -> None:
+    if problem.wording == other.wording and not problem.has_answer_of(other):
+        raise InputError("homework.numbers_unsaid", ("text",), names=sorted(problem.numbers))
 
 
 def _spread(question: _Question) -> Iterator[Problem]:

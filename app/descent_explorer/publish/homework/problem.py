@@ -102,15 +102,16 @@ def problem_of(step: LessonStep, draw: Draw) -> Problem:
     errors = known_errors(step.number, expected, draw) if step.number else []
     with under("text"):
         text = prose(step.text, draw)
+    label, options = prose(step.number.label, draw) if step.number else [], tuple(_options(step, expected, draw))
     problem = Problem(
         step=step,
-        numbers=draw.used,
+        numbers=dict(draw.used),  # before the figure and the solution, which may use more
         text=text,
-        label=prose(step.number.label, draw) if step.number else [],
+        label=label,
         shown=draw.request(step.show),
         curvatures=curvatures,
         given=(*_figures(step.text, draw), *curvatures),
-        options=tuple(_options(step, expected, draw)),
+        options=options,
         value=expected if step.number else None,
         wrong_numbers=tuple(WrongNumber(value, share, prose(hint, draw)) for value, share, hint in errors),
         hint=prose(exercise.hint, draw),
@@ -123,7 +124,7 @@ def problem_of(step: LessonStep, draw: Draw) -> Problem:
 def _check(problem: Problem, draw: Draw) -> None:
     if len({repr(option.text) for option in problem.options}) < len(problem.options):
         raise InputError("homework.same_options")
-    if problem.step.number and draw.used:
+    if problem.step.number and problem.numbers:
         if any(problem.accepts(draw.number(slip.answer)) for slip in problem.step.number.slips):
             raise InputError("homework.slip_is_right", ("number", "slips"))
         if any(map(problem.accepts, problem.given)):

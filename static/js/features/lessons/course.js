@@ -32,6 +32,9 @@ export function placeOf({ slots: { lesson } }) {
   return { id: lesson.id, step: count(lesson.step), seed: count(lesson.seed), revealed: lesson.revealed === true };
 }
 
+/** In a frame, taking the focus or scrolling moves the course page too, so it waits until the reader has come in. */
+export const isInUse = () => window === window.top || document.hasFocus();
+
 export const fetchLesson = ({ id, seed }, signal) => request("lessons/{id}", undefined, signal, { id, seed });
 
 async function keepOwnWork(tab, space) {

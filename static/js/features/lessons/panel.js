@@ -7,7 +7,7 @@ import { redraw } from "../../core/frame.js";
 import { keyOf } from "../../core/patch.js";
 import { isProjecting } from "../../core/screen.js";
 import { getSpace, getState, updateSpace } from "../../core/store.js";
-import { fetchLesson, goTo, leave, placeOf, stage } from "./course.js";
+import { fetchLesson, goTo, isInUse, leave, placeOf, stage } from "./course.js";
 import { open as openList, openFollowing } from "./list.js";
 import { answerOf, isOver, progressOf, saveAnswer, saveProgress } from "./progress.js";
 import { inline, prose } from "./prose.js";
@@ -139,6 +139,7 @@ export function mount() {
     shown.revealed = place.revealed;
     if (!isNew) return;
     body.scrollTop = 0;
+    if (!isInUse()) return;
     shown.page.heading.focus({ preventScroll: true });
     panel.scrollIntoView({ block: "nearest" });
   }

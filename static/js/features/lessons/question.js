@@ -5,7 +5,7 @@ import { request } from "../../api/client.js";
 import { h, icon, setAttribute, show } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
 import { getState, setSlot } from "../../core/store.js";
-import { goTo, placeOf, stage } from "./course.js";
+import { goTo, isInUse, placeOf, stage } from "./course.js";
 import { INPUTS } from "./inputs.js";
 import { saveAnswer, saveMark } from "./progress.js";
 import { prose } from "./prose.js";
@@ -97,13 +97,13 @@ export function questionOf(place, step, draft) {
       if (!form.isConnected || placeOf(getState())?.step !== place.step) return;
       if (present(mark)) {
         reveal(mark);
-        feedback.focus({ preventScroll: true });
+        if (isInUse()) feedback.focus({ preventScroll: true });
       }
     } catch (error) {
       if (!settled) keep({ status: "wrong" });
       say("refused", h("p", {}, error.message));
     }
-    requestAnimationFrame(() => feedback.scrollIntoView({ block: "nearest" }));
+    requestAnimationFrame(() => isInUse() && feedback.scrollIntoView({ block: "nearest" }));
   }
 
   /** @param {Api.Mark} mark */

@@ -6,10 +6,10 @@ import { t } from "../../core/i18n.js";
 import { isLocalOnly, linkTo, openFile, portableSnapshot } from "../../core/snapshots.js";
 import { copyBox, downloadJson, fileButton } from "../../ui/dialog.js";
 
-function frameCode(src) {
-  const size = { width: 800, height: 500, style: "max-width: 100%; border: 0" };
+function frameCode(src, hasLesson) {
+  const size = { ...hasLesson ? { width: 1000, height: 640 } : { width: 800, height: 500 }, style: "max-width: 100%; border: 0" };
   const frame = document.implementation.createHTMLDocument().createElement("iframe");
-  for (const entry of Object.entries({ src, title: "Descent Explorer", ...size })) frame.setAttribute(...entry);
+  for (const entry of Object.entries({ src, title: "Descent Explorer", loading: "lazy", ...size })) frame.setAttribute(...entry);
   return frame.outerHTML;
 }
 
@@ -32,10 +32,9 @@ export function mount(panel, { say, attempt, close }) {
 
   return async () => {
     const shot = portableSnapshot();
-    const { lesson: _, ...slots } = shot.slots; // a frame has no room for a lesson's text
-    const [address, embedded] = await Promise.all([linkTo(shot), linkTo({ ...shot, slots }, "embed")]);
+    const [address, embedded] = await Promise.all([linkTo(shot), linkTo(shot, "embed")]);
     link.fill(address);
-    frame.fill(embedded && frameCode(embedded));
+    frame.fill(embedded && frameCode(embedded, shot.slots.lesson));
     for (const { element } of [link, frame]) show(element, address);
     show(localOnly, address && isLocalOnly());
     show(tooLarge, !address);

@@ -186,12 +186,6 @@ def test_a_table_loaded_during_a_lesson_outlasts_it(open_page, rows, reload):
     assert state(page)["space"] == mine
 
 
-def test_a_question_in_a_frame_can_be_revealed(open_page):
-    page = open_page("?mode=embed&lesson=step-size", viewport=(800, 500))
-    page.click("#reveal")
-    expect(page.locator("#verdict-title")).to_contain_text("zigzag")
-
-
 def test_progress_lasts_the_visit_when_storage_is_blocked(open_page):
     page = open_page()
     page.add_init_script(BLOCK_STORAGE)
