@@ -86,7 +86,9 @@ def key_of(out, delimiter=","):
 
 def sheets_of(out):
     page = (out / "students/sheets.html").read_text(encoding="utf-8")
-    return [re.findall(r"<section>.*?</section>", sheet, re.S) for sheet in re.findall(r"<table.*?</table>", page, re.S)]
+    return [
+        re.findall(r"<section>.*?</section>", sheet, re.S) for sheet in re.findall(r"<table.*?</table>", page, re.S)
+    ]
 
 
 def rho_of(text):

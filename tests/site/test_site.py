@@ -15,7 +15,7 @@ from descent_explorer.routes.table import ROUTES
 from ..browser.explorer import drag, enter, line_of, open_side, run_script, settle
 from ..built_site import ask
 
-PATIENCE_MS = 300_000
+PATIENCE_MS = 180_000
 
 
 def new_context(browser, **options):
@@ -144,7 +144,9 @@ def test_after_one_visit_it_works_offline(visited):
     for row in [("x", "y"), (0, 1), (1, 3), (2, 5)]:
         book.active.append(row)
     book.save(saved)
-    read = """return (await (await load("api/client.js")).request("tables", new Blob([new Uint8Array(argument)]))).table"""
+    read = (
+        """return (await (await load("api/client.js")).request("tables", new Blob([new Uint8Array(argument)]))).table"""
+    )
     assert run_script(page, read, list(saved.getvalue())) == {"x": [0, 1, 2], "y": [1, 3, 5]}
     assert run_script(page, read, list("été;y\n0,5;1\n1,5;3\n".encode("cp1252"))) == {"été": [0.5, 1.5], "y": [1, 3]}
     assert page.evaluate("fetch('api/v1/gallery/himmelblau.svg').then((answer) => answer.ok)")

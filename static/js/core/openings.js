@@ -1,4 +1,5 @@
 // What each tab holds at first.
+// It imports nothing, since the build of a static site reads it too.
 
 /** @type {Space} */
 export const EMPTY_SPACE = {

@@ -4,6 +4,7 @@ They are the requests of static/js/api/picture.js and lookups.js. static/js/site
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -96,7 +97,7 @@ def _patch_at(path: str, value: Any) -> Any:
 
 
 def _openings() -> Json:
-    """What each tab holds at first, read from the page's own module."""
+    """What each tab holds at first, read from the page's own module, which imports nothing."""
     module = (STATIC / "js" / "core" / "openings.js").read_text(encoding="utf-8")
-    openings: Json = dukpy.evaljs([module.replace("export const", "var"), "OPENINGS"])
+    openings: Json = dukpy.evaljs([re.sub(r"(?m)^export ", "", module), "OPENINGS"])
     return openings

@@ -7,9 +7,14 @@ import { isLocalOnly, linkTo, openFile, portableSnapshot } from "../../core/snap
 import { copyBox, downloadJson, fileButton } from "../../ui/dialog.js";
 
 function frameCode(src, hasLesson) {
-  const size = { ...hasLesson ? { width: 1000, height: 640 } : { width: 800, height: 500 }, style: "max-width: 100%; border: 0" };
+  const size = {
+    ...hasLesson ? { width: 1000, height: 640 } : { width: 800, height: 500 },
+    style: "max-width: 100%; border: 0",
+  };
   const frame = document.implementation.createHTMLDocument().createElement("iframe");
-  for (const entry of Object.entries({ src, title: "Descent Explorer", loading: "lazy", ...size })) frame.setAttribute(...entry);
+  for (const entry of Object.entries({ src, title: "Descent Explorer", loading: "lazy", ...size })) {
+    frame.setAttribute(...entry);
+  }
   return frame.outerHTML;
 }
 

@@ -202,6 +202,7 @@ def test_the_worker_reaches_neither_a_server_nor_the_pages_storage(open_page):
 
     page = open_script(open_page())
     run(page, "print(1)")
+    (sandbox,) = (worker for worker in page.workers if worker.url.startswith("data:"))  # a site has its engine too
     attempts = """async ([address, own]) => {
       const fails = (attempt) => Promise.try(attempt).then(() => false, () => true);
       const opened = (socket) => new Promise((onopen, onerror) => Object.assign(socket, { onopen, onerror }));
@@ -223,7 +224,7 @@ def test_the_worker_reaches_neither_a_server_nor_the_pages_storage(open_page):
     with HTTPServer(("127.0.0.1", 0), Listener) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
-            failed = page.workers[0].evaluate(attempts, [f"127.0.0.1:{server.server_port}", page.url.split("#")[0]])
+            failed = sandbox.evaluate(attempts, [f"127.0.0.1:{server.server_port}", page.url.split("#")[0]])
         finally:
             server.shutdown()
     assert failed.pop("origin") == "null"
