@@ -31,3 +31,17 @@ def torch_adam(table: Table, rate: float, steps: int) -> Array:
         torch.nn.functional.mse_loss(x @ theta, y).backward()
         optimizer.step()
     return np.array(theta.tolist())
+
+
+def torch_network(table: Table, has_classes: bool, rate: float, steps: int) -> float:
+    """Adam on a 2-8-8-1 tanh network, in torch's own single precision. Gives the last cost."""
+    x, y = (torch.from_numpy(part).float() for part in _design(table))
+    x, y, layer = x[:, 1:].contiguous(), y[:, None], torch.nn.Linear
+    model = torch.nn.Sequential(layer(2, 8), torch.nn.Tanh(), layer(8, 8), torch.nn.Tanh(), layer(8, 1))
+    optimizer = torch.optim.Adam(model.parameters(), lr=rate)
+    loss = torch.nn.BCEWithLogitsLoss() if has_classes else torch.nn.MSELoss()
+    for _ in range(steps):
+        optimizer.zero_grad()
+        loss(model(x), y).backward()
+        optimizer.step()
+    return float(loss(model(x), y).item())

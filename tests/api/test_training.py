@@ -54,7 +54,7 @@ def test_pieces_give_exactly_what_one_run_gives(short_pieces, more):
     assert last["findings"] == whole["findings"]
     assert last["curvature"]["value"] == approx(whole["curvature"]["value"])
     for trajectory in (piece["descent"]["trajectory"] for piece in pieces):
-        assert trajectory["theta"] == [whole["trajectory"]["theta"][step] for step in trajectory["step"]]
+        assert trajectory["theta"] == approx(np.array(whole["trajectory"]["theta"])[trajectory["step"]], rel=1e-5)
 
 
 @pytest.mark.parametrize(

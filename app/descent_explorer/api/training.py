@@ -18,7 +18,7 @@ from descent_explorer.api.encoding import plain
 from descent_explorer.api.operations import Operation
 from descent_explorer.api.schema.descent import Descent
 from descent_explorer.api.schema.requests import Window
-from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.arrays import Array, rounded
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.runs import Bookmark, Plan, Runs
 from descent_explorer.errors import InputError, under
@@ -30,6 +30,7 @@ from descent_explorer.pictures.slice import PathSlice, slice_along
 _FIRST_EFFORT = SECOND / 10
 """So that a picture follows a change at once."""
 _LATER_EFFORT = SECOND / 2
+_DRAWN_DIGITS = 6
 _SKIP_EFFORT = 0.02
 """Of drawing one number of a batch's order or of the noise. A piece draws again those of the steps before it."""
 
@@ -66,7 +67,7 @@ class TrainingRequest(Model):
 
 class Piece(TypedDict):
     descent: Descent
-    """Its trajectory is this piece's alone. The last piece has the whole run's verdict and findings."""
+    """Its trajectory is this piece's alone, with θ to six digits. The last piece has the verdict and the findings."""
     scene: NetworkScene
     """What the picture keeps from step to step."""
     frames: Frames
@@ -104,6 +105,7 @@ def _piece(request: TrainingRequest, context: Context) -> Piece:
         frames["accuracy"] = run.network.accuracy(thetas)
         if problem.held_out_network:
             frames["validation_accuracy"] = problem.held_out_network.accuracy(thetas)
+    descent["trajectory"]["theta"] = rounded(thetas, _DRAWN_DIGITS)
     mark = runs.bookmark()
     return {
         "descent": descent,

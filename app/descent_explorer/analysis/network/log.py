@@ -15,6 +15,8 @@ from descent_explorer.engine.runs import Plan
 
 MOST_READINGS = 90
 _FEWEST_READINGS = 12
+_SENT_NUMBERS = 80_000
+"""The page is sent θ at each reading, so a large network has fewer."""
 _PRODUCT_EFFORT = 2
 """Of a Hessian-vector product, in gradients."""
 _CURVATURE_SHARE = 0.3
@@ -67,7 +69,8 @@ def spaced(last: int, most: int) -> Ints:
 
 
 def cost_steps(plan: Plan) -> Ints:
-    affordable = affordable_points(plan.method.objective, SECOND / 2)
+    objective = plan.method.objective
+    affordable = min(affordable_points(objective, SECOND / 2), _SENT_NUMBERS // objective.dimension)
     return spaced(plan.steps, min(max(affordable, _FEWEST_READINGS), MOST_READINGS))
 
 
