@@ -88,7 +88,7 @@ def test_an_answer_sent_during_a_cut_is_marked_after_a_reload(open_page):
     page.click("#lesson-check")
     page.wait_for_selector("[data-notice=delay]")
     page.reload()
-    page.unroute("**/mark*")
+    at_step(page, 5).unroute("**/mark*")
     expect(page.locator("#lesson-feedback")).to_have_attribute("data-outcome", "right", timeout=30_000)
     expect(page.locator(".lesson-choice .right")).to_have_count(2)
 
