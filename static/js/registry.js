@@ -199,7 +199,10 @@ register(EXTENSIONS, {
   },
   script: { applies: ({ state }) => state.slots.script, load: () => import("./features/code/script.js") },
   drop: { applies: () => true, load: () => import("./features/mydata/drop.js") },
-  present: { applies: ({ state }) => inMode("present")() || state.slots.deck, load: () => import("./features/present/present.js") },
+  present: {
+    applies: ({ state }) => inMode("present")() || state.slots.deck,
+    load: () => import("./features/present/present.js"),
+  },
   reveal: {
     applies: (view) => !hidesNothing(view) && !view.state.slots.lesson && !inMode("present")(),
     load: () => import("./features/present/reveal.js"),

@@ -46,9 +46,10 @@ export function mountKeys(commands, isOn) {
     if (!event.repeat || name.startsWith("Arrow")) command.run(name);
   });
 
-  // A control that the mouse used gives the keys back, or Space would press it again.
+  // A control that the mouse used gives the keys back, or Space would press it again. This comes before the
+  // button's own work, since a dialog would hand the focus back to it.
   addEventListener("click", ({ detail, target }) => {
     if (isOn() && detail > 0 && !target.closest("dialog")) target.closest("button, [type=range]")?.blur();
-  });
+  }, { capture: true });
   return () => dialog.showModal();
 }

@@ -223,7 +223,7 @@ def test_a_target_of_two_values_gets_the_logistic_model(open_tab):
     upload(page, "hours,passed\n1,0\n2.5,1\n3,0\n4.5,0\n6,1\n8,1\n")
     expect(page.locator("#code-remark")).to_contain_text("logistic")
     click(page, "#diagnose")
-    assert figure(page, "fit")["y"]["title"] == "P(passed = 1)"
+    assert figure(page, "scatter")["y"]["title"] == "P(passed = 1)"
 
 
 def test_the_generated_tables_are_one_click_away(open_tab):

@@ -20,7 +20,7 @@ import { updateSpace } from "../../../core/store.js";
 import { plotFigure } from "./plot.js";
 
 const GRID = 60;
-const USUAL_EYE = [-0.65, -1.75, 1.25];
+const USUAL_EYE = [-0.55, -1.35, 1.7]; // high enough to see into a well over its near wall
 const TICKS = 4; // Plotly sets them askew, so more would run into each other
 const LEVELS = 12;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
@@ -55,7 +55,7 @@ function surfaceTrace({ x, y, cost }, paint, low, high) {
     cmax: high,
     colorscale: [[0, paint("surface-low")], [1, paint("surface-high")]],
     showscale: false,
-    opacity: 0.88,
+    opacity: 0.8,
     lighting: { ambient: 0.85, diffuse: 0.35, specular: 0 },
     contours: { x: { highlight: false }, y: { highlight: false }, z: lines },
     hoverinfo: "skip",
