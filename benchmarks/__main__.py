@@ -5,7 +5,18 @@ from importlib import import_module
 
 from benchmarks.report import machine, markdown, rewrite
 
-PARTS = ("dragging", "loading", "site", "throughput", "descents", "notebook", "hall", "replicas", "features")
+PARTS = (
+    "dragging",
+    "loading",
+    "site",
+    "throughput",
+    "descents",
+    "notebook",
+    "networks",
+    "hall",
+    "replicas",
+    "features",
+)
 
 
 def main() -> None:

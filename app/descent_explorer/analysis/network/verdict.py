@@ -7,6 +7,7 @@ from descent_explorer.engine.arrays import rounded
 from descent_explorer.engine.forecast.fates import Fate, Outcome, Pattern
 from descent_explorer.text.messages import say
 
+_LEAST_SHARE = 0.001
 _FEWEST_STEPS = 10
 """Fewer show no trend."""
 
@@ -59,13 +60,16 @@ def brief(value: float, digits: int = 2) -> float:
 
 def words_of(run: Training, reason: str, lang: str) -> tuple[str, str, bool]:
     """A title, a message, and whether a run that converges is still short of a good fit."""
+    share = run.share_of(run.cost)
     values = {
         "end": run.end,
         "steps": run.plan.steps,
         "rate": run.rate,
         "first": brief(run.log.costs.training[0], 3),
         "cost": brief(run.cost, 3),
-        "share": brief(100 * run.share_of(run.cost)),
+        "share": say(
+            "network.share" if share >= _LEAST_SHARE else "network.tiny_share", lang, percent=brief(100 * share)
+        ),
     }
     title, message = (say(f"network.{part}.{reason}", lang, **values) for part in ("title", "verdict"))
     return title, message, reason in ("over_fits", "learning") or (reason == "edge" and run.is_poor)

@@ -136,8 +136,10 @@ export function run() {
 /** Leaves the stage for the Network tab, with the chosen columns. */
 export function trainNetwork() {
   const { problem } = experimentOf(draft.source, draft.choice);
+  const { scaling, rate } = draft.code;
+  const described = { problem: { scaling }, optimizer: { learning_rate: rate } };
   close();
-  openSpace("network", { experiment: networkOn(problem, getSpace("network").experiment) });
+  openSpace("network", { experiment: mergePatch(networkOn(problem, getSpace("network").experiment), described) });
 }
 
 /** Opens a built-in table with the settings that show what it is for. */

@@ -103,11 +103,11 @@ function layersRow({ space: { experiment } }) {
           ? layerButton("add", (now) => [...now, now.at(-1) ?? NEW_LAYER])
           : nothing}
         ${hidden.length ? layerButton("remove", (now) => now.slice(0, -1)) : nothing}
-      </div>
-      <select id="activation" class="extra" aria-label=${t("network.activation")} ?disabled=${!hidden.length}
+      <select id="activation" aria-label=${t("network.activation")} ?disabled=${!hidden.length}
         @change=${({ target }) => patchExperiment({ problem: { activation: target.value } })}>
         ${optionsOf(activations, settingAt(experiment, "problem.activation"))}
       </select>
+      </div>
     </div>
   `;
 }

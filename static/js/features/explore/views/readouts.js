@@ -73,18 +73,25 @@ function cost({ run: { cost }, index, landscape }) {
 }
 
 /** @param {View} view */
-function ofNetwork({ network: { frames }, descent: { trajectory, curvature }, run, index }) {
+function ofNetwork({ network: { frames }, descent: { trajectory, curvature }, experiment, run, index }) {
   const { accuracy, validationAccuracy } = frames[index];
   const percent = (share) => t("readouts.percent", { value: number(100 * share, { digits: 3, limit: 100 }) });
   const reading = curvature.step.findLastIndex((step) => step <= run.step[index]);
-  const isPlain = !curvature.is_scaled;
+  const isPlain = methodOf(experiment) === "gd";
   return [
     ["cost", "training_cost", ["J"], brief(run.cost[index])],
-    trajectory.validation_cost && ["held-out", "validation_cost", ["J"], brief(trajectory.validation_cost[index])],
-    accuracy !== undefined && ["accuracy", "accuracy", [""], percent(accuracy)],
-    validationAccuracy !== undefined && ["held-out-accuracy", "validation_accuracy", [""], percent(validationAccuracy)],
-    ["lambda-max", isPlain ? "sharpness" : "scaled_sharpness", ["λ", "max"], brief(curvature.value[reading])],
-    ["limit", "curvature_limit", [""], brief(curvature.limit[reading])],
+    trajectory.validation_cost &&
+    ["held-out", "validation_cost", ["J", "val"], brief(trajectory.validation_cost[index])],
+    accuracy !== undefined && ["accuracy", "accuracy", ["✓"], percent(accuracy)],
+    validationAccuracy !== undefined &&
+    ["held-out-accuracy", "validation_accuracy", ["✓", "val"], percent(validationAccuracy)],
+    [
+      "lambda-max",
+      curvature.is_scaled ? "scaled_sharpness" : "sharpness",
+      ["λ", "max"],
+      brief(curvature.value[reading]),
+    ],
+    ["limit", "curvature_limit", isPlain ? ["2/η"] : ["λ", "lim"], brief(curvature.limit[reading])],
   ].filter(Boolean);
 }
 
