@@ -2,6 +2,7 @@
 
 import base64
 import json
+from random import Random
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from pytest import approx
 
 from descent_explorer import RequestError, run
 from descent_explorer.api import training
+from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.problems.datasets import built_in
 
 MOONS = {"kind": "network", "dataset": "moons", "hidden": [4, 3]}
@@ -122,3 +124,19 @@ def test_a_path_of_two_parameters_lies_in_its_slice():
     assert np.linalg.norm(found["position"], axis=1) == approx(np.linalg.norm(path - path[-1], axis=1))
     assert (sum(found["shares"]), found["shares"][0] > found["shares"][1]) == (approx(1), True)
     assert training.path_slice({"experiment": setting, "path": [[3, -2]]})["levels"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_awkward_request_is_answered_or_refused(seed):
+    pick = Random(seed).choice
+    rows = pick([1, 2, 13])
+    columns = [[0.3, -1, 2], [0, 1, 2], [5], [1e100, -1e-100], list("abc"), [0, 1, 1, None]]
+    table = {f"c{i}": [pick(cells) for _ in range(rows)] for i, cells in enumerate([pick(columns) for _ in range(3)])}
+    problem = {"kind": "network", "table": table, "hidden": pick([[], [1], [3, 2]]), "init_scale": pick([1, 0, 1e6])}
+    problem |= {"activation": pick(["tanh", "relu", "sigmoid"]), "scaling": pick(["none", "standard"])}
+    optimizer = {"method": pick(list(METHODS)), "learning_rate": pick([None, 1e-9, 5, 1e200])}
+    experiment = {"problem": problem, "optimizer": optimizer, "steps": pick([0, 1, 12]), "validation": pick([None, {}])}
+    try:
+        assert training.training({"experiment": experiment})["descent"]["verdict"]["title"]
+    except RequestError as error:
+        assert error.detail[0]["loc"][1] == "experiment"

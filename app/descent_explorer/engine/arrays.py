@@ -38,7 +38,7 @@ def rounded(values: Array, digits: int) -> Array:
 
 def in_blocks(function: Callable[[Array], Array], theta: Array, numbers_each: int) -> Array:
     """Apply to a few points at a time, since each takes memory for this many numbers."""
-    if theta.ndim == 1:
+    if theta.ndim == 1 or not theta.size:
         return function(theta)
     points = theta.reshape(-1, theta.shape[-1])
     count = max(_BLOCK_NUMBERS // numbers_each, 1)

@@ -70,7 +70,7 @@ def spaced(last: int, most: int) -> Ints:
 
 def cost_steps(plan: Plan) -> Ints:
     objective = plan.method.objective
-    affordable = min(affordable_points(objective, SECOND / 2), _SENT_NUMBERS // objective.dimension)
+    affordable = min(affordable_points(objective, SECOND / 10), _SENT_NUMBERS // objective.dimension)
     return spaced(plan.steps, min(max(affordable, _FEWEST_READINGS), MOST_READINGS))
 
 
@@ -91,9 +91,9 @@ def log_of(network: Network, runs: Loop, run: int) -> Log:
     steps = np.union1d(cost_steps(plan), end if runs.bookmark() is None else 0)
     steps = steps[(first <= steps) & (steps <= end)]
     thetas = history[steps - first]
-    validation = plan.held_out_cost(thetas) if plan.held_out_cost and len(steps) else np.full(len(steps), np.nan)
+    validation = plan.held_out_cost(thetas) if plan.held_out_cost else np.full(len(steps), np.nan)
     return Log(
-        Costs(steps, network.cost(thetas) if len(steps) else np.zeros(0), validation),
+        Costs(steps, network.cost(thetas), validation),
         _curvatures(network, runs, run),
     )
 

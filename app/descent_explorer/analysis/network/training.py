@@ -45,7 +45,9 @@ class Training:
 
     @cached_property
     def sharpness(self) -> float:
-        """λmax at the last point."""
+        """λmax at the last point of the whole run."""
+        if self.is_paused:
+            return np.nan
         curvatures = self.log.curvatures
         if not is_scaled(self.plan) and self.end in curvatures.step:
             return float(curvatures.value[-1])

@@ -21,7 +21,9 @@ class Newton(Stateless):
 
     @property
     def extra_evaluations(self) -> int:
-        return 1 if self.objective.quadratic else 4 + self.objective.dimension
+        dimension = self.objective.dimension
+        # A column of the Hessian for each parameter; with thousands of them, its eigenvalues cost more still.
+        return 1 if self.objective.quadratic else 4 + dimension + dimension**3 // (30 * self.objective.size)
 
     @property
     def resting_limit(self) -> Scalars:

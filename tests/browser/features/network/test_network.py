@@ -81,7 +81,7 @@ def test_the_side_views_a_cure_and_both_scripts(network):
     click(page, "[data-tool=pin]")
     assert "Last cost" in page.inner_text("#side-compare")
     page.click("[data-action=share]")
-    page.click("#share-tab-code")
+    page.click("[data-section=code]")
     page.wait_for_function("document.getElementById('share-torch')?.value.includes('torch.optim.SGD')")
 
 
