@@ -38,6 +38,11 @@ _POINTS_OF_A_LOG = 30
 _TO_PRINT = "print(step, list(theta), cost)"
 _URGENT = ("ill_conditioned", "learning_rate_too_large", "learning_rate_too_small")
 """The findings that say why a right program diverges or crawls."""
+_CAUSES_WITHOUT_FIT: dict[str, list[Cause]] = {
+    "never_updated": ["never_updated"],
+    "integer_truncation": ["integer_truncation"],
+    "still_or_truncated": ["never_updated", "integer_truncation"],
+}
 
 _Printed = Number | Annotated[str, Field(max_length=40)]
 _Kept = Annotated[Number, Field(allow_inf_nan=True)] | None
@@ -63,7 +68,7 @@ class Observation(Model):
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
         if self.theta is None and self.cost is None:
-            raise InputError("request.missing", ("theta",))
+            raise InputError("request.missing", ("theta",), name="theta")
         return self
 
 
@@ -148,7 +153,8 @@ def check_run(request: CheckRequest, context: Context) -> Check:
     fit, series = judgement.fit, judgement.series
     is_known = fit is not None and judgement.reason != "too_few_digits"
     settings = settings_of(fit) if fit and is_known else None
-    findings = _findings(merge_patch(experiment, settings), context) if fit and is_known and fit.is_sound else []
+    is_reproduced = fit and is_known and fit.is_sound and fit.fitter.program.variant.is_in_explorer
+    findings = _findings(merge_patch(experiment, settings), context) if is_reproduced else []
     urgent = [finding["message"] for finding in findings if finding["code"] in _URGENT]
     cause, causes = _causes(judgement)
     points = compared(judgement, len(request.observed) if request.observed else _POINTS_OF_A_LOG)
@@ -183,12 +189,11 @@ def _findings(experiment: Experiment, context: Context) -> list[Finding]:
 
 def _causes(judgement: Judgement) -> tuple[Cause, list[Cause]]:
     fit, rivals = judgement.fit, [cause_of(rival) for rival in judgement.rivals]
-    own: list[Cause] = []
-    if judgement.reason == "never_updated" or judgement.reason == "integer_truncation":
-        own = [judgement.reason]  # type: ignore[list-item]
-    elif fit and judgement.status == "wrong" and fit.is_sound:
+    if not fit:
+        own = _CAUSES_WITHOUT_FIT.get(judgement.reason, [])
+    elif judgement.status == "wrong" and fit.is_sound:
         own = ["other_scaling"]  # in the result that follows a sound loop
-    elif fit:
+    else:
         own = (differences(fit) or ["correct"]) if fit.is_sound else [cause_of(fit)]
     causes = list(dict.fromkeys(own + rivals))
     if judgement.status == "unclear":

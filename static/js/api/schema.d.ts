@@ -614,8 +614,8 @@ declare namespace Api {
     experiment: Record<string, any>;
     then: Record<string, any> | null;
     pins: Record<string, any>[];
-    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "scatter" | "cost" | "surface")[] | null;
-    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | null;
+    main: ("plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "boundary" | "neurons" | "curvature" | "slice" | "scatter" | "cost" | "surface")[] | null;
+    side: "plot" | "fit" | "table" | "rate" | "stability" | "modes" | "spectrum" | "steps" | "formulas" | "stopping" | "compare" | "boundary" | "neurons" | "curvature" | "slice" | null;
     screen: ("player" | "verdict" | "cost" | "learning_rate" | "problem" | "steps" | "zones" | "theory" | "axes" | "convexity" | "options" | "tools" | "reason" | "findings" | "curvatures" | "limit" | "best" | "rho" | "progress")[] | null;
     arrows: boolean;
     plain_cost: boolean;

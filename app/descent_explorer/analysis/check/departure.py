@@ -58,7 +58,9 @@ def departure_of(series: Series, near_misses: list[Fit]) -> Departure | None:
     row = int(np.argmax(shares.max(axis=1) >= min(shares.max() / 2, 0.02)))
     figure = int(shares[row].argmax())
     is_gross = min(fit.error for fit in [*near_misses, reference]) > GROSS
-    proves = series.kind == "theta" and _is_proof(series, reference, has_faithful_parameter, is_gross)
+    # A gradient by finite differences is faithful in one parameter and a hair off in another.
+    is_plain = has_faithful_parameter and (np.abs(hers - right) > GROSS / 4 * np.abs(right - origin).max(axis=0)).any()
+    proves = series.kind == "theta" and _is_proof(series, reference, bool(is_plain), is_gross)
     return Departure(reference, row, figure, float(moves[row, figure] / right_moves[row, figure]), proves)
 
 
@@ -103,8 +105,8 @@ def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:
     )
     earned = np.log2(1 + np.abs(values - np.array(starts)) / (6 * tolerance)) * agrees
     # A start that explains nothing of the first row is a worse reference than that row itself.
-    scores = earned.sum(axis=(0, 2)) - guesses.bits - 5 * ~agrees[0].any(axis=-1)
-    best = int(np.nan_to_num(scores, nan=-np.inf).argmax())
+    scores = earned.sum(axis=(0, 2)) - np.where(agrees[0].any(axis=-1), guesses.bits, np.inf)
+    best = int(np.nan_to_num(scores, nan=-np.inf, neginf=-np.inf).argmax())
     if not scores[best] > _CHANCE_BITS:
         return None, False
     is_faithful = agrees[:, best].all(axis=0) & (earned[1:, best].sum(axis=0) > _CHANCE_BITS)

@@ -14,6 +14,7 @@ from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitte
 from descent_explorer.analysis.check.guessing import FREE_BITS, first_guesses, rewound, roundings
 from descent_explorer.analysis.check.screening import promising
 from descent_explorer.analysis.check.series import View, cost_forms
+from descent_explorer.analysis.effort import SECOND
 from descent_explorer.engine.arrays import Array, Ints, Mask
 
 _FITTED_SLACK = 1.8
@@ -24,6 +25,10 @@ _FINALISTS = 8
 _SHORT_LOOP = 200
 """Steps that are cheap enough to be run many times over."""
 _LONGEST_LOOP = 20_000
+_LAST_EFFORT = {True: 1.2 * SECOND, False: 0.2 * SECOND}
+"""What following a fit to the last row may take even when the search has none left: more if it would pass her."""
+_SLIGHT_FACTOR = 0.2
+"""As a logarithm. A factor nearer to 1 on one parameter is what any unknown convention would look like."""
 _COST_COLUMN_BITS = 6
 _UNKNOWN_CONVENTION_BITS = 6
 
@@ -50,6 +55,14 @@ class Fit:
     def is_loose(self) -> bool:
         """It fits costs from a start of its own choosing, which many a wrong program's costs would allow."""
         return self.fitter.series.kind == "cost" and bool(self.guess.free[0, START].any())
+
+    @property
+    def is_credible(self) -> bool:
+        """A fit with too much freedom would suit other programs as well."""
+        free, knob = self.guess.free[0], self.guess.unknowns[0, KNOB]
+        if self.fitter.program.cause == "unknown":
+            return bool(abs(np.log(knob)) > _SLIGHT_FACTOR and not free[[LOG_RATE, KNOB]].all())
+        return not (free[LOG_RATE] and (self.is_loose or self.fitter.series.gap > 1))
 
     @property
     def needs_single_precision(self) -> bool:
@@ -116,8 +129,7 @@ def _is_telling(fitter: Fitter, guesses: Guesses) -> Mask:
     telling = np.ones(len(guesses), dtype=bool)
     if not (program.slip and not program.is_sound) and is_sound.all():
         return telling
-    probes = guesses.fixing(START, np.cos(np.arange(1.0, series.ground.dimension + 1)), 0)
-    probes.unknowns[:, LOG_RATE] = np.log(0.3 / series.ground.curvatures[guesses.frame])
+    probes = guesses.fixing(LOG_RATE, np.log(0.3 / series.ground.curvatures[guesses.frame]), 0)
     ticks = np.full((1, len(guesses)), 3)
     hers = series.shown(fitter.thetas(probes, ticks), guesses.frame, guesses.view)[0]
     right = replace(fitter, program=program.corrected()).thetas(probes, ticks)
@@ -137,9 +149,10 @@ def _predicted(fitter: Fitter, guesses: Guesses, rows: Ints, tolerance: Array) -
     """The bits of these rows that one could not have guessed by prolonging the rows before them."""
     values = fitter.series.printed(rows, guesses.view)[0]
     surprise = np.abs(np.diff(values, axis=0, prepend=0 * values[:1]))
+    least = np.where(surprise > 2 * tolerance, 1.7, 1.2)  # even the likeliest figure could have been another
     for order in (2, 3):
         surprise[order:] = np.minimum(surprise[order:], np.abs(np.diff(values, order, axis=0)))
-    return np.asarray(np.log2(1.2 + surprise / (2 * tolerance)).sum(axis=(0, 2)))
+    return np.asarray(np.log2(least + surprise / (2 * tolerance)).sum(axis=(0, 2)))
 
 
 def _refitted(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesses, Array, Array]:
@@ -189,7 +202,9 @@ def _confirmed(fitter: Fitter, guesses: Guesses, spread: Ints) -> list[Fit]:
     reach = (
         np.inf
         if program.is_affine
-        else min(_LONGEST_LOOP, max(fitter.effort.left, 2e5) / program.effort(24, 100, 1) * 100)
+        else min(
+            _LONGEST_LOOP, max(fitter.effort.left, _LAST_EFFORT[program.is_sound]) / program.effort(24, 100, 1) * 100
+        )
     )
     rows = np.arange(max(int((series.offsets <= reach).sum()), int(_first_rows(fitter, 4)[-1]) + 1))
     for is_last_try in (False, True):

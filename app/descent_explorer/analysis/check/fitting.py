@@ -106,7 +106,7 @@ class Fitter:
 
     def wandering(self, guesses: Guesses) -> Array:
         """Adam and its kin magnify the rounding of a gradient that should be zero into steps of several η."""
-        if not self.program.variant.is_adaptive or self.series.kind != "theta":
+        if not (self.program.variant.is_adaptive and self.program.slip is None and self.series.kind == "theta"):
             return np.zeros(1)
         cost, start = self.series.ground.under(guesses.frame), guesses.unknowns[:, START]
         slopes = np.abs(cost.gradient(start))

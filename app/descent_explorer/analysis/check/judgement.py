@@ -8,7 +8,7 @@ import numpy as np
 from descent_explorer.analysis.check.departure import GROSS, Departure, departure_of
 from descent_explorer.analysis.check.ending import Result, result_of, unexplained_nan
 from descent_explorer.analysis.check.explaining import Fit
-from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE
+from descent_explorer.analysis.check.fitting import KNOB
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.search import CONVINCING, Search
 from descent_explorer.analysis.check.series import SOUND_CONVERSIONS, Series
@@ -59,38 +59,27 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
         has_nan = any(np.isinf(column.values).any() for column in log.columns)
         return Judgement("unclear", "only_nan" if has_nan else "no_theta" if log.columns else "no_numbers")
     search.run()
-    fits = sorted(filter(_is_credible, search.fits), key=lambda fit: -fit.evidence)
-    if fits and fits[0].evidence >= CONVINCING:
-        judgement = _weighed(fits, search.near_misses)
-        if judgement.status != "unclear" or fits[0].is_sound or not _stands_still(search.series[0]):
-            return judgement
+    fits = sorted(search.fits, key=lambda fit: -fit.evidence)
     series = search.series[0]
+    # Of the programs that stand still, only a sound one that arrives in one step is worth the name that a fit gives.
+    if fits and fits[0].evidence >= CONVINCING and (fits[0].is_sound or not _stands_still(series)):
+        return _weighed(fits, search.near_misses)
     if _stands_still(series):
-        is_whole = all(log.columns[index].is_whole for index in series.views[0].columns)
-        return Judgement("wrong", "integer_truncation" if is_whole else "never_updated", series)
+        return Judgement("wrong", _why_still(series), series)
     if _is_constant(series) and len(series.rows) > 2:
         is_stuck = _is_far_from_minimum(series)
         if is_stuck or not (fits and fits[0].is_sound and not fits[0].guess.free.any()):
             return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
     if fits and (fits[0].evidence > 0 or not fits[0].guess.free.any()):
-        return Judgement("unclear", "too_few_digits", series, fits[0], _rivals(fits, _MARGIN))
+        return Judgement("unclear", "too_few_digits", fits[0].fitter.series, fits[0], _rivals(fits, _MARGIN))
     departure = departure_of(series, search.near_misses)
-    if departure and departure.proves_a_bug:
+    if departure and departure.proves_a_bug and search.has_tried_all_methods(departure.reference):
         return Judgement("wrong", "departs", series, departure=departure)
     if len(series.rows) < 3:
         return Judgement("unclear", "too_few_rows", series, departure=departure)
     is_near = any(fit.error < GROSS for fit in search.near_misses)
     reason = "costs_unmatched" if series.kind == "cost" else "nearly" if is_near else "unmatched"
     return Judgement("unclear", "too_long" if not search.near_misses else reason, series, departure=departure)
-
-
-def _is_credible(fit: Fit) -> bool:
-    """A fit with too much freedom would suit other programs as well."""
-    # A factor near 1 on one parameter is what any unknown convention would look like.
-    if fit.fitter.program.cause == "unknown":
-        return abs(np.log(fit.guess.unknowns[0, KNOB])) > 0.2 and not fit.guess.free[0, :2].all()
-    is_spacing_guessed = fit.fitter.series.log.steps is None and fit.fitter.series.gap > 1
-    return not ((fit.is_loose or is_spacing_guessed) and fit.guess.free[0, LOG_RATE])
 
 
 def _rivals(fits: list[Fit], margin: float) -> list[Fit]:
@@ -120,13 +109,21 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
         return Judgement(
             "unclear", "slips_fit_too", series, sound, [fit for fit in (best, *rivals) if fit is not sound]
         )
-    if any(fit.evidence > best.evidence - _MARGIN for fit in near_misses if fit.fitter.series is series):
+    is_close = any(fit.evidence > best.evidence - _MARGIN for fit in near_misses if fit.fitter.series is series)
+    if is_close or _only_falls(best):
         return Judgement("unclear", "may_be_slip", series, best, rivals)
     if cause_of(best) == "unknown":
         decades = np.log10(best.guess.unknowns[0, KNOB])
         if abs(decades - round(decades)) < 1e-3 and not np.isclose(abs(decades), np.log10(series.ground.rows or 1)):
             return Judgement("unclear", "own_rates", series, best)
     return Judgement("wrong", reason_of(best), series, best, _rivals(fits, _TIE))
+
+
+def _only_falls(fit: Fit) -> bool:
+    """Costs that fall steadily accuse nobody, unless the fit needs nothing but round numbers."""
+    series = fit.fitter.series
+    costs = series.printed(np.arange(len(series.rows)), fit.guess.view)[0]
+    return series.kind == "cost" and bool(fit.guess.free.any() and (np.diff(costs, axis=0) <= 0).all())
 
 
 def _is_constant(series: Series) -> bool:
@@ -143,6 +140,16 @@ def _stands_still(series: Series) -> bool:
         at_zero = ground.under(np.array([0])).gradient(np.zeros((1, ground.dimension)))
         return bool(at_zero.any()) and (count > 1 or first > 1)
     return count > 2 and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
+
+
+def _why_still(series: Series) -> str:
+    """An integer array cuts small steps to nothing. A format such as %.4f hides whether θ is one."""
+    values, precision = series.printed(np.array([0]), np.array([0]))
+    if series.kind != "theta" or (values != np.round(values)).any():
+        return "never_updated"
+    if all(series.log.columns[index].is_whole for index in series.views[0].columns):
+        return "integer_truncation"
+    return "still_or_truncated" if precision.any() else "never_updated"
 
 
 def _is_far_from_minimum(series: Series) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from descent_explorer.analysis.check.tokens import Label, Role, Statement, cleaned, statements
+from descent_explorer.analysis.check.tokens import MOST_COLUMNS, Label, Role, Statement, cleaned, statements
 from descent_explorer.engine.arrays import Array, Ints
 
 _LARGEST_STEP = 1e12
-_MOST_COLUMNS = 400
-"""A line with more numbers than this is data or predictions, and no step."""
+_MOST_CELLS = 5_000_000
+"""A real log fills its table. This bounds one whose lines all have different labels."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Log:
 
 def read_log(text: str, dimension: int) -> Log:
     text, total = cleaned(text)
-    found = [each for each in statements(text, dimension) if len(each.numbers) <= _MOST_COLUMNS]
+    found = list(statements(text, dimension))
     in_loop = _loop_shapes(found)
     body = [each for each in found if each.labels in in_loop]
     records, last_line = _records(body)
@@ -53,7 +53,9 @@ def read_log(text: str, dimension: int) -> Log:
     for row, record in enumerate(records):
         for label, number in record.items():
             cells[label][row] = number
-    commonest = sorted(cells, key=lambda label: -len(cells[label]))[:_MOST_COLUMNS]
+    commonest = set(
+        sorted(cells, key=lambda label: -len(cells[label]))[: min(MOST_COLUMNS, _MOST_CELLS // (len(records) + 1))]
+    )
     columns = [_column(label, cells[label], len(records)) for label in cells if label in commonest]
     counter, steps = _counter(columns)
     rows = _first_run(steps) if steps is not None else len(records)
@@ -69,7 +71,7 @@ def read_log(text: str, dimension: int) -> Log:
         steps[:rows] if steps is not None and (np.diff(steps[:rows]) > 0).all() else None,
         counter.label.name if counter else "",
         total,
-        [_column(label, {0: number}, 1) for label, number in list(closing.items())[:_MOST_COLUMNS]],
+        [_column(label, {0: number}, 1) for label, number in list(closing.items())[:MOST_COLUMNS]],
         sorted({each.line for each in found if each.labels not in in_loop and each.line < last_line}),
     )
 

@@ -20,8 +20,8 @@ from descent_explorer.analysis.check.variants import (
     COMMON,
     MOMENTUM,
     OTHERS,
+    PENALISED,
     PLAIN,
-    RIDGE,
     RMSPROP,
     SEARCHING,
     Variant,
@@ -75,6 +75,7 @@ class Search:
     def __post_init__(self) -> None:
         experiment = self.experiment
         self.effort = Effort(max(EFFORT - _ROW_EFFORT * self.log.rows, EFFORT / 3))
+        self._exhausted: set[bool] = set()
         self._plan = plan_for(experiment, self.problem)
         length = experiment.steps if experiment.epochs is None else experiment.epochs
         grounds = grounds_of(experiment, self.problem)
@@ -107,8 +108,7 @@ class Search:
         stages = [
             *((self._slip_leads, series, _ANY_START) for series in first),
             *((self._slip_leads, series, _USUAL_START) for series in spaced[:5]),
-            (self._common_leads, first[0], _ANY_START),
-            (self._other_leads, first[0], _ANY_START),
+            *((stage, first[0], (free,)) for free in _ANY_START for stage in (self._common_leads, self._other_leads)),
             *((self._slip_leads, series, _ANY_START) for series in others),
             (self._rare_leads, first[0], _ANY_START),
             *((self._slip_leads, series, _ANY_START) for series in spaced),
@@ -127,8 +127,14 @@ class Search:
                 if frames and views:
                     fitter = Fitter(lead.program, lead.series, self.effort)
                     attempt = explain(fitter, np.array(frames), np.array(views), is_start_free)
-                    self.fits += attempt.fits
+                    self.fits += [fit for fit in attempt.fits if fit.is_credible]
                     self.near_misses += [attempt.closest] if attempt.closest and attempt.closest.is_sound else []
+            if stage == self._other_leads and self.effort.left > 0:
+                self._exhausted.add(is_start_free)
+
+    def has_tried_all_methods(self, like: Fit) -> bool:
+        """From a start of the same kind as this fit's."""
+        return bool(like.guess.free[0, START].any()) in self._exhausted
 
     def _scope(self, lead: Lead, is_start_free: bool) -> tuple[list[int], list[int]]:
         """The frames and the views in which a lead is still worth following."""
@@ -226,7 +232,7 @@ class Search:
 
     def _other_leads(self, series: Series) -> Iterator[Lead]:
         ground = series.ground
-        for variant in (*([RIDGE] if ground.has_intercept else []), *OTHERS):
+        for variant in (*(PENALISED if ground.has_intercept else ()), *OTHERS):
             yield Lead(Program(ground, variant), series)
         for size in _BATCH_SIZES:
             if size < ground.rows:
@@ -251,4 +257,5 @@ def _may_rival(program: Program, certain: Fit) -> bool:
         # Any slip may fit as well, and so may the sound programs that slips resemble.
         is_resembled = program.variant is MOMENTUM or bool(program.batches and program.bits <= 3)
         return is_resembled or (program.slip is not None and program.variant.method == known.variant.method)
-    return bool(program.slip and (program.slip.is_subtle or len(certain.fitter.series.rows) < 3))
+    is_thin = len(certain.fitter.series.rows) < 3 or certain.guess.free.any()
+    return bool(program.slip and (program.slip.is_subtle or is_thin))

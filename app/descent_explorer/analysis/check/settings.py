@@ -1,6 +1,6 @@
 """A fit as a person would state it, and as the merge patch that puts it in the explorer."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START
 from descent_explorer.analysis.check.ground import RegressionGround
 from descent_explorer.analysis.check.guessing import TypedRate, typed_rates
 from descent_explorer.analysis.check.slips import Cause
+from descent_explorer.engine.schedules import ScheduleName
 from descent_explorer.limits import LIMITS
 from descent_explorer.models import Patch
 
@@ -70,7 +71,7 @@ def _method(fit: Fit) -> dict[str, Any]:
         return {}
     knob = variant.knob.name if variant.knob else ""
     fields: dict[str, Any] = {"method": variant.method, "schedule": None, "eps": None}
-    if variant.name in ("inverse", "exponential", "power"):
+    if variant.name in get_args(ScheduleName):
         fields["schedule"] = {"kind": variant.name, knob: value}
     elif variant.method == "adam":
         fields["betas"] = [value if knob == "first_beta" else 0.9, value if knob == "second_beta" else 0.999]

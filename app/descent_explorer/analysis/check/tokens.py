@@ -22,10 +22,13 @@ class Statement(NamedTuple):
     numbers: list[str]
 
 
+MOST_COLUMNS = 400
+"""A line with more numbers than this is data or predictions, and no step."""
+
 _NUMBER = re.compile(
     r"((?<![\w.])[-+]?(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?(?!\.?\d)|(?<!\w)[-+]?(?i:nan|inf(?:inity)?)\b|\bNA\b)"
 )
-_WORD = re.compile(r"[^\W\d][\w²']*|∇\w*")
+_WORD = re.compile(r"[^\W\d][\w²]*|∇\w*")
 _NO_DATA = re.compile(
     r"\x1b\[[\d;]*[A-Za-z]"  # a terminal's colours
     r"|\d{4}[-/]\d\d[-/]\d\d[T ]?|(?<![\d.])\d\d:\d\d:\d\d(?:[.,]\d+)?"  # a logger's time stamps
@@ -34,8 +37,9 @@ _NO_DATA = re.compile(
     r"|^[^\n]{0,200}[a-z](?:Warning|Error): [^\n]*|Parameter containing:\n",
     re.MULTILINE,
 )
+_R_VECTOR = re.compile(r"^ *\[1\][-+.\deNaInf ]+$(?:\n *\[(?!1\])\d+\][-+.\deNaInf ]+$)*", re.MULTILINE)
 _ARGUMENTS = re.compile(r"(?<=\w)\([^\W\d]\w*(?:, ?[^\W\d]\w*)*\)(?= *[=:])")
-_TOTAL = re.compile(r"(?<=\d) *(?:/|of|sur) *(\d+)(?![\d.])")
+_TOTAL = re.compile(r"(?<=\d) ?(?:/|of|sur) {0,9}(\d{1,12})(?![\d.])")
 _INDEX = re.compile(r"(?<=[^\W\d])[\[(](\d+)[\])](?= *[=:])")
 _THOUSANDS = re.compile(r"(?<=[ =:$])-?[1-9]\d{0,2}(?:,\d{3})+(?=\.\d+(?!\d|,\S)|[ :]|$)", re.MULTILINE)
 
@@ -65,6 +69,7 @@ def cleaned(text: str) -> tuple[str, int | None]:
     """The text with decimal points and without what is not data; and the 100 of "5/100", if it has one."""
     text = text.replace("\r\n", "\n").translate(str.maketrans("−–\r\t\xa0", "--\n  "))
     text = re.sub(r"(?m)^ *\[,1\]", ":", text)  # R announces a matrix
+    text = _R_VECTOR.sub(lambda found: "[" + re.sub(r"\[\d+\]", "", found[0]) + "]", text)
     text = _ARGUMENTS.sub("", _INDEX.sub(r"\1", _NO_DATA.sub(_blanked, text)))
     if len(re.findall(r"\d,\d", text)) > 2 * len(re.findall(r"\d\.\d", text)) and not re.search(r",\d+,\d", text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
@@ -73,7 +78,7 @@ def cleaned(text: str) -> tuple[str, int | None]:
     # In "2.5x - 0.4" the sign belongs to the number.
     text = re.sub(r"(?:(?<=[\d)]x)|(?<=\*x)|(?<=[* ] x)) - (?=\d)", " + -", _TOTAL.sub("", text))
     text = re.sub(r"(?<=\d) - (?=[\d.]+(?:e[-+]\d+)? ?[*·×x])", " + -", text)
-    return text, int(total[1][:15]) if total else None
+    return text, int(total[1]) if total else None
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -89,6 +94,8 @@ def statements(text: str, dimension: int) -> Iterator[Statement]:
         numbers = parts[1::2]
         if not numbers:
             header = _WORD.findall(joined) or header
+            continue
+        if len(numbers) > MOST_COLUMNS:
             continue
         labels = _labels(tuple(parts[::2]))
         if not any(label.name for label in labels):

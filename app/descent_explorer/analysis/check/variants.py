@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from descent_explorer.analysis.experiment import Optimizer
-from descent_explorer.engine.arrays import Array
+from descent_explorer.engine.arrays import Array, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method, Rule, Stateless
 from descent_explorer.engine.optimizers.linear import Momentum, Motion
+from descent_explorer.engine.schedules import ScheduleName
 from descent_explorer.engine.theory import Scalars
 
 EpsPlace = Literal["after_root", "under_root", "before_correction"]
@@ -44,6 +45,10 @@ class Variant:
     is_refinement: bool = False
     """It differs so little from its method's usual form that it is only tried where that one comes close."""
     cause: Literal["no_bias_correction"] | None = None
+
+    @property
+    def is_in_explorer(self) -> bool:
+        return self.name in ("given", self.method, "ridge", *get_args(ScheduleName))
 
     @property
     def is_adaptive(self) -> bool:
@@ -124,14 +129,14 @@ class Decaying(Rule[int]):
 
 
 @dataclass
-class Shrinking(Stateless):
-    """Plain descent with a penalty on the size of θ."""
+class Adjusting(Stateless):
+    """Plain descent on a gradient that is first penalised or clipped."""
 
     objective: Objective
-    pull: Array
+    adjusted: Callable[[Array, Array], Array]
 
     def update(self, state: None, theta: Array, gradient: Array, rate: Scalars) -> tuple[None, Array]:
-        return None, theta - rate * (gradient + self.pull * theta)
+        return None, theta - rate * self.adjusted(theta, gradient)
 
 
 def given_variant(optimizer: Optimizer) -> Variant:
@@ -171,13 +176,25 @@ def _schedule(name: str, knob: Knob, share: Callable[[Array, int], Scalars]) -> 
     return Variant(name, "gd", lambda cost, value: Decaying(cost, partial(share, value)), 6, knob)
 
 
-def _ridge(cost: Objective, pull: Array) -> Method:
-    return Shrinking(cost, pull * (np.arange(cost.dimension) > 0))
+def _adjusted(
+    name: str, knob: Knob, adjust: Callable[[Array, Array, Array], Array], is_linear: bool = False
+) -> Variant:
+    """`adjust` takes the knob, θ and the gradient."""
+
+    def build(cost: Objective, value: Array) -> Method:
+        return Adjusting(cost, partial(adjust, value))
+
+    return Variant(name, "gd", build, 7, knob, is_linear, has_memory=False)
+
+
+def _slopes(values: Array) -> Array:
+    return values * (np.arange(values.shape[-1]) > 0)
 
 
 _BETA = Knob("momentum", (0.9, 0.5, 0.8, 0.95, 0.99, 0.7), 0.02, 0.995)
 _FIRST_BETA = Knob("first_beta", (0.8, 0.5, 0.95), 0.02, 0.995)
 _SECOND_BETA = Knob("second_beta", (0.99, 0.95), 0.5, 0.998)
+_BOUND = Knob("bound", (1, 5, 0.5, 10), 1e-3, 1e4)
 _PULL = Knob("ridge", (0.1, 0.01, 1), 1e-6, 20)
 
 PLAIN = _engine("gd", 1)
@@ -186,7 +203,10 @@ ADAM = _engine("adam", 3)
 RMSPROP = _engine("rmsprop", 4, Knob("alpha", (0.99, 0.9), 0.3, 0.9999))
 ADAGRAD = _engine("adagrad", 4)
 SEARCHING = (_engine("newton", 5), _engine("line_search", 5))
-RIDGE = Variant("ridge", "gd", _ridge, 7, _PULL, is_linear=True, has_memory=False)
+PENALISED = (
+    _adjusted("ridge", _PULL, lambda pull, theta, gradient: gradient + pull * _slopes(theta), is_linear=True),
+    _adjusted("lasso", _PULL, lambda pull, theta, gradient: gradient + pull * _slopes(np.sign(theta))),
+)
 COMMON = (
     ADAM,
     _adam("adam_keras", 1e-7, "before_correction"),
@@ -206,6 +226,10 @@ OTHERS = (
     _adam("adam", 1e-8, "after_root", "first_step", is_refinement=False, cause="no_bias_correction"),
     _form_of(ADAM, "adam", lambda cost, second: Averaging(cost, 0.9, second, 1e-8), knob=_SECOND_BETA),
     _form_of(ADAM, "adam", lambda cost, first: Averaging(cost, first, 0.999, 1e-8), knob=_FIRST_BETA),
-    Variant("weight_decay", "gd", Shrinking, 8, _PULL, is_linear=True, has_memory=False),
+    _adjusted("weight_decay", _PULL, lambda pull, theta, gradient: gradient + pull * theta, is_linear=True),
+    _adjusted("clipped", _BOUND, lambda bound, _, gradient: np.clip(gradient, -bound, bound)),
+    _adjusted(
+        "clipped", _BOUND, lambda bound, _, gradient: gradient / np.maximum(length(gradient)[..., None] / bound, 1)
+    ),
     Variant("growing", "nesterov", lambda cost, _: GrowingMomentum(cost, Hyperparameters()), 7),
 )

@@ -102,6 +102,7 @@ def _reservations(judgement: Judgement, fit: Fit, lang: str) -> list[str]:
     prints_cost = series.kind != "cost" and any(column.label.role == "cost" for column in series.log.columns)
     said = {
         "single_precision": fit.needs_single_precision,
+        "not_in_explorer": not fit.fitter.program.variant.is_in_explorer,
         "partly_checked": fit.checked < len(series.rows),
         "other_cost": prints_cost and not fit.cost_column,
         "other_result": judgement.result and judgement.result.conversion is None,
