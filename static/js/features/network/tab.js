@@ -61,10 +61,10 @@ function dataRow({ space: { experiment: { problem } }, network, fresh }) {
           @click=${() => setStopped(!network.isStopped)}>
           ${t(network?.isStopped ? "network.go_on" : "network.stop")}
         </button>
-      </div>
-      <button id="new-start" class="extra" @click=${reseed}>
+        <button id="new-start" @click=${reseed}>
         ${glyph("renew")}<span>${t("network.new_start")}</span>
       </button>
+      </div>
     </div>
   `;
 }
@@ -97,7 +97,7 @@ function layersRow({ space: { experiment } }) {
   return html`
     <div class="row">
       <span class="label">${t("network.layers")}</span>
-      <div class="wide layers" role="group" aria-label=${t("network.layers")}>
+      <div class="wide" role="group" aria-label=${t("network.layers")}>
         ${hidden.length ? hidden.map(stepper) : html`<span class="footnote">${t("network.no_layer")}</span>`}
         ${hidden.length < config.limits.hidden_layers
           ? layerButton("add", (now) => [...now, now.at(-1) ?? NEW_LAYER])
