@@ -186,6 +186,7 @@ class Walker:
         self.page.wait_for_selector(
             "#explorer:not([data-staged]), #question, .sheet[aria-busy=false] #diagnose:enabled"
         )
+        self.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))")
         if self.page.is_visible("#close-table"):
             self.page.click("#close-table")
         else:
