@@ -88,9 +88,9 @@ function pathTrace(run, step, { name, color, scale }, window, low, high) {
 }
 
 /** Ticks away from the ends, where two axes meet. */
-function axisOf(title, range, { paint, scale }) {
+function axisOf(title, range, { paint, scale }, count = TICKS) {
   const margin = 0.08 * (range[1] - range[0]);
-  const ticks = ticksOf({ range }, TICKS).filter(([value]) => value > range[0] + margin && value < range[1] - margin);
+  const ticks = ticksOf({ range }, count).filter(([value]) => value > range[0] + margin && value < range[1] - margin);
   return {
     title: { text: plain(title), font: { size: 11 + 4 * scale } },
     range: [...range],
@@ -108,7 +108,7 @@ function axisOf(title, range, { paint, scale }) {
 function layoutOf({ window, labels }, [low, high], look, [x, y, z], showlegend) {
   const { paint, scale, width, height } = look;
   // Plotly fits the scene to the height, so it grows with a wide place and shrinks in a narrow one.
-  const size = Math.min(1.5, 1.05 * width / height);
+  const size = Math.min(1.45, 1.05 * width / height);
   return {
     width,
     height,
@@ -127,7 +127,7 @@ function layoutOf({ window, labels }, [low, high], look, [x, y, z], showlegend) 
     scene: {
       xaxis: axisOf(labels[0], window.x, look),
       yaxis: axisOf(labels[1], window.y, look),
-      zaxis: axisOf("J", [low, high + 2 * LIFT * (high - low)], look),
+      zaxis: axisOf("J", [low, high + 2 * LIFT * (high - low)], look, TICKS / 2),
       aspectmode: "manual",
       aspectratio: { x: size, y: size, z: 0.42 * size },
       dragmode: "turntable",
