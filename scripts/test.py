@@ -3,6 +3,7 @@
 python scripts/test.py               everything
 python scripts/test.py --quick       all that needs no browser, in under a minute
 python scripts/test.py tests/web -x  pytest alone, with these arguments
+python scripts/test.py --lowest      the tests that need no browser, on the oldest libraries that pyproject.toml allows
 python scripts/test.py --fix         format the Python, JavaScript and CSS, and apply ruff's fixes
 """
 
@@ -24,6 +25,7 @@ LINTERS = [
     ["lint-imports"],
 ]
 WITHOUT_BROWSER = ["pytest", "--ignore=tests/browser", "--ignore=tests/site", "--numprocesses=auto", "--maxprocesses=4"]
+ON_LOWEST = [*WITHOUT_BROWSER, "-W", "ignore::DeprecationWarning"]  # old libraries use old calls of new ones
 IN_BROWSER = ["pytest", "tests/browser"]
 ON_SITE = ["pytest", "--on-site", "@tests/on_site.txt"]
 FIXERS = [["ruff", "check", "--fix"], ["ruff", "format"], ["deno", "fmt"]]
@@ -48,12 +50,29 @@ def provide_chromium(programs: Path) -> None:
     sys.exit("The browser tests need Chromium. Install it, or set CHROMIUM to the path of Chromium, Chrome or Edge.")
 
 
+def prepare_lowest(uv: Path) -> Path:
+    """Install in .venv-lowest each dependency at its lower bound, and the test tools. Returns its programs' folder."""
+    folder = ROOT / ".venv-lowest"
+    lowest = folder / "lowest.txt"
+    if not (
+        succeeds(uv, "venv", "--clear", "--python", sys.executable, folder)
+        and succeeds(
+            uv, "pip", "compile", "pyproject.toml", "--resolution=lowest-direct", "-o", lowest, "--no-annotate"
+        )
+        and succeeds(uv, "pip", "install", "--python", folder, "--constraint", lowest, "--editable", ".[test]")
+    ):
+        sys.exit("The oldest versions could not be installed, for the reason above.")
+    return folder / uv.parent.name
+
+
 def main(arguments: list[str]) -> None:
     programs = prepare("test", ".[test]")
     if arguments == ["--fix"]:
         commands = FIXERS
     elif arguments == ["--quick"]:
         commands = [*LINTERS, WITHOUT_BROWSER]
+    elif arguments == ["--lowest"]:
+        programs, commands = prepare_lowest(programs / "uv"), [ON_LOWEST]
     else:
         provide_chromium(programs)
         commands = [["pytest", *arguments]] if arguments else [*LINTERS, WITHOUT_BROWSER, IN_BROWSER, ON_SITE]

@@ -109,6 +109,13 @@ def test_the_address_to_join_is_printed(run_main, monkeypatch, capsys):
     assert f"Students join at http://192.168.1.20:{port}/" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("system", "workers"), [("Windows", 1), ("Darwin", 2)])
+def test_windows_runs_one_worker_and_says_so(system, workers, monkeypatch, capsys):
+    monkeypatch.setattr(cli.platform, "system", lambda: system)
+    assert cli.usable_workers(2, "en") == workers
+    assert ("--workers" in capsys.readouterr().out) == (workers == 1)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals to one process")
 @pytest.mark.parametrize(("workers", "stop"), [("1", signal.SIGINT), ("1", signal.SIGTERM), ("2", signal.SIGTERM)])
 def test_it_stops_cleanly_having_logged_nothing_that_users_sent(start_server, workers, stop):

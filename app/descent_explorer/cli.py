@@ -5,6 +5,7 @@ import contextlib
 import errno
 import locale
 import os
+import platform
 import signal
 import socket
 import sys
@@ -51,7 +52,7 @@ def start(settings: Settings, lang: str) -> None:
             print(say("cli.join", lang, url=settings.join_url), flush=True)
         if not settings.no_browser:  # its request waits in the socket's queue until the application has loaded
             threading.Thread(target=webbrowser.open, args=[settings.local_url], daemon=True).start()
-        serve(listener, settings.workers)
+        serve(listener, usable_workers(settings.workers, lang))
 
 
 def terminal_language() -> str:
@@ -105,6 +106,14 @@ def check_lessons(folder: Path, lang: str) -> None:
         sys.exit(str(error))
 
 
+def usable_workers(asked: int, lang: str) -> int:
+    """On Windows, processes that share a port must use select(), which fails past 512 connections. One need not."""
+    if asked > 1 and platform.system() == "Windows":
+        print(say("cli.one_worker", lang), flush=True)
+        return 1
+    return asked
+
+
 def allow_many_connections() -> None:
     """A browser opens six connections, so a hall needs more than the 256 or 1,024 files that a process starts with."""
     if sys.platform != "win32":
@@ -127,6 +136,7 @@ def serve(listener: socket.socket, workers: int) -> None:
         log_config=LOGGING,
         access_log=False,  # addresses hold what users typed
         server_header=False,
+        forwarded_allow_ips="*",  # a proxy may be on any machine; its X-Forwarded-Proto only words our own links
         timeout_keep_alive=75,  # longer than a pause between two drags, and than a proxy keeps an idle connection
         timeout_graceful_shutdown=8,  # Docker kills after 10 s
         timeout_worker_healthcheck=30,  # a busy machine is not a hung worker

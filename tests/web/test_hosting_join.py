@@ -1,6 +1,8 @@
 import io
+import socket
+from types import SimpleNamespace
 
-import ifaddr
+import psutil
 import pytest
 import segno
 from starlette.testclient import TestClient
@@ -13,9 +15,11 @@ PUBLIC = "https://example.org/gd/"
 LAPTOP = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.4", "wlan0": "192.168.1.20"}
 
 
-def plug_in(monkeypatch, addresses):
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in addresses.items()]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+def plug_in(monkeypatch, addresses, down=()):
+    adapters = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in addresses.items()}
+    states = {name: SimpleNamespace(isup=name not in down) for name in addresses}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: adapters)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +44,20 @@ def _laptop(monkeypatch):
 )
 def test_the_address_to_join(settings, expected):
     assert Settings(**settings).join_url == expected
+
+
+@pytest.mark.parametrize(
+    ("addresses", "down", "expected"),
+    [
+        ({"eth0": "10.0.0.7", "wlan0": "192.168.1.20"}, ["eth0"], LAN),
+        ({"eth0": "10.0.0.7"}, ["eth0"], None),
+        ({"Ethernet 2": "192.168.56.1", "Wi-Fi": "192.168.1.20"}, [], LAN),
+        ({"docker0": "172.17.0.1", "hotspot": "10.42.0.1"}, [], "http://10.42.0.1:8000/"),
+    ],
+)
+def test_the_address_is_on_a_real_network_that_is_up(monkeypatch, addresses, down, expected):
+    plug_in(monkeypatch, addresses, down)
+    assert Settings(host="0.0.0.0").join_url == expected
 
 
 def test_a_machine_on_no_network_has_no_address_to_join(monkeypatch):

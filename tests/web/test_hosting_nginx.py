@@ -11,8 +11,11 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
+from starlette.testclient import TestClient
 
 from descent_explorer.limits import LIMITS
+from descent_explorer.settings import Settings
+from descent_explorer.web.app import create_app
 
 EXAMPLE = (Path(__file__).parents[2] / "docs" / "nginx.conf").read_text()
 NGINX = shutil.which("nginx")
@@ -40,6 +43,12 @@ def test_the_example_lets_the_largest_body_through():
     assert int(re.search(r"client_max_body_size (\d+)m", EXAMPLE)[1]) * 2**20 > LIMITS.body_bytes
 
 
+def test_a_redirect_keeps_the_scheme_and_host_that_the_visitor_used():
+    client = TestClient(create_app(Settings(root_path="/descent")), follow_redirects=False)
+    assert client.get("/descent?lang=fr").headers["location"] == "/descent/?lang=fr"
+    assert client.get("/docs/").headers["location"] == "/descent/docs"
+
+
 @pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_server, tmp_path):
     with (
@@ -48,6 +57,16 @@ def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_se
         proxy(tmp_path, first, second) as client,
     ):
         assert httpx2.get(f"{first}/").text == httpx2.get(f"{second}/").text == client.get("?note=private").text
+
+        assert client.get(str(client.base_url).rstrip("/")).headers["location"] == "/descent/"
+
+        # With a file in place of each folder, nginx would fail wherever it wrote a body to disk.
+        for kind in ("client_body", "proxy"):
+            (tmp_path / kind).rmdir()
+            (tmp_path / kind).touch()
+        request = b'{"problem": {"kind": "quadratic"}}'
+        for body in (request.ljust(999_999), request.ljust(3_000_000), iter([request.ljust(3_000_000)])):
+            assert client.post("api/v1/descent", content=body).status_code == 200
 
         def fit(slope):
             if slope == 60:

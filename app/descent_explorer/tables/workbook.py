@@ -88,6 +88,8 @@ def _checked(message: Message) -> Message:
     match message.get("fault"):
         case None:
             return message
+        case "bug":
+            raise RuntimeError(f"The workbook reader failed: {message['error']}")
         case "unknown_sheet":
             raise ask("tables.unknown_sheet", "sheet", message["sheets"])
         case "sheet_too_large":

@@ -52,6 +52,8 @@ def messages(content: bytes, job: Message) -> Iterator[Message]:
         yield {"fault": "locked_workbook"}
     except (GeneratorExit, KeyboardInterrupt):
         raise
+    except (TypeError, AttributeError) as error:  # a wrong call to the reader, which is no fault of the file
+        yield {"fault": "bug", "error": repr(error)}
     except BaseException as error:  # a panic in the native reader is not an Exception
         is_too_large = isinstance(error, MemoryError) or "limit exceeded" in str(error)
         yield {"fault": "sheet_too_large" if is_too_large else "broken_workbook"}

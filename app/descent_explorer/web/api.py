@@ -1,8 +1,9 @@
 """The JSON API over HTTP: each route of the table, and its description."""
 
 import gc
+from asyncio import CancelledError
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from inspect import Parameter, Signature
 from typing import Annotated, Any
@@ -17,9 +18,10 @@ from descent_explorer.lessons.library import load
 from descent_explorer.routes.route import PREFIX, Route
 from descent_explorer.routes.table import ROUTES
 from descent_explorer.text.messages import LANGUAGES
+from descent_explorer.web.intake import Intake
 from descent_explorer.web.lanes import Lanes
 from descent_explorer.web.language import language_of
-from descent_explorer.web.routing import Handler, Intake, answer, refusal
+from descent_explorer.web.routing import Handler, answer, refusal
 
 _Language = Annotated[str | None, Query(description="Of the messages; else `Accept-Language`.", examples=LANGUAGES)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -39,7 +41,7 @@ _FILE = {
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     # A sweep makes thousands of short-lived lists, which by default set the collector off every 700.
     gc.set_threshold(50_000)
-    with app.state.lanes.running():
+    with suppress(CancelledError), app.state.lanes.running():  # a second Ctrl+C cancels this
         yield
 
 

@@ -1,10 +1,12 @@
 """The application: the API, the pages and their assets, behind the security headers."""
 
+from functools import partial
 from importlib.metadata import metadata
 from typing import Any
 
 from fastapi import FastAPI
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.datastructures import URL, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from descent_explorer.api.refusals import Refusal
 from descent_explorer.routes.table import ROUTES
@@ -23,7 +25,7 @@ class Application(FastAPI):
             scope["root_path"] = prefix
             if not f"{scope['path']}/".startswith(f"{prefix}/"):
                 scope["path"] = prefix + scope["path"]
-        await super().__call__(scope, receive, send)
+        await super().__call__(scope, receive, partial(_with_relative_redirect, send))
 
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
@@ -34,6 +36,14 @@ class Application(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         # Outside even the handler of crashes, which `add_middleware` is not: a 500 gets the headers too.
         return SecurityHeaders(super().build_middleware_stack())
+
+
+async def _with_relative_redirect(send: Send, message: Message) -> None:
+    """Starlette mends a final slash with a whole address, whose scheme and host a proxy may have changed."""
+    if message.get("status") == 307:
+        headers = MutableHeaders(scope=message)
+        headers["location"] = str(URL(headers["location"]).replace(scheme="", netloc=""))
+    await send(message)
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:

@@ -129,7 +129,8 @@ class Lane:
             raise BusyError
         self._waiting += 1
         try:
-            await asyncio.wait_for(self._turn.acquire(), LIMITS.queue_seconds)
+            async with asyncio.timeout(LIMITS.queue_seconds):
+                await self._turn.acquire()
         except TimeoutError:
             raise BusyError from None
         finally:
@@ -159,10 +160,13 @@ class Lane:
             pool = self.start()
             self._cancelled.clear()
             running = loop.run_in_executor(pool, job)
-            while not (await asyncio.wait([running], timeout=CANCEL_POLL_SECONDS))[0]:
-                if await abandoned():
-                    self._cancelled.set()
-            return running.result()
+            try:
+                while not (await asyncio.wait([running], timeout=CANCEL_POLL_SECONDS))[0]:
+                    if await abandoned():
+                        self._cancelled.set()
+                return running.result()
+            finally:
+                running.cancel()  # if the server is stopping, nobody will read its outcome
         except BrokenProcessPool:
             self.close()
             raise BusyError from None

@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from asyncio import CancelledError
 from types import TracebackType
 
 
@@ -14,10 +15,15 @@ class DiscreetFormatter(logging.Formatter):
         return "".join(traceback.format_tb(info[2])) + type(info[1]).__name__
 
 
+def is_news(record: logging.LogRecord) -> bool:
+    """A download that is cut off because the server stops is no crash."""
+    return not (record.exc_info and record.exc_info[0] is CancelledError)
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"discreet": {"()": DiscreetFormatter, "format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": [is_news]}},
     "root": {"level": "WARNING", "handlers": ["stderr"]},
 }

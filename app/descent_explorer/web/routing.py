@@ -1,7 +1,7 @@
 """What every API route does: read a bounded body, run a job, answer or refuse in JSON."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from asyncio import CancelledError
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from fastapi import Request, Response
@@ -10,9 +10,9 @@ from starlette.requests import ClientDisconnect
 from descent_explorer.api.encoding import as_json
 from descent_explorer.api.refusals import RequestError, refuse
 from descent_explorer.errors import InputError
-from descent_explorer.limits import LIMITS
 from descent_explorer.routes.route import Call, Route
 from descent_explorer.web.content import accepts
+from descent_explorer.web.intake import StalledError
 from descent_explorer.web.lanes import BusyError
 from descent_explorer.web.language import language_of
 
@@ -33,44 +33,11 @@ def refusal(error: RequestError, lang: str, status: int | None = None, **headers
     return json_response(as_json({"detail": error.detail}), lang, status or error.status, **headers)
 
 
-class Intake:
-    """Counts the bytes of large bodies in memory, so that many uploads at once cannot exhaust it."""
-
-    def __init__(self) -> None:
-        self._held = 0
-
-    @contextmanager
-    def reader(self, request: Request, route: Route) -> Iterator[Callable[[], Awaitable[bytes]]]:
-        counted = 0
-
-        async def read() -> bytes:
-            nonlocal counted
-            declared = request.headers.get("content-length", "")
-            chunks, size = [], 0
-            if declared.isdecimal() and int(declared) > route.most_bytes:
-                raise route.too_large()
-            async for chunk in request.stream():
-                size += len(chunk)
-                if size > route.most_bytes:
-                    raise route.too_large()
-                if size > LARGE_BODY:
-                    self._held, counted = self._held + size - counted, size
-                    if self._held > 2 * LIMITS.body_bytes:
-                        raise BusyError
-                chunks.append(chunk)
-            return b"".join(chunks)
-
-        try:
-            yield read
-        finally:
-            self._held -= counted
-
-
 async def answer(request: Request, route: Route) -> Response:
     lang, state = language_of(request), request.app.state
     try:
-        with state.intake.reader(request, route) as read:
-            body = await read()
+        with state.intake.place() as place:
+            body = await state.intake.read(place, request, route)
             job = route.job(_call_of(request, body, lang))
             content, is_gzipped = await state.lanes.run(
                 job, len(body) > LARGE_BODY, accepts(request, "gzip"), request.is_disconnected
@@ -81,7 +48,15 @@ async def answer(request: Request, route: Route) -> Response:
     except InputError as error:
         return refusal(refuse(error, lang), lang)
     except (BusyError, ClientDisconnect):
-        return refusal(refuse(InputError("request.busy"), lang), lang, 503, **{"Retry-After": "2"})
+        return _try_again(InputError("request.busy"), lang)
+    except StalledError:
+        return _try_again(InputError("request.stalled"), lang, Connection="close")
+    except CancelledError:  # uvicorn cancels a request only when the server stops
+        return _try_again(InputError("request.stopping"), lang)
+
+
+def _try_again(cause: InputError, lang: str, **headers: str) -> Response:
+    return refusal(refuse(cause, lang), lang, 503, **{"Retry-After": "2"}, **headers)
 
 
 def _call_of(request: Request, body: bytes, lang: str) -> Call:

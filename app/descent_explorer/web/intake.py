@@ -1,0 +1,89 @@
+"""Reading bodies, so that many at once cannot exhaust memory and one that stalls keeps no other out."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from starlette.requests import Request
+
+from descent_explorer.limits import LIMITS
+from descent_explorer.routes.route import Route
+from descent_explorer.web.lanes import BusyError
+
+ROOM = 2 * LIMITS.body_bytes
+"""Bytes of large bodies that a worker holds, from their arrival to their answer."""
+STRIDE = 100_000
+"""Bytes. A body is counted, and its deadline put off, at each stride: a trickle is a stall too."""
+PATIENCE_SECONDS = 30
+"""For each stride: slower than any network on which the page loads."""
+CROWDED_PATIENCE_SECONDS = 1
+"""For each stride, when another body needs the room. It is below `Retry-After`, so that a second try gets in."""
+
+
+class StalledError(Exception):
+    """The body stopped arriving."""
+
+
+@dataclass(eq=False)
+class Body:
+    size: int = 0
+    advanced_at: float = 0
+    deadline: asyncio.Timeout | None = None
+    """While it arrives."""
+
+
+class Intake:
+    def __init__(self) -> None:
+        self._large: set[Body] = set()
+
+    @contextmanager
+    def place(self) -> Iterator[Body]:
+        """The room that is read into this is free again at the end of the block."""
+        body = Body()
+        try:
+            yield body
+        finally:
+            self._large.discard(body)
+
+    async def read(self, body: Body, request: Request, route: Route) -> bytes:
+        declared = request.headers.get("content-length", "")
+        if declared.isdecimal() and int(declared) > route.most_bytes:
+            raise route.too_large()
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS) as deadline:
+                body.deadline = deadline
+                return await self._receive(body, request, route, deadline)
+        except TimeoutError:
+            raise StalledError from None
+        finally:
+            body.deadline = None
+
+    async def _receive(self, body: Body, request: Request, route: Route, deadline: asyncio.Timeout) -> bytes:
+        chunks = []
+        async for chunk in request.stream():
+            strides, body.size = body.size // STRIDE, body.size + len(chunk)
+            if body.size > route.most_bytes:
+                raise route.too_large()
+            if body.size // STRIDE > strides:
+                body.advanced_at = asyncio.get_running_loop().time()
+                deadline.reschedule(body.advanced_at + PATIENCE_SECONDS)
+                self._admit(body)
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+    def _admit(self, body: Body) -> None:
+        """Where room is short, the bodies that have stalled give theirs up."""
+        self._large.add(body)
+        if self._has_room():
+            return
+        for other in list(self._large):
+            if other.deadline and body.advanced_at - other.advanced_at > CROWDED_PATIENCE_SECONDS:
+                self._large.remove(other)
+                if not other.deadline.expired():
+                    other.deadline.reschedule(body.advanced_at)
+        if not self._has_room():
+            raise BusyError
+
+    def _has_room(self) -> bool:
+        return sum(body.size for body in self._large) <= ROOM
