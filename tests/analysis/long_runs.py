@@ -172,16 +172,15 @@ def judge(cost, request, path):
     has_arrived = (left[:-1] <= 1e-6) & (left[1:] <= 1e-4)
     arrival = has_arrived.argmax() if has_arrived.any() else np.inf
     before, now = (np.sqrt((part**2).mean()) for part in (left[quarter : 2 * quarter], left[-quarter:]))
+    is_smooth_adam = optimizer["method"] == "adam" and "batch" not in request and "abs" not in str(request["problem"])
     is_constant = shares(request, len(path))[-1] == 1 and optimizer["method"] != "adagrad"
     if not is_restless and now > 1e3 and cost.cost(path[-1:]) > cost.cost(path[:1]):
         fate = "diverge" if now > 1e4 and (has_died_out or not cost.rows) else "unclear"
     elif has_died_out:
         near = 1e-2 if "batch" in request else 1e-4
         fate = "converge" if now < near / 1.5 else "stall" if now > near * 1.5 else "unclear"
-    elif left[-quarter:].max() <= 1e-6 or (
-        optimizer["method"] == "adam" and "batch" not in request and arrival < np.inf
-    ):
-        # Adam is thrown out of every minimum in bursts, and returns: to have arrived counts as converging.
+    elif left[-quarter:].max() <= 1e-6 or (is_smooth_adam and arrival < np.inf):
+        # Adam is thrown out of a smooth minimum in bursts, and returns: to have arrived counts as converging.
         fate = "converge"
     elif swings[1] == 0:
         fate = "stall" if now > 1e-3 else "unclear"
@@ -213,4 +212,11 @@ def truths(requests, steps):
             cost, group = Cost(problem), [requests[index] for index in indices]
             for index, path in zip(indices, paths(cost, group, 3000 if is_costly else steps), strict=True):
                 found[index] = judge(cost, requests[index], path)
+            if is_costly == "newton":
+                # Where Newton's method is chaotic, the judge's inexact Hessian decides the fate, and so it cannot tell.
+                twins = [request | {"start": np.add(request["start"], 1e-7)} for request in group]
+                for index, twin, path in zip(indices, twins, paths(cost, twins, 3000), strict=True):
+                    other = judge(cost, twin, path)
+                    if (other.fate, other.arrival) != (found[index].fate, found[index].arrival):
+                        found[index] = Truth("unclear", np.inf, None)
     return [found[index] for index in range(len(requests))]

@@ -111,8 +111,9 @@ def test_a_run_goes_where_its_verdict_says_in_the_steps_that_it_says(judged):
             steps, minimizer = answer["verdict"]["steps"], answer["analysis"]["minimizer"]
             # A regression goes on until its smallest coefficient is right too, which the judge does not wait for.
             longest = 2 if "table" in request["problem"] else 1.15
-            # A run that is still swinging across a kink can pass close by it early, by chance.
-            longest = np.inf if "abs" in request["problem"].get("expression", "") else longest
+            # RMSprop, and a run that is swinging across a kink, can pass by the minimum early and leave again.
+            if "abs" in request["problem"].get("expression", "") or request["optimizer"]["method"] == "rmsprop":
+                steps = None
             is_counted = (
                 steps is None
                 or truth.arrival == np.inf

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask
+from descent_explorer.engine.arrays import Array, Ints, Mask, length
 from descent_explorer.engine.arrival import Target
 from descent_explorer.engine.forecast.fates import Fates
 from descent_explorer.engine.forecast.stretch import Stretch
@@ -13,6 +13,10 @@ from descent_explorer.engine.stationary import MINIMUM, Stationary
 
 PATIENCE = 512
 """Steps. Most runs have arrived by then, which costs less to see than to infer."""
+FAR = 1e3
+"""Times the run's scale."""
+_NEVER = 1e15
+"""Steps: more than any machine will take."""
 COUNTED = 2048
 """A run that is expected within this many steps is followed to its end, so that its count is exact."""
 
@@ -85,8 +89,17 @@ class Look:
             self._fates.looked[self._runs[holds]] = self.stretch.last
             self._fates.settle(self._runs[holds], reason, goal and goal.only(holds), **chosen)
 
+    def is_thrown_to(self, points: Array) -> Mask:
+        """They are far beyond the start and the minimum, and the run's cost has risen."""
+        start, stretch = self.plan.start, self.stretch
+        usual = np.fmax(stretch.scale, length(start - stretch.objective.nearest_centre(start)))
+        is_thrown: Mask = (length(points - start) > FAR * usual) & stretch.is_above_start
+        return is_thrown
+
     def settles(self, holds: Mask, minima: Minima, steps: Array) -> None:
         """These runs will arrive, at about these steps."""
+        if self.is_decaying and (is_endless := holds & ~(steps < _NEVER)).any():
+            self.decide(is_endless & self.is_thrown_to(self.stretch.end), "thrown")
         is_worth_waiting = (steps <= COUNTED) & self.horizon.wants_counts & (not self.is_final)
         self.decide(holds & ~is_worth_waiting, "settled", minima.goal, steps=steps)
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask, length
-from descent_explorer.engine.forecast.look import Look, Minima
+from descent_explorer.engine.forecast.ground import has_kink
+from descent_explorer.engine.forecast.look import FAR, Look, Minima
 from descent_explorer.engine.stationary import FLAT, MAXIMUM, SADDLE
 
 _CLOSE_ENOUGH = 1e-4
@@ -12,8 +13,6 @@ _CLOSE_ENOUGH_WITH_NOISE = 1e-2
 """The last batches always leave a trace, however slowly the step shrinks."""
 _DIED_OUT = 1e-7
 """Of a schedule's whole length: what is left cannot move the run by the distance at which it has arrived."""
-_FAR = 1e3
-"""Times the run's scale."""
 
 
 def breaks_down(look: Look) -> None:
@@ -32,6 +31,12 @@ def arrives(whole: Look) -> None:
     minima, method = look.minima, look.plan.method
     steps = look.stretch.arrival(minima.goal)
     has_arrived = minima.found & ~np.isnan(steps)
+    if (
+        not look.is_decaying
+        and (has_left := has_arrived & ~(look.remoteness(look.stretch.end, minima.goal) <= 1)).any()
+    ):
+        # A run that swings across a kink passes close by it now and then, by chance.
+        has_arrived &= ~(has_left & has_kink(look, minima.goal.theta))
     # A rule that lands on a minimum where it cannot rest is thrown out again by the first rounding.
     can_stay = ~minima.is_unstable | look.is_decaying | (look.stretch.travelled == 0)
     if method.theory or method.is_scale_free:
@@ -59,11 +64,8 @@ def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
     look.decide(is_there & minima.found, "decayed" if plan.is_noisy else "rests_beside", goal, spread=left)
     for kind, reason in ((SADDLE, "saddle"), (MAXIMUM, "maximum"), (FLAT, "plateau")):
         look.decide(is_there & (goal.kind == kind), reason, goal)
-    is_far = length(points - plan.start) > _FAR * np.fmax(
-        look.stretch.scale, length(plan.start - objective.nearest_centre(plan.start))
-    )
     if plan.schedule.dies_out or plan.method.is_scale_free:
-        look.decide(holds & is_far & look.stretch.is_above_start, "climbing" if plan.method.is_scale_free else "thrown")
+        look.decide(holds & look.is_thrown_to(points), "climbing" if plan.method.is_scale_free else "thrown")
     if plan.schedule.dies_out:
         look.decide(holds, "frozen", goal.where(minima.found), spread=left)
     is_level = length(objective.gradient(points)) * look.stretch.scale <= 1e-10 * (1 + np.abs(objective.cost(points)))
@@ -74,7 +76,7 @@ def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
 def flies_off(whole: Look) -> None:
     """Uphill, at a step that stays as it is. One that shrinks may yet bring it back."""
     stretch = whole.stretch
-    if not whole.is_decaying and (look := whole.only(stretch.travelled > _FAR * stretch.scale)):
+    if not whole.is_decaying and (look := whole.only(stretch.travelled > FAR * stretch.scale)):
         earlier, later = look.stretch.farthest(look.plan.start)
         is_leaving = (later > 3 * earlier) & look.stretch.is_above_start
         look.decide(is_leaving, "climbing" if look.plan.method.is_scale_free else "blown_up")
@@ -93,7 +95,8 @@ def swings(look: Look, holds: Mask, reason: str) -> None:
     if not (method.theory or method.is_scale_free):
         is_narrow = spread < 0.1 * stretch.travelled
         look.decide(holds & is_round & minima.is_unstable & is_narrow, "restless", goal)
-    look.decide(holds, reason, goal, spread=spread)
+    # With no minimum to hold it, Newton's method jumps about at random, and may go anywhere.
+    look.decide(holds & (is_round | (reason == "cycle") | (not method.is_scale_free)), reason, goal, spread=spread)
 
 
 SIGNS = (breaks_down, arrives, comes_to_rest, flies_off, repeats)
