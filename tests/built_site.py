@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from descent_explorer.api import operations
 from descent_explorer.notebook import calls
@@ -64,5 +65,6 @@ def answering(browser, url):
         page, faults = context.new_page(), []
         page.on("console", lambda message: faults.append(message.text))
         page.goto(f"{url}/")
+        expect.set_options(timeout=60_000)  # Python is slower in a browser, and loads some of its parts on demand
         patch.setattr(calls, "_answer", answer)
         yield

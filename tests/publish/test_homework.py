@@ -123,7 +123,7 @@ def test_what_students_get_holds_no_answer_and_text_stays_text(out):
     for rate, *_ in sheets_of(out):
         assert f"{rho_of(rate):.4g}" not in re.sub(r"<svg.*</svg>", "", rate).split()
         path = re.search(r'<path d="([^"]*)" fill="none" stroke="#e0500b"', rate)[1]
-        assert "L" not in path, "the figure shows the start alone"
+        assert "L" not in path and "minimum" not in rate, "the figure shows the start alone"
 
 
 def test_moodle_would_import_the_bank_and_mark_as_the_lesson_does(out):

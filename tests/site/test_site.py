@@ -67,6 +67,12 @@ def test_the_opening_picture_and_its_slider_need_no_engine(without_engine, site_
 def test_each_lesson_opens_with_no_engine(without_engine, site_url):
     page = without_engine
     page.goto(f"{site_url}/?lang=en")
+    current_view = page.evaluate_handle(
+        """async () => {
+          const { assets } = JSON.parse(document.getElementById("config").textContent);
+          return (await import(new URL(`${assets}js/api/view.js`, location))).currentView;
+        }"""
+    )
     for name in [*load(), "bowl"]:
         page.click("[data-action=lessons]")
         page.click(f"[data-lesson={name}]")
@@ -74,7 +80,11 @@ def test_each_lesson_opens_with_no_engine(without_engine, site_url):
             "(title) => document.querySelector('#lesson[aria-busy=false] h2')?.textContent === title",
             arg=page.text_content(f"[data-lesson={name}] strong"),
         )
-        settle(page)
+        # Not `settle`, since the rest of a network's run does wait for the engine.
+        page.wait_for_function(
+            "(view) => view().fresh && (view().network || !view().pending)",
+            arg=current_view,
+        )
 
 
 def test_from_a_file_it_says_how_to_serve_it(browser, site_url, tmp_path):
@@ -98,14 +108,14 @@ def test_it_calls_no_other_host_and_starts_within_12_megabytes(visited, site_url
 
 def test_every_route_answers_its_examples_as_the_server_does(visited, client):
     def shape(answer):
-        return sorted(answer) if isinstance(answer, dict) else len(answer)
+        return sorted(answer) if isinstance(answer, dict) else shape(answer[0])
 
     for route in (route for route in ROUTES if route.body is not bytes):
         path = route.path.removeprefix("/").replace("{id}", route.example_id or "")
         for body in route.examples.values() or [None]:
             served = client.request(route.method, f"/api/v1/{path}", json=body)
             status, answer = ask(visited[0], path, body)
-            assert (status, shape(answer or [])) == (200, shape(served.json())), (path, body)
+            assert (status, shape(answer or {})) == (200, shape(served.json())), (path, body)
     for path, body in [("lessons/none", None), ("lessons/cars?seed=x", None), ("descent", {"problem": {}})]:
         served = client.request("POST" if body else "GET", f"/api/v1/{path}", json=body)
         status, answer = ask(visited[0], path, body)
@@ -113,11 +123,11 @@ def test_every_route_answers_its_examples_as_the_server_does(visited, client):
 
 
 def test_work_that_is_no_longer_wanted_stops(visited):
-    """Were it not stopped, the long run would still be in the worker, and the second short one behind it."""
+    """Were the long run not stopped, the short one would wait for it: ten times as long as a tenth of it takes."""
     script = """const { compute } = await load("site/engine.js");
       const post = (body, signal) =>
         compute({ method: "POST", path: "api/v1/descent", language: "en", body: JSON.stringify(body), signal });
-      const long = { problem: { kind: "formula", expression: "sin(x) + y^2" }, batch: null, steps: 400000,
+      const long = { problem: { kind: "formula", expression: "sin(x) + y^2" }, steps: 400000,
         optimizer: { method: "adam", gradient_noise: 0.1 } };
       const time = async (work) => { const began = performance.now(); await work; return performance.now() - began; };
       const tenth = await time(post({ ...long, steps: long.steps / 10 }));

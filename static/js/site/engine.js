@@ -88,7 +88,7 @@ function fail(reason) {
 }
 
 function advance() {
-  if (phase === "loading") showLoading(share, queue.length > 0);
+  if (phase === "loading") showLoading(share);
   if (phase !== "ready" || !queue.length) return;
   const untried = queue.findIndex(({ began }) => !began);
   if (running) {

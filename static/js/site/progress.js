@@ -9,15 +9,14 @@ const DOWNLOAD_SHARE = 0.9;
 const root = document.documentElement;
 const line = h("progress", { id: "engine", label: "site.engine" });
 
-/** @param {number} share Of the download. @param {boolean} isAwaited */
-export function showLoading(share, isAwaited) {
+/** @param {number} share Of the download. */
+export function showLoading(share) {
   root.dataset.engine = "loading";
   line.value = DOWNLOAD_SHARE * share;
   if (!line.isConnected) document.body.append(line);
   // In steps of five, since a screen reader reads each change out.
   const text = share < 1 ? t("site.loading", { percent: 5 * Math.floor(20 * share) }) : t("site.starting");
-  if (isAwaited) notify("engine", { text, tone: "progress" });
-  else dismiss("engine");
+  notify("engine", { text, tone: "progress" }); // site.css shows it only while an answer is late
 }
 
 function finish(state) {

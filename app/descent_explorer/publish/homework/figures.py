@@ -1,6 +1,7 @@
 """A question's figure. Like the page, it leaves the path out until the question is answered."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,7 @@ from descent_explorer.publish.homework.problem import Problem
 WIDTH = 340
 """In pixels, of which its letters take 12: they are still legible on a third of a page."""
 _START_ONLY = {"steps": 0, "epochs": None, "stop": None, "at": None, "optimizer": None, "batch": None}
-_OF_THE_DATA = ("scatter", "fit")
+_OF_THE_DATA = ("scatter", "fit", "boundary")
 _OF_THE_COST = ("plot", "surface")
 
 
@@ -37,27 +38,28 @@ class Figures:
 
     def of(self, problem: Problem) -> Figure | None:
         step = problem.step
+        views = [view for view in step.main or ["plot"] if view in (*_OF_THE_DATA, *_OF_THE_COST)]
         request = problem.shown if step.hide is False else merge_patch(problem.shown, _START_ONLY)
-        key = json.dumps([request, step.main, repr(step.window)], sort_keys=True)
-        if key not in self._drawn:
+        key = json.dumps([request, views, repr(step.window)], sort_keys=True)
+        if views and key not in self._drawn:
             with np.errstate(all="ignore"):
-                self._drawn[key] = self._draw(problem, Trial(Experiment.model_validate(request), HOSTED.execute))
-        return self._drawn[key]
+                trial = Trial(Experiment.model_validate(request), HOSTED.execute)
+                self._drawn[key] = self._draw(problem, views, trial)
+        return self._drawn.get(key)
 
-    def _draw(self, problem: Problem, trial: Trial) -> Figure | None:
-        """The first of the step's large views that paper can show."""
+    def _draw(self, problem: Problem, views: Sequence[str], trial: Trial) -> Figure | None:
+        """The first of these views that the problem has."""
         traces, window = [Trace.of(trial)], problem.step.window
-        for view in problem.step.main or ["plot"]:
-            chart = None
+        for view in views:
             if view in _OF_THE_DATA:
                 chart = fit_chart(traces, self._lang)
-            elif view in _OF_THE_COST:
+            else:
                 box = window and window.box(trial.problem.objective.dimension)
                 box = box or trial.problem.region(trial.problem.plane(trial.experiment.plane))
                 chart = landscape_chart(traces, self._lang, box)
             if chart:
-                # A title would speak of a path that is not there.
-                return Figure(
-                    svg_of([chart._replace(title="")], self._lang, WIDTH), f"{chart.x.label}, {chart.y.label}"
-                )
+                # The star is on the minimum that this run reaches, which may be the question. A title names the path.
+                marks = [mark for mark in chart.marks if mark.shape != "star" or problem.step.hide is False]
+                svg = svg_of([chart._replace(title="", marks=marks)], self._lang, WIDTH)
+                return Figure(svg, f"{chart.x.label}, {chart.y.label}")
         return None

@@ -1,6 +1,6 @@
 """Answers computed when a site is built, so that its first pictures need not wait for Python to load.
 
-They are the requests of static/js/api/picture.js and lookups.js. static/js/site/prepared.js finds them again.
+They are the requests of static/js/api/, which static/js/site/prepared.js finds again.
 """
 
 import json
@@ -48,13 +48,17 @@ class Prepared:
 
     def _add_picture(self, space: Json) -> None:
         experiment = space["experiment"]
-        if experiment["problem"]["kind"] == "network":  # its picture is a long run, which comes in pieces
+        if experiment["problem"]["kind"] == "network":
+            self._add("training", {"experiment": experiment})  # the first piece of its run
             return
         arrows = {"arrows": True} if space.get("arrows") else {}
-        self._add("descent", _AT_REST | experiment | {"details": True} | arrows)
+        descent = self._add("descent", _AT_REST | experiment | {"details": True} | arrows)
         alone = {name: value for name, value in experiment.items() if name not in ("batch", "predict")}
         for pin in space.get("pins", []):
             self._add("descent", _AT_REST | alone | pin)
+        if "batch" in experiment:
+            same = {"optimizer": {"learning_rate": descent["analysis"]["learning_rate"]}, "epochs": None}
+            self._add("descent", _AT_REST | merge_patch(alone, same | {"steps": descent["final"]["step"]}))
         setting = {name: value for name, value in experiment.items() if name in Setting.model_fields}
         self._add("landscape", merge_patch(setting, {"window": space.get("window")}), "aspect", _ASPECTS)
         if experiment["problem"]["kind"] == "regression":
@@ -72,10 +76,10 @@ class Prepared:
     def _add(
         self, path: str, body: Json | None = None, varies: str = "", values: Sequence[Any] = (), query: str = ""
     ) -> Any:
-        """One request, or one for each of `values` at the field `varies`. Gives the last answer."""
+        """One request, or one for each of `values` at the field `varies`. Gives one of the answers."""
         entry = {"path": f"api/v1/{path}", "query": query, "body": body, "varies": varies, "values": values}
         if entry in self.index:
-            return None
+            return json.loads(self.files[f"{FOLDER}/{self.index.index(entry)}-0-{DEFAULT_LANGUAGE}.json"])
         for lang in LANGUAGES:
             for place, value in enumerate(values or [None]):
                 answer = self._ask(path, query, merge_patch(body, _patch_at(varies, value)) if varies else body, lang)

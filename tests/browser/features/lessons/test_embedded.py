@@ -1,6 +1,6 @@
 """A lesson in a course page's frame."""
 
-import html
+import re
 
 from playwright.sync_api import expect
 
@@ -12,9 +12,8 @@ def test_a_lesson_is_taken_in_the_frame_that_share_gives(open_page, tmp_path):
     page.click("#lesson [data-step='3']")
     expect(page.locator("#lesson-step-title")).to_contain_text("Find the limit")
     page.click("[data-action=share]")
-    page.wait_for_selector("#share[data-ready=true]")
+    expect(page.locator("#share-frame")).to_have_value(re.compile("mode=embed"))
     code = page.input_value("#share-frame")
-    assert "mode=embed" in html.unescape(code)
 
     course = tmp_path / "course.html"
     course.write_text(f'<div style="height: 1200px"></div>{code}', encoding="utf-8")
