@@ -45,8 +45,9 @@ def test_a_path_prefix_is_understood_however_its_slashes_are_typed(typed):
     assert cli.read_settings(["--root-path", typed], "en").root_path == "/a/b"
 
 
-def test_workers_inherit_every_setting_and_one_blas_thread(run_main, tmp_path):
+def test_workers_inherit_every_setting_and_one_blas_thread(run_main, tmp_path, monkeypatch):
     public = "https://example.org/gd/"
+    monkeypatch.setattr(cli, "check_lessons", lambda folder, lang: None)
     environment = run_main("--no-browser", "--lessons", str(tmp_path), "--root-path", "gd", "--public-url", public)
     inherited = Settings()
     assert (inherited.lessons, inherited.root_path, inherited.join_url) == (tmp_path, "/gd", public)

@@ -16,18 +16,19 @@ import {
   SIDE_VIEWS,
   TABS,
 } from "./core/plugins.js";
+import { inTurn } from "./core/safari.js";
 import { isText } from "./core/source.js";
 
 const MOST_EDITED_ROWS = 400;
-const scaling = () => import("./ui/scaling-row.js");
+const scaling = inTurn(() => import("./ui/scaling-row.js"));
 
 register(TABS, {
   valley: { title: "app.valley", load: () => valley },
   rent: { title: "app.rent", load: scaling },
   cars: { title: "app.cars", load: scaling },
-  formula: { title: "app.formula", load: () => import("./features/explore/controls/formula.js") },
-  network: { title: "network.tab", load: () => import("./features/network/tab.js") },
-  mydata: { title: "mydata.tab", load: () => import("./features/mydata/tab.js") },
+  formula: { title: "app.formula", load: inTurn(() => import("./features/explore/controls/formula.js")) },
+  network: { title: "network.tab", load: inTurn(() => import("./features/network/tab.js")) },
+  mydata: { title: "mydata.tab", load: inTurn(() => import("./features/mydata/tab.js")) },
 });
 
 /** @param {View} view */
@@ -53,61 +54,61 @@ register(SIDE_VIEWS, {
     title: "stage.scatter",
     applies: ({ data }) => data,
     leads: ({ data }) => data.model === "logistic",
-    load: () => import("./features/explore/views/scatter.js"),
+    load: inTurn(() => import("./features/explore/views/scatter.js")),
   },
   boundary: {
     rank: 0,
     title: "network.boundary",
     applies: isNetwork,
     leads: isNetwork,
-    load: () => import("./features/network/boundary.js"),
+    load: inTurn(() => import("./features/network/boundary.js")),
   },
   neurons: {
     rank: 1,
     title: "network.neurons",
     applies: isNetwork,
-    load: () => import("./features/network/diagram.js"),
+    load: inTurn(() => import("./features/network/diagram.js")),
   },
   curvature: {
     tellsPath: true,
     rank: 1,
     title: "network.curvature",
     applies: isNetwork,
-    load: () => import("./features/network/curvature.js"),
+    load: inTurn(() => import("./features/network/curvature.js")),
   },
   slice: {
     tellsPath: true,
     rank: 3,
     title: "network.slice",
     applies: isNetwork,
-    load: () => import("./features/network/slice.js"),
+    load: inTurn(() => import("./features/network/slice.js")),
   },
   cost: { tellsPath: true, mainOnly: true, title: "stage.cost", load: () => cost },
   surface: {
     mainOnly: true,
     title: "plot.surface",
     applies: ({ landscape }) => landscape?.dimension > 1,
-    load: () => import("./features/explore/plot/surface.js"),
+    load: inTurn(() => import("./features/explore/plot/surface.js")),
   },
   fit: {
     large: "scatter",
     rank: 1,
     title: "views.fit",
     applies: ({ data }) => data,
-    load: () => import("./features/explore/views/fit.js"),
+    load: inTurn(() => import("./features/explore/views/fit.js")),
   },
   points: {
     rank: 3,
     isForm: true,
     title: "mydata.points",
     applies: hasFewPoints,
-    load: () => import("./features/mydata/points.js"),
+    load: inTurn(() => import("./features/mydata/points.js")),
   },
   table: {
     rank: 9,
     title: "views.table",
     applies: ({ data }) => data,
-    load: () => import("./features/explore/views/table.js"),
+    load: inTurn(() => import("./features/explore/views/table.js")),
   },
   rate: { rank: 6, title: "views.rate", applies: ({ run }) => run.rhoCurve, tellsVerdict: true, load: () => rate },
   stability: {
@@ -115,20 +116,20 @@ register(SIDE_VIEWS, {
     title: "views.stability",
     applies: hasMomentumTheory,
     tellsVerdict: true,
-    load: () => import("./features/explore/views/stability.js"),
+    load: inTurn(() => import("./features/explore/views/stability.js")),
   },
   modes: {
     tellsPath: true,
     rank: 10,
     title: "views.modes",
     applies: hasModes,
-    load: () => import("./features/explore/views/modes.js"),
+    load: inTurn(() => import("./features/explore/views/modes.js")),
   },
   spectrum: {
     rank: 12,
     title: "views.spectrum",
     applies: hasManyModes,
-    load: () => import("./features/explore/views/spectrum.js"),
+    load: inTurn(() => import("./features/explore/views/spectrum.js")),
   },
   steps: {
     tellsPath: true,
@@ -136,27 +137,27 @@ register(SIDE_VIEWS, {
     title: "views.steps",
     applies: hasFewParameters,
     listsSteps: true,
-    load: () => import("./features/explore/views/steps.js"),
+    load: inTurn(() => import("./features/explore/views/steps.js")),
   },
   formulas: {
     rank: 11,
     title: "views.formulas",
     applies: hasFewParameters,
     listsSteps: true,
-    load: () => import("./features/explore/views/formulas.js"),
+    load: inTurn(() => import("./features/explore/views/formulas.js")),
   },
   stopping: {
     tellsPath: true,
     rank: 5,
     title: "views.stopping",
     applies: hasStopRule,
-    load: () => import("./features/explore/views/stopping.js"),
+    load: inTurn(() => import("./features/explore/views/stopping.js")),
   },
   compare: {
     rank: 2,
     title: "views.compare",
     applies: ({ pins }) => pins.length,
-    load: () => import("./features/explore/views/compare.js"),
+    load: inTurn(() => import("./features/explore/views/compare.js")),
   },
   check: {
     rank: 7,
@@ -164,30 +165,36 @@ register(SIDE_VIEWS, {
     isTall: true,
     title: "check.tab",
     applies: (view) => hidesNothing(view) && hasFewParameters(view),
-    load: () => import("./features/check/panel.js"),
+    load: inTurn(() => import("./features/check/panel.js")),
   },
 });
 
 register(OVERLAYS, {
   basins: {
     applies: ({ space, landscape }) => space.basins && landscape.formula,
-    load: () => import("./features/explore/plot/basins.js"),
+    load: inTurn(() => import("./features/explore/plot/basins.js")),
   },
-  local: { applies: ({ landscape }) => landscape.formula, load: () => import("./features/explore/plot/local.js") },
-  batches: { applies: ({ experiment }) => experiment.batch, load: () => import("./features/explore/plot/batches.js") },
-  arrows: { applies: ({ space }) => space.arrows, load: () => import("./features/explore/plot/arrows.js") },
-  pins: { applies: ({ pins }) => pins.length, load: () => import("./features/explore/plot/pins.js") },
+  local: {
+    applies: ({ landscape }) => landscape.formula,
+    load: inTurn(() => import("./features/explore/plot/local.js")),
+  },
+  batches: {
+    applies: ({ experiment }) => experiment.batch,
+    load: inTurn(() => import("./features/explore/plot/batches.js")),
+  },
+  arrows: { applies: ({ space }) => space.arrows, load: inTurn(() => import("./features/explore/plot/arrows.js")) },
+  pins: { applies: ({ pins }) => pins.length, load: inTurn(() => import("./features/explore/plot/pins.js")) },
   check: {
     applies: (view) => view.space.side === "check" && hidesNothing(view),
-    load: () => import("./features/check/checked.js"),
+    load: inTurn(() => import("./features/check/checked.js")),
   },
-  code: { applies: ({ state }) => state.slots.lesson, load: () => import("./features/code/path.js") },
+  code: { applies: ({ state }) => state.slots.lesson, load: inTurn(() => import("./features/code/path.js")) },
 });
 
 register(ACTIONS, {
-  lessons: { title: "lessons.title", icon: "lessons", load: () => import("./features/lessons/list.js") },
-  share: { title: "share.title", icon: "share", load: () => import("./features/share/dialog.js") },
-  present: { title: "present.title", icon: "present", load: () => import("./features/present/present.js") },
+  lessons: { title: "lessons.title", icon: "lessons", load: inTurn(() => import("./features/lessons/list.js")) },
+  share: { title: "share.title", icon: "share", load: inTurn(() => import("./features/share/dialog.js")) },
+  present: { title: "present.title", icon: "present", load: inTurn(() => import("./features/present/present.js")) },
 });
 
 const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
@@ -195,33 +202,36 @@ const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
 register(EXTENSIONS, {
   lesson: {
     applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
-    load: () => import("./features/lessons/panel.js"),
+    load: inTurn(() => import("./features/lessons/panel.js")),
   },
-  script: { applies: ({ state }) => state.slots.script, load: () => import("./features/code/script.js") },
-  drop: { applies: () => true, load: () => import("./features/mydata/drop.js") },
+  script: { applies: ({ state }) => state.slots.script, load: inTurn(() => import("./features/code/script.js")) },
+  drop: { applies: () => true, load: inTurn(() => import("./features/mydata/drop.js")) },
   present: {
     applies: ({ state }) => inMode("present")() || state.slots.deck,
-    load: () => import("./features/present/present.js"),
+    load: inTurn(() => import("./features/present/present.js")),
   },
   reveal: {
     applies: (view) => !hidesNothing(view) && !view.state.slots.lesson && !inMode("present")(),
-    load: () => import("./features/present/reveal.js"),
+    load: inTurn(() => import("./features/present/reveal.js")),
   },
-  embed: { applies: inMode("embed"), load: () => import("./features/share/embed.js") },
-  options: { applies: ({ state }) => state.options, load: () => import("./features/explore/controls/options.js") },
-  twin: { applies: ({ space }) => space.twin, load: () => import("./features/explore/plot/twin.js") },
+  embed: { applies: inMode("embed"), load: inTurn(() => import("./features/share/embed.js")) },
+  options: {
+    applies: ({ state }) => state.options,
+    load: inTurn(() => import("./features/explore/controls/options.js")),
+  },
+  twin: { applies: ({ space }) => space.twin, load: inTurn(() => import("./features/explore/plot/twin.js")) },
 });
 
 register(SHARE_SECTIONS, {
-  link: { load: () => import("./features/share/link.js") },
-  pictures: { load: () => import("./features/export/pictures-section.js") },
-  numbers: { load: () => import("./features/export/numbers-section.js") },
-  code: { load: () => import("./features/code/section.js") },
+  link: { load: inTurn(() => import("./features/share/link.js")) },
+  pictures: { load: inTurn(() => import("./features/export/pictures-section.js")) },
+  numbers: { load: inTurn(() => import("./features/export/numbers-section.js")) },
+  code: { load: inTurn(() => import("./features/code/section.js")) },
 });
 
-register(OPENERS, { deck: { load: () => import("./features/present/present.js") } });
+register(OPENERS, { deck: { load: inTurn(() => import("./features/present/present.js")) } });
 
 register(SERVICES, {
-  log: { load: () => import("./features/check/log.js") },
-  codeQuestion: { load: () => import("./features/code/question.js") },
+  log: { load: inTurn(() => import("./features/check/log.js")) },
+  codeQuestion: { load: inTurn(() => import("./features/code/question.js")) },
 });

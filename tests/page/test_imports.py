@@ -44,3 +44,13 @@ def test_no_module_imports_upward_or_from_another_feature():
 
 def test_there_is_no_cycle():
     assert set(TopologicalSorter(GRAPH).static_order()) == set(GRAPH)
+
+
+def modules_with(pattern):
+    return {name for name in GRAPH if re.search(pattern, COMMENT.sub("", (SCRIPTS / name).read_text(encoding="utf-8")))}
+
+
+def test_lazy_imports_and_history_writes_go_through_what_safari_needs():
+    # Nothing else loads while site.js starts the page, and the GIF encoder has no top-level await.
+    assert modules_with(r'(?<!inTurn\(\(\) => )\bimport\("(?!.*gifenc)') == {"site.js"}
+    assert modules_with(r"history\.(push|replace)State") == {"core/address.js", "core/query.js"}

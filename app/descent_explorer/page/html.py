@@ -49,6 +49,7 @@ def render(
     return TEMPLATES.get_template(template).render(
         shared,
         t=catalogue(lang, "page").__getitem__,
+        in_each_language=lambda key: {code: catalogue(code, "page")[key] for code in LANGUAGES},
         asset=asset,
         modules=lambda entry: [asset(module) for module in files.import_graph(entry)],
         config=config,

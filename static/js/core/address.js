@@ -5,6 +5,7 @@ import { decodeLink, encodeLink, LinkError } from "./link.js";
 import { dismiss, notify } from "./notices.js";
 import { EMPTY_SPACE } from "./openings.js";
 import { TABS } from "./plugins.js";
+import { whenHistoryAllows } from "./safari.js";
 import { FIRST_STATE, getState, onSettle, snapshot, update } from "./store.js";
 
 const REMEMBERED_ENTRIES = 100;
@@ -27,6 +28,17 @@ function remember(state, from = history.state?.from) {
   return { id, from, fragments, ticket: receipt };
 }
 
+function writeEntry(state, fragment, complete) {
+  const isNew = !complete || location.hash !== `#${fragment}`;
+  // A frame shares its history with the page around it, whose Back button must keep working.
+  const mayPush = pushPending && isNew && window === window.top;
+  // An entry whose edit was taken back repeats the one before it, and is used again.
+  const isSpare = complete && location.hash === history.state?.from;
+  if (mayPush && !isSpare) history.pushState(remember(state, location.hash), "", `#${fragment}`);
+  else history.replaceState(remember(state), "", `#${fragment}`);
+  pushPending = false;
+}
+
 async function write({ push }) {
   const state = getState();
   if (state === states.get(history.state?.id)) return;
@@ -38,14 +50,7 @@ async function write({ push }) {
   if (turn !== latest) return;
   receipt = stored;
   fragments = { ...fragments, [state.tab]: fragment };
-  const isNew = !complete || location.hash !== `#${fragment}`;
-  // A frame shares its history with the page around it, whose Back button must keep working.
-  const mayPush = pushPending && isNew && window === window.top;
-  // An entry whose edit was taken back repeats the one before it, and is used again.
-  const isSpare = complete && location.hash === history.state?.from;
-  pushPending = false;
-  if (mayPush && !isSpare) history.pushState(remember(state, location.hash), "", `#${fragment}`);
-  else history.replaceState(remember(state), "", `#${fragment}`);
+  whenHistoryAllows(() => turn === latest && writeEntry(state, fragment, complete));
 
   const table = shot.space.experiment?.problem.table;
   const key = receipt ? "mydata.kept_here" : "app.table_too_large";
@@ -84,9 +89,9 @@ async function read() {
     fragments = { ...fragments, ...history.state?.fragments };
     receipt = history.state?.ticket ?? null;
     update(state, { replace: true });
-    latest++; // the address is right already: drop the write that the update began
+    const settled = ++latest; // the address is right already: drop the write that the update began
     fragments[state.tab] = location.hash.slice(1);
-    history.replaceState(remember(getState()), "");
+    whenHistoryAllows(() => settled === latest && history.replaceState(remember(getState()), ""));
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     notify("link", { key: `app.link_${error.reason}`, tone: "warning" });

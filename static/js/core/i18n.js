@@ -2,6 +2,7 @@
 
 import { config } from "./config.js";
 import { formatNumber, parseNumber } from "./numbers.js";
+import { setQuery } from "./query.js";
 import { stored } from "./stored.js";
 
 /** What the narrowest box holds. */
@@ -57,9 +58,7 @@ export async function chooseLanguage(code) {
 }
 
 function keepInAddress() {
-  const url = new URL(location.href);
-  url.searchParams.set("lang", lang);
-  history.replaceState(history.state, "", url);
+  setQuery("lang", lang);
 }
 
 // A link's language comes first, then the last choice made in this browser, then the browser's own.

@@ -5,6 +5,7 @@ import { byId, h, icon, loadStyle, patch, setAttribute, setText, show } from "..
 import { number, t } from "../../core/i18n.js";
 import { redraw } from "../../core/frame.js";
 import { keyOf } from "../../core/patch.js";
+import { setQuery } from "../../core/query.js";
 import { isProjecting } from "../../core/screen.js";
 import { getSpace, getState, updateSpace } from "../../core/store.js";
 import { fetchLesson, goTo, isInUse, leave, placeOf, stage } from "./course.js";
@@ -24,9 +25,7 @@ async function followQuery() {
   if (id === null) return;
   await goTo({ id }, { replace: true });
   // Only now, since the explorer stays out of sight while the query is there.
-  const url = new URL(location.href);
-  url.searchParams.delete("lesson");
-  history.replaceState(history.state, "", url);
+  await setQuery("lesson", null);
   redraw();
 }
 

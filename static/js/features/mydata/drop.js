@@ -2,16 +2,20 @@
 
 import { loadStyle } from "../../core/dom.js";
 import { notifyRefusal } from "../../core/notices.js";
+import { inTurn } from "../../core/safari.js";
 import { getState } from "../../core/store.js";
 
+const loadDraft = inTurn(() => import("./draft.js"));
+const loadIntake = inTurn(() => import("./intake.js"));
+const loadSnapshots = inTurn(() => import("../../core/snapshots.js"));
 const root = document.documentElement;
 const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
 
 /** The explorer's own experiment and deck files are no tables. */
 async function receive(file) {
   const head = await file.slice(0, 80).text().catch(() => "");
-  if (!head.includes('"descent-explorer/')) return (await import("./draft.js")).read(file, file.name);
-  await (await import("../../core/snapshots.js")).openFile(file).catch(notifyRefusal);
+  if (!head.includes('"descent-explorer/')) return (await loadDraft()).read(file, file.name);
+  await (await loadSnapshots()).openFile(file).catch(notifyRefusal);
 }
 
 export function mount() {
@@ -33,7 +37,7 @@ export function mount() {
     if (getState().tab !== "mydata" || target.closest?.("input[type=text], textarea, dialog")) return;
     // A spreadsheet also puts a picture of its cells on the clipboard, so the text comes first.
     const [text, file] = [clipboardData.getData("text/plain"), clipboardData.files[0]];
-    if (text.trim()) (await import("./intake.js")).paste(text);
+    if (text.trim()) (await loadIntake()).paste(text);
     else if (file) receive(file);
   });
 }

@@ -16,7 +16,7 @@ const arrivals = new Map();
 const withStore = storeIn("descent-explorer.decks.v1", "decks");
 const otherWindows = new BroadcastChannel("descent-explorer.decks");
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-let openId;
+let openId, persistence;
 
 export const openDeckId = () => openId;
 export const scenes = () => decks.get(openId) ?? [];
@@ -103,6 +103,8 @@ export function saveScene() {
   const place = sceneIndex() + 1 || scenes().length;
   const scene = { title: t(TABS[snapshot.tab].title), snapshot };
   setScenes(scenes().toSpliced(place, 0, scene), scene);
+  // A browser may otherwise clear the decks when it is short of space. A page on plain http cannot ask.
+  persistence ??= navigator.storage?.persist().catch(() => false);
   return t("present.scene_saved", { place: place + 1 });
 }
 

@@ -6,6 +6,7 @@ import { redraw } from "../../core/frame.js";
 import { t } from "../../core/i18n.js";
 import { LinkError } from "../../core/link.js";
 import { notify } from "../../core/notices.js";
+import { setQuery } from "../../core/query.js";
 import { isProjecting } from "../../core/screen.js";
 import { readStored } from "../../core/snapshots.js";
 import { getState, setSlot } from "../../core/store.js";
@@ -26,9 +27,7 @@ let isEditing = false;
 let showsJoin = Boolean(config.join_url);
 
 function writeMode() {
-  const url = new URL(location.href);
-  isPresenting() ? url.searchParams.set("mode", "present") : url.searchParams.delete("mode");
-  history.replaceState(history.state, "", url);
+  setQuery("mode", isPresenting() ? "present" : null);
 }
 
 function setPresenting(isOn) {

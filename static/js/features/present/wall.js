@@ -2,6 +2,7 @@
 
 import { currentView } from "../../api/view.js";
 import { byId, h, show } from "../../core/dom.js";
+import { inTurn } from "../../core/safari.js";
 import { CONTROLS, shows } from "../../core/screen.js";
 import { getState, setSlot } from "../../core/store.js";
 import { choosableViews, mainViews, makeMain } from "../../ui/shell/arrangement.js";
@@ -29,7 +30,7 @@ const setProjector = (changes) =>
 export const nextControl = () => setProjector({ control: CONTROLS[(CONTROLS.findIndex(shows) + 1) % CONTROLS.length] });
 export const toggleReason = () => setProjector({ explains: !getState().slots.projector?.explains });
 
-const MATH = { load: () => import("../../ui/math.js") };
+const MATH = { load: inTurn(() => import("../../ui/math.js")) };
 
 /** A typed function is typeset over the picture, since its box is put away. @returns {(view: View, isOn: boolean) => void} */
 export function mountFormula() {

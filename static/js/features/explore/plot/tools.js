@@ -6,10 +6,13 @@ import { byId, setAttribute, setText, show } from "../../../core/dom.js";
 import { redrawNow } from "../../../core/frame.js";
 import { glyph, html, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
+import { inTurn } from "../../../core/safari.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, getState, update, updateSpace } from "../../../core/store.js";
 import { mainViews, makeMain, openSide } from "../../../ui/shell/arrangement.js";
 import { plot, zoomTo } from "./plot.js";
+
+const loadViewMenu = inTurn(() => import("../../../ui/shell/view-menu.js"));
 
 function zoomBy(factor) {
   const scaled = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + side * factor * (high - low) / 2);
@@ -52,8 +55,7 @@ const TOOLS = {
   },
   views: {
     worded: true,
-    run: ({ currentTarget }) =>
-      import("../../../ui/shell/view-menu.js").then((menu) => menu.openViewMenu(currentTarget)),
+    run: ({ currentTarget }) => loadViewMenu().then((menu) => menu.openViewMenu(currentTarget)),
   },
   reframe: { run: () => updateSpace({ window: null }), applies: ({ space }) => space.window },
   zoom_in: { run: () => zoomBy(1 / 2), applies: isZoomable, disabled: lacksPlot },
