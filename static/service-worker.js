@@ -12,9 +12,10 @@ const PATIENCE_MS = 1500;
 async function copyFirst(event) {
   const cache = await caches.open(home);
   const copy = await cache.match(event.request.url, { ignoreVary: true });
-  if (copy) return copy;
+  // Some hosts redirect sandbox.html to a name without its ending, and a frame refuses an answer that says so.
+  if (copy) return copy.redirected ? new Response(copy.body, copy) : copy;
   const response = await fetch(event.request);
-  // A redirection leads to a page for signing in, and not to the file.
+  // A redirection may lead to a page for signing in.
   const isTheFile = response.ok && !response.redirected;
   if (isTheFile) event.waitUntil(cache.put(event.request.url, response.clone()).catch(() => {}));
   return response;

@@ -164,6 +164,8 @@ def test_moodle_would_import_the_bank_and_mark_as_the_lesson_does(out):
 def test_the_seed_decides_and_a_late_student_changes_no_sheet(out, tmp_path):
     assert sheets_of(make(tmp_path, LESSON, 3, "--seed", "kept")) == sheets_of(out)[:3]
     assert sheets_of(make(tmp_path, LESSON, 4)) == sheets_of(out)[:4], "the folder's seed is used again"
+    with pytest.raises(SystemExit, match="another seed"):
+        make(tmp_path, LESSON, 4, "--seed", "new")
     (tmp_path / "other").mkdir()
     assert sheets_of(make(tmp_path / "other", LESSON, 4)) != sheets_of(out)[:4]
 

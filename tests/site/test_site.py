@@ -122,6 +122,28 @@ def test_every_route_answers_its_examples_as_the_server_does(visited, client):
         assert (status, answer["detail"][0]["loc"]) == (served.status_code, served.json()["detail"][0]["loc"])
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"steps": 10**12},
+        {"steps": 10**12, "at": [0, 2**31, 2**32 + 1, 10**12], "details": True},
+        {"steps": 10**12, "stop": {"gradient_norm": 1e-3}},
+        {"steps": 10**12, "stop": {"relative_decrease": 1e-13}},
+        {"steps": 2**31, "optimizer": {"learning_rate": 1e-3}},
+        {"steps": 20, "batch": {"size": 5, "seed": 2**53}},
+        {"steps": 20, "validation": {"fraction": 0.25, "seed": 2**40}},
+    ],
+)
+def test_numbers_past_32_bits_give_the_servers_run(visited, client, more):
+    """NumPy's default integer has 32 bits in the browser."""
+    body = {"problem": {"kind": "regression", "dataset": "cars", "scaling": "none"}} | more
+    served = client.post("/api/v1/descent", json=body)
+    status, answer = ask(visited[0], "descent", body)
+    assert status == 200
+    for part, name in [("trajectory", "step"), ("final", "theta"), ("verdict", "steps")]:
+        assert answer[part][name] == pytest.approx(served.json()[part][name], rel=1e-4)
+
+
 def test_work_that_is_no_longer_wanted_stops(visited):
     """Were the long run not stopped, the short one would wait for it: ten times as long as a tenth of it takes."""
     script = """const { compute } = await load("site/engine.js");

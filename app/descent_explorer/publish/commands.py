@@ -56,14 +56,14 @@ def _homework(parser: argparse.ArgumentParser, arguments: Sequence[str], lang: s
     parser.add_argument("lesson", metavar="LESSON", help=explained("lesson"))
     parser.add_argument("--variants", metavar="N", type=int, required=True, help=explained("variants"))
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help=explained("out"))
-    parser.add_argument("--seed", metavar="TEXT", help=explained("seed"))
+    parser.add_argument("--seed", metavar="TEXT", default="", help=explained("seed"))
     parser.add_argument("--lang", choices=LANGUAGES, default=lang, help=explained("lang"))
     parser.add_argument("--steps", metavar="N", type=int, nargs="+", help=explained("steps"))
     asked = parser.parse_args(arguments)
     if not 1 <= asked.variants <= MOST_VARIANTS:
         expected = say("homework.expected_variants", lang, limit=MOST_VARIANTS)
         parser.error(_invalid("--variants", asked.variants, expected, lang))
-    lesson, seed = named(asked.lesson, lang), (asked.seed or "").strip() or _seed_in(asked.out)
+    lesson, seed = named(asked.lesson, lang), _seed_for(asked.out, asked.seed.strip())
     try:
         homework = homework_of(lesson.file, asked.variants, seed, asked.lang, asked.steps, lang)
     except InputError as error:
@@ -73,10 +73,13 @@ def _homework(parser: argparse.ArgumentParser, arguments: Sequence[str], lang: s
     print(say("homework.written", lang, count=asked.variants, folder=str(asked.out), seed=seed))
 
 
-def _seed_in(folder: Path) -> str:
-    """That of an earlier run into this folder, whose sheets may be out already; or else one that nobody can guess."""
-    kept = folder / SEED_FILE
-    return (kept.is_file() and kept.read_text(encoding="utf-8-sig").strip()) or secrets.token_hex(8)
+def _seed_for(folder: Path, given: str) -> str:
+    """The sheets of an earlier run may be out already, so its seed is never replaced. A new one cannot be guessed."""
+    file = folder / SEED_FILE
+    kept = file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
+    if given and kept and given != kept:
+        raise InputError("homework.other_seed", (), folder=str(folder))
+    return given or kept or secrets.token_hex(8)
 
 
 def _invalid(option: str, value: object, expected: str, lang: str) -> str:

@@ -56,7 +56,7 @@ class Prepared:
         alone = {name: value for name, value in experiment.items() if name not in ("batch", "predict")}
         for pin in space.get("pins", []):
             self._add("descent", _AT_REST | alone | pin)
-        if "batch" in experiment:
+        if descent and "batch" in experiment:
             same = {"optimizer": {"learning_rate": descent["analysis"]["learning_rate"]}, "epochs": None}
             self._add("descent", _AT_REST | merge_patch(alone, same | {"steps": descent["final"]["step"]}))
         setting = {name: value for name, value in experiment.items() if name in Setting.model_fields}
@@ -91,8 +91,7 @@ class Prepared:
     def _ask(self, path: str, query: str, body: Json | None, lang: str) -> Any:
         method, address = "GET" if body is None else "POST", f"api/v1/{quote(path)}?{query}"
         status, content = self._api.answer(method, address, lang, json.dumps(body).encode())
-        assert status == 200, content  # every lesson has been rehearsed
-        return json.loads(content)
+        return json.loads(content) if status == 200 else None  # the page then asks the engine, which says why
 
 
 def _patch_at(path: str, value: Any) -> Any:
