@@ -52,7 +52,7 @@ def open_side(page, name):
         tab.click()
     else:
         page.select_option("#more-sides", name)
-    page.wait_for_selector(f"#side-{name} > *")
+    page.wait_for_selector(f"#side-{name} > :visible")
     settle(page)
 
 

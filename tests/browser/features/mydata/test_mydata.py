@@ -245,7 +245,7 @@ def test_odd_names_stay_text_and_in_order(open_tab, target):
     click(page, "#diagnose")
     page.reload()
     assert best_fit(settle(page)) == pytest.approx([7, 1, 2, 3, 4, 5])
-    expect(page.locator(".fit tbody .name")).to_have_text(["intercept", *names])
+    expect(page.locator(".fit tbody .name")).to_have_text(["intercept", *names, "R²"])
 
     page.wait_for_selector("[data-chart=fit].at-rest")
     expect(page.locator("[data-chart=fit]")).to_contain_text(f"actual {target}")
