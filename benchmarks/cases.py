@@ -66,15 +66,12 @@ def _tune(scale: int, random: Random) -> Body:
 
 
 def _check(scale: int, random: Random) -> Body:
-    """A student who forgot a factor of two."""
-    problem, steps = inputs.regression(random, 20, 1), 5 * scale
-    run = descent_explorer.run({"problem": problem, "optimizer": {"learning_rate": 0.01}, "steps": steps})
-    printed = [[f"{value:.4f}" for value in theta] for theta in run["trajectory"]["theta"]]
-    observed = [{"step": step, "theta": printed[step]} for step in range(1, steps + 1)]
-    return {
-        "experiment": {"problem": problem, "optimizer": {"learning_rate": 0.02}, "steps": steps},
-        "observed": observed,
-    }
+    """A right program whose settings must be found: 10,000 lines at the largest scale."""
+    problem, steps = inputs.regression(random, 20, 1), 1000 * scale
+    hers = {"problem": problem | {"scaling": "minmax"}, "optimizer": {"learning_rate": 0.0001}, "steps": steps}
+    path = descent_explorer.run(hers | {"at": list(range(1, steps + 1))})["trajectory"]["theta"]
+    log = "\n".join(f"epoch {epoch}: w = {w:.6f}, b = {b:.6f}" for epoch, (b, w) in enumerate(path))
+    return {"experiment": {"problem": problem}, "log": log}
 
 
 def _still(body: Body, **space: bool) -> Body:
@@ -98,7 +95,9 @@ CASES = [
     ),
     Case("a sweep of 50 paths", "sweep", _sweep, page_scales=()),
     Case("tuning Adam on 100 rows", "tune", _tune, page_scales=()),
-    Case("check, 5 printed steps", "check", _check, lambda body: {"experiment": body["experiment"], "side": "check"}),
+    Case(
+        "check, a log of 1,000 lines", "check", _check, lambda body: {"experiment": body["experiment"], "side": "check"}
+    ),
     Case("a CSV of 10,000 × 10", "tables", lambda scale, random: inputs.csv(inputs.table(random, 10_000 * scale, 9))),
     Case(
         "an xlsx of 1,000 × 5", "tables", lambda scale, random: inputs.workbook(inputs.table(random, 1000 * scale, 4))

@@ -17,8 +17,9 @@ API = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
-def test_the_api_examples_run():
-    failed, tried = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["api.md", "checking.md"])
+def test_the_examples_run(page):
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert tried and not failed
 
 

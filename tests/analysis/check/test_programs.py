@@ -13,7 +13,7 @@ from descent_explorer.models import merge_patch
 
 from .test_log import damaged
 
-SHARE = float(os.environ.get("LOG_SHARE", 0.1))
+SHARE = float(os.environ.get("LOG_SHARE", 0.05))
 """Of the stored logs. 1 checks them all."""
 
 

@@ -11,7 +11,7 @@ from operator import add
 import numpy as np
 
 from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitter, Guesses, fitted_bits
-from descent_explorer.analysis.check.guessing import FREE_BITS, first_guesses, rewound, roundings
+from descent_explorer.analysis.check.guessing import FREE_BITS, first_guesses, rewound, roundings, typed_rates
 from descent_explorer.analysis.check.screening import promising
 from descent_explorer.analysis.check.series import View, cost_forms
 from descent_explorer.analysis.effort import SECOND
@@ -27,6 +27,7 @@ _SHORT_LOOP = 200
 _LONGEST_LOOP = 20_000
 _LAST_EFFORT = {True: 1.2 * SECOND, False: 0.2 * SECOND}
 """What following a fit to the last row may take even when the search has none left: more if it would pass her."""
+_ROUND_BITS = 10
 _SLIGHT_FACTOR = 0.2
 """As a logarithm. A factor nearer to 1 on one parameter is what any unknown convention would look like."""
 _COST_COLUMN_BITS = 6
@@ -62,7 +63,14 @@ class Fit:
         free, knob = self.guess.free[0], self.guess.unknowns[0, KNOB]
         if self.fitter.program.cause == "unknown":
             return bool(abs(np.log(knob)) > _SLIGHT_FACTOR and not free[[LOG_RATE, KNOB]].all())
-        return not (free[LOG_RATE] and (self.is_loose or self.fitter.series.gap > 1))
+        return self.has_round_rate or not (self.is_loose or self.fitter.series.gap > 1)
+
+    @property
+    def has_round_rate(self) -> bool:
+        """Such as 0.03 or 0.025. Any rate at all is near one of three digits."""
+        rate = float(self.guess.rates[0])
+        options = typed_rates(self.fitter.program, rate)
+        return any(each.bits <= _ROUND_BITS and np.isclose(each.rate, rate * each.factor, 1e-11, 0) for each in options)
 
     @property
     def needs_single_precision(self) -> bool:

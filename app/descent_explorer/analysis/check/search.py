@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from descent_explorer.analysis.check.explaining import Fit, explain
-from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Effort, Fitter
+from descent_explorer.analysis.check.fitting import KNOB, START, Effort, Fitter
 from descent_explorer.analysis.check.ground import Ground, grounds_of
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.program import Program
@@ -89,14 +89,14 @@ class Search:
     def _certain(self) -> Fit | None:
         """A fit that leaves room only for programs that print nearly the same."""
         best = self.best
-        is_round = best and not best.guess.free[0, :2].any() and not best.is_loose
+        is_round = best and best.has_round_rate and not best.guess.free[0, KNOB] and not best.is_loose
         return best if best and is_round and best.evidence >= CERTAIN else None
 
     @property
     def _is_settled(self) -> bool:
         if not (best := self.best) or best.guess.free[0, KNOB]:
             return False
-        return best.evidence >= (CERTAIN if best.guess.free[0, LOG_RATE] or best.is_loose else CONVINCING)
+        return best.evidence >= (CONVINCING if best.has_round_rate and not best.is_loose else CERTAIN)
 
     def run(self) -> None:
         first = [series for series in self.series if series.kind == self.series[0].kind][:2]
@@ -114,7 +114,10 @@ class Search:
             *((self._slip_leads, series, _ANY_START) for series in spaced),
         ]
         if (best := self.best) and self._is_settled:
-            stages = [(self._slip_leads, best.fitter.series, _ANY_START)]
+            # Its rivals read the log as it does, or in the plainest way.
+            for series in {id(each): each for each in (best.fitter.series, first[0])}.values():
+                self._try(self._slip_leads, series)
+            return
         for stage in stages:
             self._try(*stage)
             if self._is_settled:

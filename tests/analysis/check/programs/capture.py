@@ -1,7 +1,7 @@
 """Write students' programs, right and wrong, run them, and keep what they print.
 
     python capture.py styles 120 --seed 1 > styles.json     # a module of this folder, and how many programs
-    python capture.py held_out 120 --seed 1 > held_out.json
+    python capture.py held_out 120 --seed 2 > held_out.json
     python capture.py unusual 40 --seed 2 > unusual.json
 
 Needs NumPy, pandas, torch, Rscript and octave-cli. A style writes a right program and lists its bugs as edits.
