@@ -94,6 +94,7 @@ def test_from_a_file_it_says_how_to_serve_it(browser, site_url, tmp_path):
         page.goto((tmp_path / "index.html").as_uri())
         expect(page.locator(".needs-serving:visible")).to_contain_text("python3 -m http.server")
         expect(page.locator(".needs-serving:visible")).to_contain_text("Puis ouvrez")
+        expect(page.locator("#explorer")).to_be_hidden()
 
 
 def test_it_calls_no_other_host_and_starts_within_12_megabytes(visited, site_url):
