@@ -28,7 +28,7 @@ def test_a_text_feature_is_fitted_predicted_from_and_kept_in_the_link(open_tab, 
     page = open_tab()
     upload(page, RENTS)
     expect(page.locator("#preview tbody tr").last).to_contain_text("880")
-    expect(page.get_by_label("Target: town")).to_have_count(0)
+    expect(page.get_by_label("Target: town")).not_to_be_checked()
     page.get_by_label("Feature: town").check()
     click(page, "#diagnose")
     assert best_fit(page) == pytest.approx([100, 300, 50, 10])

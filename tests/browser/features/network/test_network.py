@@ -1,6 +1,9 @@
 """The Network tab."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 from pytest import approx
 
 from descent_explorer import run
@@ -34,8 +37,7 @@ def test_the_tab_opens_on_a_fit_and_its_layers_can_be_changed(open_page):
     for button in ("#remove-layer", "[data-neurons=add]", "#add-layer", "[data-neurons=remove] >> nth=1"):
         page.click(button)
     assert "2-9-8-1" in settle(page).get_attribute("#neurons", "aria-label")
-    assert {endpoint for endpoint, _ in sent} <= {"training", "sweep"}
-    assert not any(body["experiment"]["problem"]["kind"] == "network" for endpoint, body in sent if endpoint == "sweep")
+    assert {endpoint for endpoint, body in sent if "network" in str(body)} == {"training"}
 
 
 def test_outlines_enclose_the_right_area_and_leave_holes(open_page):
@@ -82,7 +84,7 @@ def test_the_side_views_a_cure_and_both_scripts(network):
     assert "Last cost" in page.inner_text("#side-compare")
     page.click("[data-action=share]")
     page.click("[data-section=code]")
-    page.wait_for_function("document.getElementById('share-torch')?.value.includes('torch.optim.SGD')")
+    expect(page.locator("#share-torch")).to_have_value(re.compile(r"torch\.optim\.SGD"), timeout=30_000)
 
 
 def test_a_drawing_is_trained_and_survives_a_look_at_another_set(network):
@@ -109,7 +111,7 @@ def test_a_file_of_three_classes_runs_as_a_network(open_page):
     page.wait_for_selector("#preview >> text=tree")
     page.locator("#preview input[type=radio]").last.check()
     click(page, "#diagnose")
-    assert (state(page)["tab"], figure(page, "boundary")["y"]["title"] in ("probability", "w")) == ("network", True)
+    assert (state(page)["tab"], figure(page, "boundary")["x"]["title"]) == ("network", "h")
     assert "<b>oak" in page.inner_text(".network-footer")
 
 
