@@ -11,7 +11,7 @@ EXAM = {"problem": {"kind": "regression", "dataset": "exam", "model": "logistic"
 
 def test_the_opening_screen_has_no_more_controls_than_the_first_release(open_page):
     page = settle(open_page())
-    assert page.locator(":is(button, input, select, a):visible").count() <= 35
+    assert page.locator("#explorer :is(button, input, select, a):visible").count() <= 25
 
 
 def test_a_view_is_enlarged_and_the_landscape_stays_in_sight(open_page):

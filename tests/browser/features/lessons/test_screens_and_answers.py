@@ -84,11 +84,11 @@ def test_an_answer_sent_during_a_cut_is_marked_after_a_reload(open_page):
     page = go_to(at_step(open_page("?lesson=step-size"), 0), 5)
     for box in page.locator(".lesson-choice input").all()[:2]:
         box.check()
-    page.route("**/mark*", lambda route: route.abort())
+    page.route("**/lessons/*/mark*", lambda route: route.abort())
     page.click("#lesson-check")
     page.wait_for_selector("[data-notice=delay]")
     page.reload()
-    at_step(page, 5).unroute("**/mark*")
+    at_step(page, 5).unroute("**/lessons/*/mark*")
     expect(page.locator("#lesson-feedback")).to_have_attribute("data-outcome", "right", timeout=30_000)
     expect(page.locator(".lesson-choice .right")).to_have_count(2)
 
