@@ -19,9 +19,10 @@ TEXTS = {
     "point-y": ["0", "4", "7.5", "up"],
 }
 RATE, STEPS = "learning-rate-box", "steps-box"
+TABS = "[data-tab=valley], [data-tab=rent], [data-tab=cars], [data-tab=formula], [data-tab=mydata]"
 # A button, and the boxes that pressing it may rightly overwrite.
 BUTTONS = {
-    "[data-tab=valley], [data-tab=rent], [data-tab=cars], [data-tab=formula], [data-tab=mydata]": [],
+    TABS: [],
     "#side-tabs button:not(#side-tab-check, #side-tab-code)": [],
     "#step-back, #step-forward, #scrub, #side-steps tbody tr, #earlier-steps": [],
     "#play": [],
@@ -89,6 +90,8 @@ class Walker:
         self.page, self.random, self.log = page, random, []
         self.typed = defaultdict(dict)
         """By tab and box, the text that must not be lost."""
+        self.ever_typed = set()
+        """(tab, box, text), so that text which has strayed to another tab is noticed."""
         self.uploaded = None
         """The table that the last move must have put in use."""
         self.has_jumped = False
@@ -154,7 +157,10 @@ class Walker:
             self.page.keyboard.press(ending)
         self._forget(tab, OVERWRITTEN_BY_TYPING.get(box, []))
         self.typed[tab][box] = text
+        self.ever_typed.add((tab, box, text))
         self.log.append(f"type {text!r} then {ending}")
+        if self.random.random() < 0.3:
+            self._click(TABS)
 
     def press(self):
         selector = self.random.choice(list(BUTTONS))

@@ -26,6 +26,8 @@ def check_once(walker, client):
     comparison = Comparison(screen, client, walker.typed[screen["tab"]])
     assert walker.has_jumped or not comparison.is_refused, "the address holds a refused experiment"
     assert walker.uploaded in (None, comparison.experiment["problem"].get("table"))
+    flagged = {(screen["tab"], name, box["text"]) for name, box in screen["boxes"].items() if box["isFlagged"]}
+    assert comparison.is_refused or flagged <= walker.ever_typed
     comparison.check()
 
 
