@@ -89,7 +89,7 @@ def test_a_student_takes_a_lesson_from_the_list_to_the_end(open_page):
     expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/4 right")
     expect(page.locator("[data-lesson=convexity]")).to_be_focused()
     page.reload()
-    page.click("[data-action=lessons]")
+    at_step(page, 5).click("[data-action=lessons]")
     expect(page.locator("[data-lesson=step-size]")).to_contain_text("Done · 2/4 right")
 
 
