@@ -61,6 +61,11 @@ def test_a_parameter_that_has_no_reason_to_move_is_not_frozen():
     assert checked(log_of(rows))["status"] == "right"
 
 
+def test_two_lines_of_anything_accuse_nobody():
+    cars = {"problem": {"kind": "regression", "dataset": "cars"}}
+    assert checked("i=0 t0=633.18 t1=58290252.5\ni=1 t0=-589093.5e6 t1=3", cars)["status"] == "unclear"
+
+
 def test_a_nan_that_no_overflow_explains_is_not_passed():
     assert checked(log_of(descend(6)) + "\niter 6 w=nan b=nan cost=nan")["status"] == "unclear"
 

@@ -62,7 +62,9 @@ class Fit:
         """A fit with too much freedom would suit other programs as well."""
         free, knob = self.guess.free[0], self.guess.unknowns[0, KNOB]
         if self.fitter.program.cause == "unknown":
-            return bool(abs(np.log(knob)) > _SLIGHT_FACTOR and not free[[LOG_RATE, KNOB]].all())
+            # One move of two parameters is always that of some rate and some factor.
+            moves = len(self.fitter.series.rows) - bool(free[START].any() or not self.guess.lead[0])
+            return bool(abs(np.log(knob)) > _SLIGHT_FACTOR and moves > 1 and not free[[LOG_RATE, KNOB]].all())
         return self.has_round_rate or not (self.is_loose or self.fitter.series.gap > 1)
 
     @property

@@ -137,7 +137,11 @@ def _round_values(program: Program, place: int | slice, value: Array) -> list[tu
         usual = [(each, 1 + min(rank, 2)) for rank, each in enumerate(knob.usual)]
         rounded = [(each, bits + 3) for each, bits in _roundness(float(value)) if knob.low <= each <= knob.high]
         return [(np.array(each), bits) for each, bits in usual + rounded]
-    return [(np.round(value, decimals) + 0.0, value.size * (2 + 3.3 * decimals)) for decimals in range(3)]
+    # A start takes the bits of its digits, and one for each sign.
+    return [
+        (np.round(value, decimals) + 0.0, float(np.log2(2 + 2 * np.abs(value) * 10**decimals).sum() + 2 * decimals))
+        for decimals in range(3)
+    ]
 
 
 def rewound(fitter: Fitter, guesses: Guesses) -> Guesses:

@@ -8,6 +8,7 @@ from ...explorer import click, figure, fragment, link, open_side, settle, state
 
 X, Y, RATE = np.array([1.0, 2, 4, 5]), np.array([2.0, 3, 7, 8]), 0.03
 EXPERIMENT = {"problem": {"kind": "regression", "table": {"x": X.tolist(), "y": Y.tolist()}}, "steps": 5}
+SLOW = 30_000  # a check may take seconds on a busy machine
 
 
 def descend(steps, sequential=False, rate=RATE):
@@ -32,7 +33,7 @@ def submit(page, log, status):
     page.eval_on_selector("#check-log", "(box, text) => box.value = text", log)
     for event in ("input", "change"):
         page.dispatch_event("#check-log", event)
-    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-status", status, timeout=30_000)
+    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-status", status, timeout=SLOW)
 
 
 def path_of(page, color):
@@ -55,11 +56,11 @@ def test_a_slip_is_named_with_its_line_and_drawn_beside_the_right_path(page):
     click(page, "#check-apply")
     expect(page.locator("#check-apply")).to_have_attribute("aria-disabled", "true")
     expect(page.locator("#learning-rate-box")).to_have_value("0.03")
-    expect(page.locator(".checking .result")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator(".checking .result")).not_to_have_attribute("aria-busy", "true", timeout=SLOW)
     assert path_of(settle(page), "good") == pytest.approx(right[:, 1:])
 
     page.reload()
-    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update")
+    expect(settle(page).locator("#check-verdict")).to_have_attribute("data-cause", "sequential_update", timeout=SLOW)
     click(page, "[data-tab=rent]")
     open_side(page, "check")
     expect(page.locator("#check-log")).to_have_value("")
@@ -81,7 +82,7 @@ def test_a_long_log_outlives_a_reload_and_leaves_the_link_whole(page):
     page.wait_for_function("location.hash.length > 1000")
     assert state(page)["slots"]["check"]["mydata"]["log"].startswith("epoch 1:")
     page.reload()
-    expect(settle(page).locator("#check-reading")).to_contain_text("3,000 steps")
+    expect(settle(page).locator("#check-reading")).to_contain_text("3,000 steps", timeout=SLOW)
 
 
 def test_a_new_file_takes_the_old_log_away(page):
@@ -100,7 +101,7 @@ def test_values_that_version_1_kept_still_open(open_page):
     ]
     shot = {"tab": "mydata", "space": {"experiment": EXPERIMENT, "side": "check"}, "slots": {"check": {"mydata": kept}}}
     page = settle(open_page(fragment(shot, version=1)))
-    expect(page.locator("#check-verdict")).to_have_attribute("data-status", "right")
+    expect(page.locator("#check-verdict")).to_have_attribute("data-status", "right", timeout=SLOW)
     expect(page.locator(".checking tr.yours")).to_have_count(3)
 
 
