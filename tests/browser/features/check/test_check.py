@@ -30,9 +30,11 @@ def page(open_page):
 
 
 def submit(page, log, status):
-    page.eval_on_selector("#check-log", "(box, text) => box.value = text", log)
-    for event in ("input", "change"):
-        page.dispatch_event("#check-log", event)
+    paste = """(box, text) => {
+      box.value = text;
+      for (const name of ["input", "change"]) box.dispatchEvent(new Event(name));
+    }"""
+    page.eval_on_selector("#check-log", paste, log)
     expect(settle(page).locator("#check-verdict")).to_have_attribute("data-status", status, timeout=SLOW)
 
 
