@@ -20,6 +20,8 @@ from descent_explorer.text.messages import number, say
 
 _MAP_COLUMNS, _MAP_ROWS = 71, 41
 """A little wider than the page's plot."""
+_NARROW_PLOT = 1.45
+"""Width over height. The map also fills a plot of this shape."""
 _CURVE_POINTS = 121
 _TILE_STRIDE = 5
 """A neuron's picture is small, so it keeps one point in this many along each axis."""
@@ -120,7 +122,7 @@ class NetworkPicture:
         if self._count == 1:
             self._axes = self._box.axes(_CURVE_POINTS)
         else:
-            wide = self._box.widened(_MAP_COLUMNS / _MAP_ROWS) if self._is_even else self._box
+            wide = self._box.widened(_NARROW_PLOT).widened(_MAP_COLUMNS / _MAP_ROWS) if self._is_even else self._box
             self._axes = [wide.axes(_MAP_COLUMNS)[0], wide.axes(_MAP_ROWS)[1]]
 
     @property

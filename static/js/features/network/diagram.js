@@ -14,6 +14,7 @@ await loadStyle("css/network.css");
 const MOST_SHOWN = 12;
 const TILE_SHAPE = 1.5;
 const LARGEST_TILE = 84;
+const DEEPEST_ALPHA = 215;
 const NAME_LETTERS = 10;
 const SPELT_TERMS = 4;
 const STRONG_WEIGHT = 3; // a line is at its thickest from here on
@@ -42,9 +43,20 @@ function layoutOf(widths, { width, height }, scale) {
   return { centres, tile: [tall * TILE_SHAPE, tall] };
 }
 
+/** A canvas and its pixels for each size of grid, since making them costs more than filling them. */
+const scratches = new Map();
+
+function scratchFor(width, height) {
+  const key = `${width} ${height}`;
+  if (!scratches.has(key)) {
+    const small = h("canvas", { width, height }).getContext("2d", { willReadFrequently: true });
+    scratches.set(key, { small, image: new ImageData(width, height) });
+  }
+  return scratches.get(key);
+}
+
 /** Paints values from −1 to 1 as a small image; a single row, as a curve. */
 function tilePainter(context, paint) {
-  const small = document.createElement("canvas");
   const inks = [0, 1].map((side) => paint(lookOf(side).color).match(/\d+/g).map(Number));
   return (values, { rows, columns }, [left, top, width, height]) => {
     if (rows === 1) {
@@ -55,15 +67,15 @@ function tilePainter(context, paint) {
       Object.assign(context, { strokeStyle: paint("path"), lineWidth: 1.5 }).stroke();
       return;
     }
-    const image = new ImageData(columns, rows);
-    values.forEach((value, i) => {
+    const { small, image } = scratchFor(columns, rows);
+    const pixels = image.data;
+    for (let i = 0; i < values.length; i++) {
       const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + i % columns);
-      image.data.set(inks[Number(value > 0)], at);
-      image.data[at + 3] = 215 * Math.min(1, Math.abs(value));
-    });
-    Object.assign(small, { width: columns, height: rows }).getContext("2d", { willReadFrequently: true })
-      .putImageData(image, 0, 0);
-    context.drawImage(small, left, top, width, height);
+      for (let channel = 0; channel < 3; channel++) pixels[at + channel] = inks[values[i] > 0 ? 1 : 0][channel];
+      pixels[at + 3] = DEEPEST_ALPHA * Math.min(1, Math.abs(values[i]));
+    }
+    small.putImageData(image, 0, 0);
+    context.drawImage(small.canvas, left, top, width, height);
   };
 }
 
