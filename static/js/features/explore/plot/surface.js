@@ -12,7 +12,7 @@ import { FONT } from "../../../chart/text.js";
 import { config } from "../../../core/config.js";
 import { h, loadScript, setAttribute, setText } from "../../../core/dom.js";
 import { memo, redraw } from "../../../core/frame.js";
-import { language, t } from "../../../core/i18n.js";
+import { language, number, t } from "../../../core/i18n.js";
 import { extent, roundTo } from "../../../core/numbers.js";
 import { coordinatesOf } from "../../../core/patch.js";
 import { MAX_PINS } from "../../../core/shape.js";
@@ -22,6 +22,7 @@ import { plotFigure } from "./plot.js";
 const GRID = 60;
 const USUAL_EYE = [-0.55, -1.35, 1.7]; // high enough to see into a well over its near wall
 const TICKS = 4; // Plotly sets them askew, so more would run into each other
+const LONG_POWER = 3; // from a thousand on, ticks reach under the surface
 const LEVELS = 12;
 const LIFT = 0.012; // of the height, so that the path is not lost in the surface
 
@@ -87,14 +88,23 @@ function pathTrace(run, step, { name, color, scale }, window, low, high) {
   };
 }
 
-/** Ticks away from the ends, where two axes meet. */
+/** Short ticks, away from the ends where two axes meet. A large or a small scale goes in the title. */
 function axisOf(title, range, { paint, scale }, count = TICKS) {
-  const margin = 0.08 * (range[1] - range[0]);
-  const ticks = ticksOf({ range }, count).filter(([value]) => value > range[0] + margin && value < range[1] - margin);
+  const [symbol] = title.split(" ("); // a long title, set askew, runs out of the frame
+  const power = Math.floor(Math.log10(Math.max(...range.map(Math.abs))));
+  const unit = Math.abs(power) >= LONG_POWER && Number.isFinite(power) ? 10 ** power : 1;
+  const [low, high] = range.map((end) => end / unit);
+  const margin = 0.08 * (high - low);
+  const ticks = ticksOf({ range: [low, high] }, count).filter(([value]) =>
+    value > low + margin && value < high - margin
+  );
   return {
-    title: { text: plain(title), font: { size: 11 + 4 * scale } },
+    title: {
+      text: plain(symbol) + (unit === 1 ? "" : ` ×10<sup>${number(power)}</sup>`),
+      font: { size: 11 + 4 * scale },
+    },
     range: [...range],
-    tickvals: ticks.map(([value]) => value),
+    tickvals: ticks.map(([value]) => value * unit),
     ticktext: ticks.map(([, text]) => text),
     tickangle: 0,
     tickfont: { size: 9 + 3 * scale, color: paint("muted") },
@@ -108,7 +118,7 @@ function axisOf(title, range, { paint, scale }, count = TICKS) {
 function layoutOf({ window, labels }, [low, high], look, [x, y, z], showlegend) {
   const { paint, scale, width, height } = look;
   // Plotly fits the scene to the height, so it grows with a wide place and shrinks in a narrow one.
-  const size = Math.min(1.45, 1.05 * width / height);
+  const size = Math.min(1.35, width / height);
   return {
     width,
     height,
@@ -129,9 +139,9 @@ function layoutOf({ window, labels }, [low, high], look, [x, y, z], showlegend) 
       yaxis: axisOf(labels[1], window.y, look),
       zaxis: axisOf("J", [low, high + 2 * LIFT * (high - low)], look, TICKS / 2),
       aspectmode: "manual",
-      aspectratio: { x: size, y: size, z: 0.42 * size },
+      aspectratio: { x: size, y: size, z: 0.36 * size },
       dragmode: "turntable",
-      camera: { eye: { x, y, z }, center: { x: 0, y: 0, z: -0.2 * size } },
+      camera: { eye: { x, y, z }, center: { x: 0, y: 0, z: -0.15 * size } },
     },
   };
 }
