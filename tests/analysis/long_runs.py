@@ -73,7 +73,7 @@ class Cost:
         self.cost, self.gradient = cost, gradient
 
     def hessian(self, theta):
-        width = 1 + np.abs(theta).max(axis=1, keepdims=True) if self.is_quadratic else 1e-6
+        width = (1 + np.abs(theta).max(axis=1, keepdims=True)) * (1 if self.is_quadratic else 1e-6)
         columns = [
             self.gradient(theta + width * axis) - self.gradient(theta - width * axis) for axis in np.eye(theta.shape[1])
         ]
@@ -158,6 +158,8 @@ class Truth:
 def judge(cost, request, path):
     if not np.abs(path[-1]).max() < 1e12:
         return Truth("diverge", np.inf, None)
+    if np.abs(path).max() > 1e150:  # its cost overflowed on the way, where a program may or may not go on
+        return Truth("unclear", np.inf, None)
     quarter, optimizer = len(path) // 4, request["optimizer"]
     earlier, later = path[quarter : 2 * quarter], path[-quarter:]
     swings = [np.linalg.norm(np.ptp(part, axis=0)) for part in (earlier, later)]

@@ -42,6 +42,9 @@ def arrives(whole: Look) -> None:
     if method.theory or method.is_scale_free:
         can_stay |= look.stretch.swings[1] == 0
     else:
+        if has_arrived.any() and not look.is_decaying and np.isfinite(method.resting_limit):
+            # A kink is curved without limit, though its Hessian is zero.
+            can_stay &= ~has_kink(look, minima.goal.theta)
         look.decide(has_arrived & ~can_stay, "restless", minima.goal, steps=steps, is_exact=True)
     look.decide(has_arrived & can_stay & (steps == 1), "settled_at_once", minima.goal, steps=steps, is_exact=True)
     look.decide(has_arrived & can_stay, "settled", minima.goal, steps=steps, is_exact=True)
