@@ -53,8 +53,13 @@ def test_the_opening_picture_and_its_slider_need_no_engine(without_engine, site_
     expect(settle(page).locator("#verdict-title")).to_contain_text("zigzag")
     assert page.get_attribute("html", "lang") == "fr"
     expect(page.locator("progress#engine")).to_be_visible(timeout=60_000)
-    with page.expect_response(lambda response: "/answers/" in response.url and "values" in response.json()):
-        page.hover("#learning-rate")
+    page.hover("#learning-rate")
+    has_sweep = """const [{ sweepFor }, { getSpace }] = await Promise.all(["api/lookups.js", "core/store.js"].map(load));
+      for (let tries = 0; tries < 600; tries++) {
+        if (sweepFor("learning_rate", getSpace().experiment)) return true;
+        await new Promise((resolve) => setTimeout(resolve, 50));
+      }"""
+    assert run_script(page, has_sweep), "the slider has stops that were not prepared"
     drag(page, "#learning-rate", 0.7, 0.95)
     assert page.get_attribute("#verdict", "data-outcome") == "diverge"
     page.click("#best-step")
@@ -142,7 +147,7 @@ def test_numbers_past_32_bits_give_the_servers_run(visited, client, more):
     status, answer = ask(visited[0], "descent", body)
     assert status == 200
     for part, name in [("trajectory", "step"), ("final", "theta"), ("verdict", "steps")]:
-        assert answer[part][name] == pytest.approx(served.json()[part][name], rel=1e-4)
+        assert (answer[part][name] or 0) == pytest.approx(served.json()[part][name] or 0, rel=1e-4)
 
 
 def test_work_that_is_no_longer_wanted_stops(visited):

@@ -12,9 +12,9 @@
 
   // From a file, a browser loads neither modules nor workers.
   if (location.protocol === "file:") {
-    root.toggleAttribute("data-from-file");
     addEventListener("DOMContentLoaded", () => {
-      document.querySelector(`.needs-serving[lang=${config.lang}]`).removeAttribute("hidden");
+      document.body.replaceChildren(document.querySelector(`.needs-serving[lang=${config.lang}]`));
+      document.body.firstElementChild.removeAttribute("hidden");
     });
   }
 }
