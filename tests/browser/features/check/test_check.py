@@ -34,7 +34,7 @@ def submit(page, log, status):
       box.value = text;
       for (const name of ["input", "change"]) box.dispatchEvent(new Event(name));
     }"""
-    page.eval_on_selector("#check-log", paste, log)
+    page.locator("#check-log").evaluate(paste, log)
     expect(settle(page).locator("#check-verdict")).to_have_attribute("data-status", status, timeout=SLOW)
 
 
