@@ -24,10 +24,10 @@ def folder_with(folder, text, name="13-my-bowl.toml", encoding="utf-8"):
     return folder
 
 
-def test_the_manuals_example_is_served_after_the_twelve_and_under_a_prefix(tmp_path):
+def test_the_manuals_example_is_served_after_the_built_in_lessons_and_under_a_prefix(tmp_path):
     with TestClient(create_app(Settings(lessons=folder_with(tmp_path, EXAMPLE), root_path="/maths"))) as client:
         listed = client.get("/api/v1/lessons?lang=fr").json()
-        assert (len(listed), listed[-1]["title"]) == (13, "Ma cuvette")
+        assert (len(listed), listed[-1]["title"]) == (len(load()) + 1, "Ma cuvette")
         assert listed[-1]["url"] == "/maths/?lesson=my-bowl&lang=fr"
         assert client.get("/api/v1/lessons/my-bowl?lang=fr").json()["steps"][0]["title"] == "The rate"
         # κ = 5 and λmax = 2, so the flat factor is 1 − 0.4 × 0.4.
