@@ -32,8 +32,8 @@ _LESSON_PICTURE = ("#lesson-step-title", "#main-views svg[role=img] path")
 
 
 async def _engine_seconds(tab: Tab) -> float:
-    ready = await tab.page.wait_for_function("window.engineReady", timeout=PATIENCE_MS, polling=200)
-    return float(await ready.json_value()) / 1000
+    await tab.page.wait_for_selector(":root[data-engine=ready]", timeout=PATIENCE_MS)
+    return float(await tab.page.evaluate("window.engineReady")) / 1000
 
 
 async def _first_picture(browser: Browser, server: servers.Server, query: str = "") -> float:
