@@ -19,8 +19,14 @@ from descent_explorer.web.app import create_app
 from . import built_site
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-# Compositing the whole page through the software GPU too would make every test several times slower.
-SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+# Drawing the whole page through the software GPU too would make every test several times slower.
+SOFTWARE_WEBGL = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+    "--disable-accelerated-2d-canvas",
+]
 
 
 def pytest_addoption(parser):

@@ -96,13 +96,18 @@ def _is_stood_in(module: str) -> bool:
 def installed() -> Iterator[set[str]]:
     """Gives the stand-ins that the script has used so far, and should hear of: "drawing", "pandas"."""
     importer: Any = _Importer()
+    real = _forget_modules()
     sys.meta_path.insert(0, importer)
     try:
         yield importer.used
     finally:
         sys.meta_path.remove(importer)
-        for name in list(filter(_is_stood_in, sys.modules)):
-            del sys.modules[name]
+        _forget_modules()
+        sys.modules.update(real)
+
+
+def _forget_modules() -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(filter(_is_stood_in, sys.modules))}
 
 
 def widen_integers() -> None:

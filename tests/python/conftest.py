@@ -1,5 +1,4 @@
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def run_script(harness, monkeypatch):
+def run_script(harness):
     """Runs a script as the sandbox does, in this Python, with the cars as data.csv. Gives the report and `output`."""
 
     def run(source, table=None, **calls):
@@ -16,7 +15,4 @@ def run_script(harness, monkeypatch):
         report = json.loads(harness.run(json.dumps({"source": source, **calls}), files, lines.append))
         return report | {"output": "".join(lines)}
 
-    # Other tests import the real libraries, which a browser does not have.
-    for name in [name for name in sys.modules if name.startswith(("pandas", "plotly", "matplotlib", "IPython"))]:
-        monkeypatch.delitem(sys.modules, name)
     return run
