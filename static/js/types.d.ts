@@ -31,7 +31,7 @@ interface Config {
   plotly_full: string;
   limits: Api.Limits;
   /** Null when there is a server. publish/site/build.py writes it. */
-  site: Record<"parts" | "on_demand" | "prepared" | "modes", any> | null;
+  site: Record<"parts" | "on_demand" | "prepared" | "modes" | "lesson_modules", any> | null;
 }
 
 /** "name" is one of a list of choices. */

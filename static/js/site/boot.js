@@ -7,8 +7,13 @@
   if (config.site.modes.includes(query.get("mode"))) root.dataset.mode = config.mode = query.get("mode");
   element.textContent = JSON.stringify(config);
 
-  const preload = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: config.catalogues[config.lang] };
-  document.head.append(Object.assign(document.createElement("link"), preload));
+  const link = (fields) => document.head.append(Object.assign(document.createElement("link"), fields));
+  link({ rel: "preload", as: "fetch", crossOrigin: "anonymous", href: config.catalogues[config.lang] });
+  // Or a lesson's modules would be found one level at a time, while the engine's download takes the network.
+  if (query.has("lesson")) {
+    for (const module of config.site.lesson_modules) link({ rel: "modulepreload", href: config.assets + module });
+    link({ rel: "preload", as: "script", href: `${config.assets}vendor/katex/katex.min.js` });
+  }
 
   // From a file, a browser loads neither modules nor workers.
   if (location.protocol === "file:") {

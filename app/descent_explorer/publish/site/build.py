@@ -18,6 +18,7 @@ from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogu
 _SERVER_ONLY = ("docs/", "vendor/swagger-ui/")
 _SERVICE_WORKER = "service-worker.js"
 """It must be beside the page: it can only answer for its own folder."""
+_LESSON_PANEL = "js/features/lessons/panel.js"
 _OFFLINE_LIST = "offline.json"
 
 
@@ -38,13 +39,14 @@ def site_files(
     # With no network, the engine is at hand and can give the prepared answers itself.
     offline = {"assets": sorted(assets), "others": sorted([*engine, *pictures])}
     page = PageFiles(assets | prepared.files | {_OFFLINE_LIST: json.dumps(offline).encode()})
+    site = parts | {"prepared": prepared.index, "modes": MODES, "lesson_modules": page.import_graph(_LESSON_PANEL)}
     return {
         **{page.url(path): body for path, body in page.files.items()},
         **engine,
         **pictures,
         _SERVICE_WORKER: service_worker,
         ".nojekyll": b"",  # or GitHub Pages would take the folder for the source of a blog
-        "index.html": _html(page, public_url, parts | {"prepared": prepared.index, "modes": MODES}).encode(),
+        "index.html": _html(page, public_url, site).encode(),
     }
 
 
