@@ -299,3 +299,9 @@ def test_a_stopping_rule_is_kept_and_is_not_blamed_for_an_underflow():
     assert run(ruled | {"steps": 20})["findings"][0]["fix"] == {"steps": None} and run(ruled)["final"]["step"] == 35
     answer = run(request | {"stop": {"relative_decrease": 1e-3}})
     assert (answer["final"]["stopped_by"], answer["findings"]) == ("underflow", [])
+
+
+@pytest.mark.parametrize("noise", [1e-2, 1e-4])
+def test_a_noisy_run_that_passes_by_the_minimum_has_not_settled(noise):
+    answer = typed("x^2 - y^2 + y^4/4", [2, 0], 0.1, 200, gradient_noise=noise, noise_seed=1)
+    assert (answer["verdict"]["outcome"], answer["verdict"]["pattern"]) == ("oscillate", "noise")

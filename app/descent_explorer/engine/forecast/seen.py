@@ -35,8 +35,8 @@ def arrives(whole: Look) -> None:
         not look.is_decaying
         and (has_left := has_arrived & ~(look.remoteness(look.stretch.end, minima.goal) <= 1)).any()
     ):
-        # A run that swings across a kink passes close by it now and then, by chance.
-        has_arrived &= ~(has_left & has_kink(look, minima.goal.theta))
+        # A run that swings across a kink, or is shaken by noise, passes close by it now and then, by chance.
+        has_arrived &= ~(has_left & (has_kink(look, minima.goal.theta) | (not look.can_settle)))
     # A rule that lands on a minimum where it cannot rest is thrown out again by the first rounding.
     can_stay = ~minima.is_unstable | look.is_decaying | (look.stretch.travelled == 0)
     if method.theory or method.is_scale_free:
