@@ -16,6 +16,12 @@ PLOTLY_FULL = "vendor/plotly/plotly-full.min.js"
 ENCODING_OF_SUFFIX = {".br": "br", ".gz": "gzip"}
 _PLOTLY_BUNDLE = "plotly/package_data/plotly.min.js"
 _STATIC_IMPORT = re.compile(r"""^(?:import|export)\b(?:[\w\s$*,{}]*\bfrom)?\s*["'](\.[^"']+)["']""", re.MULTILINE)
+_WHOLE_LINE_COMMENT = re.compile(rb"^[ \t]*(?://[^\n]*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
+
+
+def _without_comments(source: bytes) -> bytes:
+    """They are a quarter of what the page's own code weighs. Lines keep their numbers."""
+    return _WHOLE_LINE_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), source)
 
 
 def catalogue_path(lang: str) -> str:
@@ -28,6 +34,7 @@ def read_files(static: Path = STATIC) -> dict[str, bytes]:
         for file in static.rglob("[!.]*")
         if file.is_file() and file.suffix not in (*ENCODING_OF_SUFFIX, ".pyc")  # pip compiles static/python/
     }
+    files |= {path: _without_comments(source) for path, source in files.items() if path.startswith(("js/", "css/"))}
     # Located, not imported: importing plotly would slow every start.
     files[PLOTLY_FULL] = Path(str(distribution("plotly").locate_file(_PLOTLY_BUNDLE))).read_bytes()
     for lang in LANGUAGES:

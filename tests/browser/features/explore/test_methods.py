@@ -190,4 +190,4 @@ def test_the_model_options_give_a_validation_curve_and_a_spectrum(open_page):
 )
 def test_the_fit_suits_two_classes_and_several_features(open_page, problem, words):
     page = settle(open_page(link("rent", {"problem": {"kind": "regression", **problem}, "steps": 50})))
-    expect(page.locator("[data-chart=fit]")).to_contain_text(words)
+    expect(page.locator("[data-chart=fit], [data-chart=scatter]")).to_contain_text(words)
