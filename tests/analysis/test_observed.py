@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from descent_explorer import run, sweep, tune
+from descent_explorer import basins, run, sweep, tune
 from descent_explorer.api.catalog import gallery_entries
 from descent_explorer.engine.optimizers import METHODS
+from descent_explorer.models import merge_patch
 
 ROSENBROCK = "(1 - x)^2 + 100(y - x^2)^2"
 RENT = {"kind": "regression", "dataset": "rent"}
@@ -305,3 +306,40 @@ def test_a_stopping_rule_is_kept_and_is_not_blamed_for_an_underflow():
 def test_a_noisy_run_that_passes_by_the_minimum_has_not_settled(noise):
     answer = typed("x^2 - y^2 + y^4/4", [2, 0], 0.1, 200, gradient_noise=noise, noise_seed=1)
     assert (answer["verdict"]["outcome"], answer["verdict"]["pattern"]) == ("oscillate", "noise")
+
+
+def test_a_schedule_that_starts_above_the_limit_says_that_the_error_grows_first():
+    answer = run(
+        {"problem": {"kind": "quadratic"}, "optimizer": {"learning_rate": 1.5, "schedule": "inverse"}, "steps": 10}
+    )
+    assert answer["final"]["cost_ratio"] > 1 and "at first the error grows" in answer["verdict"]["message"]
+
+
+def test_a_kink_is_named_and_no_start_converges_to_it_with_a_constant_step():
+    request = {
+        "problem": {"kind": "formula", "expression": "abs(x) + y^2"},
+        "optimizer": {"learning_rate": 0.0018},
+        "steps": 20,
+    }
+    assert "kink" in run(request)["findings"][0]["message"]
+    assert np.mean(np.array(basins({"experiment": request, "size": 8})["basin"]) == -1) > 0.9
+
+
+def test_a_runaway_under_a_dying_schedule_diverges():
+    assert typed("x^2 - y^2", [1, 2], 0.1, 50, schedule="exponential")["verdict"]["outcome"] == "diverge"
+
+
+def test_a_noisy_run_that_is_still_far_says_so_and_its_cures_bring_it_near():
+    request = {
+        "problem": RENT | {"dataset": "cars"},
+        "optimizer": {"method": "adam"},
+        "batch": {"size": 8},
+        "steps": 10,
+    }
+    assert "not near it yet" in run(request)["verdict"]["message"]
+    for code in ("noise_floor", "not_reached"):
+        (finding,) = run(request)["findings"]
+        assert finding["code"] == code
+        request = merge_patch(request, finding["fix"])
+    answer = run(request)
+    assert answer["final"]["distance"] < 0.05 * np.linalg.norm(answer["analysis"]["minimizer"])

@@ -9,10 +9,12 @@ from typing_extensions import TypedDict
 from descent_explorer.analysis.network.verdict import words_of
 from descent_explorer.analysis.trial import Ensemble
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.forecast.fates import REASONS, Basis, Fate, Outcome
+from descent_explorer.engine.forecast.fates import REASONS, Basis, Fate, Outcome, Pattern
 from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.text.messages import catalogue, number, say
 
+_STILL_COMING = 3
+"""Times the distance at which it will wander."""
 SLOW_STEPS = 1000
 """Past this many steps needed, the headline itself says so."""
 
@@ -102,6 +104,8 @@ def describe(ensemble: Ensemble, lang: str) -> list[Words]:
             message += " " + _progress(fate, reached, share, lang)
         elif converges and not reached:
             message += " " + say("verdict.not_begun", lang)
+        elif fate.pattern is Pattern.NOISE and share <= 1 and ends.distance[1, run] > _STILL_COMING * fate.spread:
+            message += " " + say("verdict.not_near_yet", lang, share=percent(share, lang))
         if runs.stopped_by[run] is StoppedBy.UNDERFLOW:
             message += " " + say("verdict.underflow", lang, end=end)
         words.append(Words(title=title, message=message.rstrip(), slow=slow))
@@ -151,6 +155,8 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
         "safe": float(theory.safe_rate[run]),
     } | fate.values
     key = _variant(fate, np.isfinite(theory.safe_rate[run]), fate.spread < first_distance, int(runs.ends[run]))
+    if key.startswith("settled") and not plan.schedule.is_constant and theory.gaps(plan.rates)[0, run] < 0:
+        key = "comes_back"
     title = (
         f"verdict.title.{key}" if f"verdict.title.{key}" in catalogue(lang, "api") else f"verdict.title.{fate.reason}"
     )

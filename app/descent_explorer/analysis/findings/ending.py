@@ -7,11 +7,15 @@ from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, steps_text
 from descent_explorer.engine.arrival import ARRIVAL
 from descent_explorer.engine.runs import StoppedBy
+from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.limits import LIMITS
 from descent_explorer.text.messages import say
 
 _NEAR = 0.01
 """Of the starting distance: a rule that stops a run this near the minimum has done its job."""
+_NEAR_WITH_NOISE = 0.05
+"""A run whose noise is fading never quite arrives, so this much left is enough."""
+_LONGEST_TRIED = 5000
 _TOLERANCES = (StoppedBy.RELATIVE_DECREASE, StoppedBy.GRADIENT_NORM)
 
 
@@ -39,7 +43,7 @@ def stalled(trial: Trial, lang: str) -> Issue | None:
             say(f"findings.stalled.{reason}", lang),
             [*cures, *[Fix("plain_decay", {"optimizer": decay})] * (reason == "stuck")],
         )
-    if reason == "frozen":
+    if reason == "frozen" and MINIMUM in (trial.runs.goal.kind[0], trial.downhill.kind[0]):
         endless = {"kind": "inverse", "decay": 0.01}
         schedules = [Fix("slower_decay", {"optimizer": {"schedule": endless}})]
         schedules.insert(int(trial.plan.is_noisy), Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}}))
@@ -54,6 +58,13 @@ def not_reached(trial: Trial, lang: str) -> Issue | None:
         return None
     if fate.reason in ("descending", "moving"):
         return Issue(say("findings.no_minimum_near", lang, steps=steps))
+    if fate.reason == "decayed" and left > _NEAR_WITH_NOISE:
+        lengths = [times * max(trial.end, 10) for times in (5, 25) if times * trial.end <= _LONGEST_TRIED]
+        cures = [
+            Fix("steps", cleared(trial, "epochs") | {"steps": count}, {"steps": steps_text(count, lang)})
+            for count in lengths
+        ]
+        return Issue(say("findings.ends_early", lang, steps=steps), cures)
     if not converges(trial) or fate.reason in ("decayed", "rests_beside"):
         return None
     # Without a theorem, the verdict has already said how much is left.

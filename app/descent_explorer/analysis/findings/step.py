@@ -10,6 +10,7 @@ from descent_explorer.analysis.findings.issue import Fix, Issue, converges, is_s
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, rate_and_limit
 from descent_explorer.engine.arrays import length, rounded
+from descent_explorer.engine.forecast.ground import is_kinked
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import number, say
@@ -28,8 +29,12 @@ def _advised(trial: Trial) -> float:
 def decaying_steps(trial: Trial, rate: float) -> Iterator[Fix]:
     """Schedules from this η. Noise needs one that never dies out; a kink is reached soonest by one that does."""
     shape = trial.problem.objective.envelope
-    # The step must not shrink faster than the flattest direction converges.
-    pace = rate * float(shape.extremes[1]) if shape and trial.plan.method.theory else 0.1
+    # The step must not shrink faster than the flattest direction converges. Other rules move about η a step.
+    pace = (
+        rate * float(shape.extremes[1])
+        if shape and trial.plan.method.theory
+        else min(0.1, rate / (2 * trial.problem.scales().distance or 1))
+    )
     inverse: Patch = {"kind": "inverse", "decay": float(f"{min(pace, 1) / 5:.1g}")}
     geometric: list[Patch] = [{"kind": "exponential", "factor": factor} for factor in (0.99, 0.999)]
     for schedule in [inverse, *geometric] if trial.plan.is_noisy else [*geometric, inverse]:
@@ -39,12 +44,16 @@ def decaying_steps(trial: Trial, rate: float) -> Iterator[Fix]:
             yield Fix("decay_from", {"optimizer": {"schedule": schedule, "learning_rate": rate}}, {"rate": rate})
 
 
+def _swings_across_a_kink(trial: Trial) -> bool:
+    is_swinging = trial.fate.reason in ("cycle", "bouncing") and trial.runs.goal.kind[0] == MINIMUM
+    return is_swinging and bool(is_kinked(trial.problem.objective, trial.plan.start, trial.runs.goal.theta)[0])
+
+
 def _calmer_steps(trial: Trial) -> Iterator[Fix]:
     calmer, is_constant = min(trial.default_rate, trial.rate), trial.plan.schedule.is_constant
     smaller = [float(f"{min(trial.default_rate, trial.rate / 2) / shrink:.2g}") for shrink in (1, 5, 100)]
-    # No constant step settles among mini-batches, nor on a kink, where the curvature sets no limit.
-    is_kink = trial.minimizer is not None and trial.plan.method.theory and not trial.theory.limit[0] > 0
-    if not (is_constant and (trial.plan.is_noisy or is_kink)):
+    # No constant step settles among mini-batches, nor on a kink.
+    if not (is_constant and (trial.plan.is_noisy or _swings_across_a_kink(trial))):
         yield from map(rate_fix, smaller[:2])
     if is_constant:
         yield from decaying_steps(trial, calmer)
@@ -60,7 +69,9 @@ def too_large(trial: Trial, lang: str) -> Issue | None:
     if not is_overshooting or (trial.minimizer is None and trial.downhill.kind[0] != MINIMUM):
         return None
     message = say(f"findings.too_large.{reason}", lang, rate=trial.rate)
-    if trial.rate > limit and trial.plan.batches:
+    if _swings_across_a_kink(trial):
+        message = say("findings.kink", lang)
+    elif trial.rate > limit and trial.plan.batches:
         message += " " + say("findings.batch_limit", lang, limit=number(limit, lang, 3))
     elif trial.rate > limit:
         message += " " + say("findings.local_limit", lang, **rate_and_limit(trial.rate, limit, lang))

@@ -4,6 +4,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask, first_true, length
 from descent_explorer.engine.forecast.look import Look, Minima
+from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.survey import grid_points
 
 
@@ -18,8 +19,12 @@ def is_funnelled(look: Look, minima: Minima) -> Mask:
 
 
 def has_kink(look: Look, minimum: Array) -> Mask:
+    return is_kinked(look.stretch.objective, look.plan.start, minimum)
+
+
+def is_kinked(objective: Objective, start: Array, minimum: Array) -> Mask:
     """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
-    offset, gradient = look.plan.start - minimum, look.stretch.objective.gradient
+    offset, gradient = start - minimum, objective.gradient
     near, nearer, across = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6, -1e-6))
     return np.minimum(nearer, across) > 0.03 * near
 

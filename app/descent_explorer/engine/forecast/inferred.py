@@ -36,7 +36,9 @@ def _steps_at_its_pace(look: Look, minima: Minima) -> Array:
 def _closes_in(look: Look, minima: Minima) -> Mask:
     earlier, later = look.stretch.farthest(minima.goal.theta)
     is_near = later <= _CAPTURED * length(look.plan.start - minima.goal.theta)
-    return minima.found & minima.is_stable & is_near & (later < earlier) & look.can_settle
+    # No constant step rests on a kink, though its Hessian sets no limit.
+    is_smooth = look.is_convex or look.is_decaying or ~has_kink(look, minima.goal.theta)
+    return minima.found & minima.is_stable & is_near & (later < earlier) & look.can_settle & is_smooth
 
 
 def is_captured(whole: Look) -> None:

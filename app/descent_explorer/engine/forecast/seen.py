@@ -3,7 +3,7 @@
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask, length
-from descent_explorer.engine.forecast.ground import has_kink
+from descent_explorer.engine.forecast.ground import has_kink, slope_never_ends
 from descent_explorer.engine.forecast.look import FAR, Look, Minima
 from descent_explorer.engine.stationary import FLAT, MAXIMUM, SADDLE
 
@@ -70,6 +70,8 @@ def rests_at(look: Look, holds: Mask, points: Array, minima: Minima) -> None:
     if plan.schedule.dies_out or plan.method.is_scale_free:
         look.decide(holds & look.is_thrown_to(points), "climbing" if plan.method.is_scale_free else "thrown")
     if plan.schedule.dies_out:
+        if (is_gone := holds & (length(points - plan.start) > FAR * look.stretch.scale)).any():
+            look.decide(is_gone & slope_never_ends(look, np.array([plan.start, plan.start, points]), -1), "falling")
         look.decide(holds, "frozen", goal.where(minima.found), spread=left)
     is_level = length(objective.gradient(points)) * look.stretch.scale <= 1e-10 * (1 + np.abs(objective.cost(points)))
     look.decide(holds & is_level, "plateau")

@@ -89,7 +89,8 @@ function trackOf(scale, view, sweep) {
   // Theory knows nothing of a table that batches fit exactly, nor of the start: the runs themselves do.
   const zones = !best && sweep ? observedZones(sweep) : scale.limit ? provedZones(scale, view) : [];
   const zone = ([name, from, to]) => {
-    const words = (best || to - from > NAMED_ZONE) && html`<span>${t(`controls.zone_${name}`)}</span>`;
+    const isWidest = zones.every(([other, start, end]) => other !== name || end - start <= to - from);
+    const words = (best || (isWidest && to - from > NAMED_ZONE)) && html`<span>${t(`controls.zone_${name}`)}</span>`;
     return html`<div class="zone ${name}" style="left:${100 * from}%;width:${100 * (to - from)}%">${
       words || nothing
     }</div>`;

@@ -8,8 +8,8 @@ import { t } from "../../../core/i18n.js";
 import { patchExperiment } from "../../../core/store.js";
 import { entrantsOf, standingOf } from "../race.js";
 
-/** "ρ = 0.82" is never split across two lines. */
-const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0");
+/** Neither "ρ = 0.82" nor "(3, 2)" is split across two lines. */
+const unbroken = (text) => text.replace(/ ([=−]) /g, "\u00a0$1\u00a0").replace(/(\(\S+[,;]) (?=\S+\))/g, "$1\u00a0");
 
 /** @param {Api.Finding} finding */
 function findingItem({ code, message, fix, fix_label }, i) {
