@@ -36,7 +36,8 @@ def explorer(*options: str) -> AbstractContextManager[Server]:
 def files(folder: Path) -> AbstractContextManager[Server]:
     """Python's own file server, which neither compresses nor keeps a connection open."""
     port = _free_port()
-    return _serving([sys.executable, "-m", "http.server", str(port), "--bind", HOST, "--directory", str(folder)], port)
+    command = [sys.executable, "-m", "http.server", str(port), "--bind", HOST, "--directory", str(folder)]
+    return _serving(command, port, errors=subprocess.DEVNULL)  # it logs every request there
 
 
 def dash(small_plotly: bool = False) -> AbstractContextManager[Server]:
@@ -67,8 +68,8 @@ def _free_port() -> int:
 
 
 @contextmanager
-def _serving(command: list[str], port: int, path: str = "/") -> Iterator[Server]:
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+def _serving(command: list[str], port: int, path: str = "/", errors: int | None = None) -> Iterator[Server]:
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=errors) as process:
         try:
             deadline = time.monotonic() + START_SECONDS
             while not _answers(port, path):

@@ -55,7 +55,7 @@ def _basins() -> Row:
 
     ours = timed(lambda body: descent_explorer.basins({"experiment": body, "size": 100}), make)
     one = timed(descent_explorer.run, make)
-    return race("a 100×100 basin map, 300 steps", ours, "10,000 × one run", 10_000 * one)
+    return race("a 100×100 basin map", ours, "10,000 × one run", 10_000 * one)
 
 
 def _reading(rows: int) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """What descent needs of a cost, and what a cost may offer beyond that."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from descent_explorer.engine.stationary import Stationary, search_stationary
 
 if TYPE_CHECKING:
     from descent_explorer.engine.objectives.quadratic import Quadratic
+
+ITSELF: Any = property(lambda objective: objective)
+"""For an objective that is its own `quadratic` or `rows`. An attribute would be a cycle, which is freed late."""
 
 
 class Rows(Protocol):

@@ -6,6 +6,7 @@ from copy import copy
 import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, length
+from descent_explorer.engine.objectives.base import ITSELF
 from descent_explorer.engine.objectives.design import Design
 from descent_explorer.engine.objectives.factorisation import row_blocks, triangle_of
 from descent_explorer.engine.objectives.quadratic import Quadratic, check_representable, check_spectrum
@@ -16,10 +17,11 @@ class LeastSquares(Quadratic):
     """J = weight·(mean squared error + ridge·‖w‖²/n). The weight is 1, ½, n or n/2, by convention."""
 
     envelope: "LeastSquares"
+    rows = ITSELF
     _is_centred = False
 
     def __init__(self, design: Design, weight: float, ridge: float) -> None:
-        self.design, self.rows, self.row_count = design, self, design.rows
+        self.design, self.row_count = design, design.rows
         self._weight = weight
         self._penalty = design.penalised * ridge / design.rows
         factor, target, centre, leftover, self.redundant = _reduce(design, ridge)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, Mask, in_blocks, length
-from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.objectives.base import ITSELF, Objective
 from descent_explorer.engine.objectives.design import Design
 from descent_explorer.engine.objectives.least_squares import LeastSquares
 from descent_explorer.engine.objectives.quadratic import Quadratic
@@ -28,11 +28,12 @@ def _mean_loss(margins: Array) -> Array:
 class Logistic(Objective):
     """J = mean log-loss + ridge·‖w‖²/n, for targets of 0 and 1."""
 
+    rows = ITSELF
     is_defined_everywhere = True
     envelope: LeastSquares
 
     def __init__(self, design: Design, ridge: float) -> None:
-        self.design, self.rows, self.row_count = design, self, design.rows
+        self.design, self.row_count = design, design.rows
         self.dimension = len(design.penalised)
         self.size = design.rows * (4 + self.dimension // 3) + 20
         self._penalty = design.penalised * ridge / design.rows

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
-from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.objectives.base import ITSELF, Objective
 from descent_explorer.engine.spectrum import singular_pairs
 from descent_explorer.engine.stationary import MAXIMUM, MINIMUM, SADDLE, Stationary
 from descent_explorer.errors import InputError
@@ -19,12 +19,12 @@ class Quadratic(Objective):
     may carry a leading axis, one row for each run of a sweep.
     """
 
+    quadratic = envelope = ITSELF
     is_defined_everywhere = True
     tolerance = 8 * EPS
     """The relative error of λmax: a step this close to a threshold is on it."""
 
     def __init__(self, eigenvalues: Array, vectors: Array, centre: Array, floor: float) -> None:
-        self.quadratic = self.envelope = self
         self.eigenvalues = eigenvalues
         self.dimension = len(centre)
         self.size = 2 * self.dimension + self.dimension**2 // 8
