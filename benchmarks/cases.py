@@ -85,7 +85,7 @@ CASES = [
     Case("5 features of 1,000 rows", "descent", _wide),
     Case("a formula, 1,000 steps", "descent", _formula),
     Case("level curves of 3 terms", "landscape", _levels, _still),
-    Case("3D, 3,600 points", "landscape", _surface, partial(_still, surface=True), (1,)),
+    Case("3D, 3,600 points", "landscape", _surface, partial(_still, main=["surface"]), (1,)),
     Case(
         "a basin map of 4,000 starts (the page: 10,000)",
         "basins",
