@@ -74,7 +74,7 @@ def _check(scale: int, random: Random) -> Body:
     return {"experiment": {"problem": problem}, "log": log}
 
 
-def _still(body: Body, **space: bool) -> Body:
+def _still(body: Body, **space: object) -> Body:
     return {"experiment": {"problem": body["problem"], "steps": 30}, **space}
 
 

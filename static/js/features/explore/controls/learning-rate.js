@@ -18,6 +18,7 @@ const STOPS = 120;
 const DECADES = { below: 3, above: 2 };
 const IDLE_MS = 1500;
 const FEW_ROWS = 1000;
+const FEW_STEPS = 1000;
 /** A narrower share of the track has no room for its name. */
 const NAMED_ZONE = 0.16;
 const ZONES = {
@@ -118,8 +119,9 @@ async function takeBestStep() {
 }
 
 /** With no theorem, the zones come from the slider's own runs, which are fetched at once unless they are costly. */
-const needsSweep = (/** @type {View} */ { landscape, data, sliderAnalysis, showsVerdict }) =>
-  showsVerdict && landscape && sliderAnalysis?.best_learning_rate === null && !(data?.rows > FEW_ROWS);
+const needsSweep = (/** @type {View} */ { landscape, data, descent, sliderAnalysis, showsVerdict }) =>
+  showsVerdict && landscape && sliderAnalysis?.best_learning_rate === null && !(data?.rows > FEW_ROWS) &&
+  descent.final.step <= FEW_STEPS;
 
 /** @returns {Render} */
 export function mountLearningRate() {
