@@ -187,5 +187,8 @@ class Runs(ABC):
     def has_minimizer(self) -> Mask:
         """The goal is a minimum; on a formula, one below the last point, as Newton can land on a higher one."""
         convex = self.plan.method.objective.envelope is not None
-        known: Mask = (self.goal.kind == MINIMUM) & (convex | self.reached | (self.ends_points.excess[1] >= 0))
+        excess, distance = self.ends_points.excess, self.ends_points.distance
+        # Where a run blows up, rounding hides the slope of a valley, whose floor then passes for a minimum.
+        is_sought = (excess[1] >= 0) & ((excess[0] >= 0) | (distance[1] <= distance[0]))
+        known: Mask = (self.goal.kind == MINIMUM) & (convex | self.reached | is_sought)
         return known

@@ -30,6 +30,8 @@ _NEWTON_STEPS = 200
 _FREE_NEWTON_STEPS = 12
 """After these, a search whose steps have stopped shrinking is given up."""
 _SIGN_STEPS = 120
+_LARGEST_UNIT = 1e3
+"""A search is no coarser for a run that has gone farther: from where a run blows up, any bowl looks like a point."""
 _PROBE = 1e-4
 """How far round a point its slopes are read: near enough to be local, far enough for x⁴ to rise above rounding."""
 _DEGENERATE = 1e-6
@@ -88,8 +90,8 @@ def _by_newton(objective: "Objective", theta: Array, scale: Array) -> tuple[Arra
         here = point[active]
         step, explained = objective.newton_step(here, objective.gradient(here))
         point[active] = here - step
-        size, unit = length(step), np.minimum(scale[active], 1e3)
-        settled = size <= 1e-11 * unit + 1e-13 * length(here)
+        size, unit = length(step), np.minimum(scale[active], _LARGEST_UNIT)
+        settled = (np.abs(step) <= 1e-11 * unit[:, None] + 1e-13 * np.abs(here)).all(axis=-1)
         shrinks = (size < 0.95 * last_size) | (iteration < _FREE_NEWTON_STEPS)
         # On a very flat minimum, rounding ends the search early: the curvature vanishes, or the steps stop shrinking.
         found[active] = (settled & explained) | ((settled | ~shrinks) & (last_size <= 1e-2 * _PROBE * unit))
@@ -108,7 +110,8 @@ def _by_signs(objective: "Objective", theta: Array, scale: Array) -> tuple[Array
         turns = signs * last
         sizes *= np.where(turns < 0, 0.4, np.where(turns > 0, 1.2, 1))
         theta, last = theta - sizes * signs, signs
-    return theta, ((sizes <= 1e-8 * scale[:, None]) | (last == 0)).all(axis=-1)
+    tolerance = 1e-8 * np.minimum(scale, _LARGEST_UNIT)[:, None] + 1e-13 * np.abs(theta)
+    return theta, ((sizes <= tolerance) | (last == 0)).all(axis=-1)
 
 
 def _is_surrounded(objective: "Objective", theta: Array, scale: Array) -> Mask:
