@@ -94,9 +94,9 @@ class Tab:
         text = json.dumps(arguments, default=lambda array: array.tolist())
         return await self._until_idle(await self.page.evaluate(_CALL, [module, function, text]))
 
-    async def open_space(self, tab: str, space: dict[str, Any], slots: dict[str, Any] | None = None) -> float:
+    async def open_space(self, tab: str, space: dict[str, Any]) -> float:
         """As a link would."""
-        return await self.call("core/store.js", "restore", {"tab": tab, "space": space, "slots": slots or {}})
+        return await self.call("core/store.js", "restore", {"tab": tab, "space": space, "slots": {}})
 
     async def read_file(self, content: bytes) -> float:
         """From the choice of the file to its preview."""

@@ -1,7 +1,7 @@
 """Install what is needed, then run every linter and every test, those in a browser included.
 
 python scripts/test.py               everything
-python scripts/test.py --quick       all that needs no browser, in about a minute and a half on two cores
+python scripts/test.py --quick       all that needs no browser, in about two minutes on two cores
 python scripts/test.py tests/web -x  pytest alone, with these arguments
 python scripts/test.py --lowest      the tests that need no browser, on the oldest libraries that pyproject.toml allows
 python scripts/test.py --fix         format the Python, JavaScript and CSS, and apply ruff's fixes

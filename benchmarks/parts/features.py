@@ -44,8 +44,9 @@ async def _on_page(tab: Tab, case: Case, body: Body | bytes) -> float:
     if isinstance(body, bytes):
         return await tab.read_file(body)
     name = "formula" if body.get("experiment", body)["problem"]["kind"] == "formula" else "mydata"
-    slots = {"check": {name: {"log": body["log"]}}} if "log" in body else {}
-    seconds = await tab.open_space(name, case.space(body), slots)
+    seconds = await tab.open_space(name, case.space(body))
+    if "log" in body:  # as a paste would: a link holds only the first lines of a log
+        return await tab.call("features/check/log.js", "setLog", body["log"])
     if "surface" in body:  # its library comes after the first time, and must be there for the next ones
         await tab.page.wait_for_selector("#surface canvas")
     return seconds
