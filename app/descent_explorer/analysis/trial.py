@@ -151,6 +151,14 @@ class Trial(Ensemble):
     def minimizer(self) -> Array | None:
         return self.runs.goal.theta[0] if self.runs.has_minimizer[0] else None
 
+    @cached_property
+    def minimum(self) -> float:
+        """The cost at the minimiser; NaN if there is none."""
+        if self.minimizer is None:
+            return np.nan
+        objective = self.problem.objective
+        return objective.quadratic.floor if objective.quadratic else float(objective.cost(self.minimizer))
+
     @property
     def share_left(self) -> float:
         """Of the starting distance from the minimiser; NaN if there is none."""

@@ -39,7 +39,7 @@ def descent_of(trial: Trial, context: Context, steps: Ints | None = None) -> Des
         "verdict": verdicts_of(trial, lang)[0],
         "curvature": _curvature(trial),
         "model": problem.fitted_model(trial.theta, trial.cost),
-        "best_model": None if best is None else problem.fitted_model(best, _minimum(trial)),
+        "best_model": None if best is None else problem.fitted_model(best, trial.minimum),
         "prediction": _prediction(trial, points.theta[:, 0]),
         "findings": findings_of(trial, lang),
         "details": details_of(trial, steps, points, context.allowance) if trial.experiment.details else None,
@@ -131,13 +131,6 @@ def _best_validation_step(trial: Trial) -> int | None:
     return int(steps[costs.argmin()])
 
 
-def _minimum(trial: Trial) -> float:
-    if trial.minimizer is None:
-        return np.nan
-    quadratic = trial.problem.objective.quadratic
-    return quadratic.floor if quadratic else float(trial.problem.objective.cost(trial.minimizer))
-
-
 def _analysis(trial: Trial) -> Analysis:
     theory, objective, is_plain = trial.theory, trial.problem.objective, trial.plan.method.is_plain
     quadratic, envelope = objective.quadratic, objective.envelope
@@ -156,7 +149,7 @@ def _analysis(trial: Trial) -> Analysis:
         "direct_learning_rate": theory.limit[0] / 2 if is_plain and not trial.plan.is_noisy else np.nan,
         "best_pair": theory.best_pair,
         "minimizer": trial.minimizer,
-        "minimum": _minimum(trial),
+        "minimum": trial.minimum,
         "flat_directions": int((~envelope.curved).sum()) if envelope else None,
     }
 
