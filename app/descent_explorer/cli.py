@@ -28,6 +28,7 @@ OPEN_FILES = 10_240  # the most that macOS grants
 # uvloop accepts one connection from a socket at each turn of its loop, and a busy server's turns are long. So it
 # listens on copies of the socket, or a student who joins a busy hall would wait for most of a minute.
 LISTENING_COPIES = 1 if sys.platform == "win32" else 32
+GRACE_SECONDS = 8  # for running requests to end when the server stops; Docker kills after 10
 METAVARS = {"workers": "N", "lessons": "DIR", "root_path": "/PREFIX", "public_url": "URL"}
 SUBCOMMANDS = ("site", "homework")
 
@@ -141,7 +142,7 @@ def serve(listener: socket.socket, workers: int) -> None:
         server_header=False,
         forwarded_allow_ips="*",  # a proxy may be on any machine; its X-Forwarded-Proto only words our own links
         timeout_keep_alive=75,  # longer than a pause between two drags, and than a proxy keeps an idle connection
-        timeout_graceful_shutdown=8,  # Docker kills after 10 s
+        timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_worker_healthcheck=30,  # a busy machine is not a hung worker
     )
     # Connections inherit this. Without uvloop nothing else sets it, and each small answer would wait 40 ms.

@@ -1,6 +1,5 @@
 """What requests and results are built from."""
 
-import sys
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -22,12 +21,8 @@ Step = Annotated[int, Field(ge=0, le=LIMITS.closed_form_steps)]
 Patch = dict[str, Any]
 
 
-_IS_DESCRIBED = sys.platform != "emscripten"
-"""Reading the fields' docstrings means parsing the source. A browser shows no description, and must start quickly."""
-
-
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=_IS_DESCRIBED)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 def merge_patch(target: Any, patch: Any) -> Any:

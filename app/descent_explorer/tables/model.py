@@ -6,9 +6,10 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from descent_explorer.errors import InputError
+from descent_explorer.models import Model
 from descent_explorer.text.numbers import DecimalMark
 
 Delimiter = Literal["comma", "semicolon", "tab", "space", "pipe"]
@@ -17,34 +18,31 @@ DateOrder = Literal["day_first", "month_first"]
 Values = NDArray[np.float64]
 
 
-class ReadOptions(BaseModel):
+class ReadOptions(Model):
     """How to read a file. Whatever is left out is worked out from the file itself."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    delimiter: Delimiter | None = Field(default=None, description="What separates the cells of a text file.")
-    encoding: Encoding | None = Field(default=None, description="Of a text file whose accents come out wrong.")
-    decimal: DecimalMark | None = Field(
-        default=None, description="The decimal mark of numbers that could be read either way, such as 1,234 or 1.234."
-    )
-    header: bool | None = Field(default=None, description="Whether the table starts with a row of column names.")
-    sheet: str | None = Field(default=None, description="The name of the sheet to read in a workbook.")
-    index: bool | None = Field(
-        default=None, description="Whether the first column only labels the rows, and so is left out."
-    )
-    date_order: DateOrder | None = Field(
-        default=None, description="The order of dates that could be read either way, such as 01/02/2024."
-    )
-    first_line: int | None = Field(
-        default=None, ge=1, description="The line on which the table starts: its header, if it has one."
-    )
-    data_line: int | None = Field(
-        default=None, ge=1, description="The line of the first row of data, under the header."
-    )
-    last_line: int | None = Field(default=None, ge=1, description="The last line of the table's data.")
-    text_as_missing: bool | None = Field(
-        default=None, description="Whether stray text in a column of numbers counts as missing cells. Default: no."
-    )
+    delimiter: Delimiter | None = None
+    """What separates the cells of a text file."""
+    encoding: Encoding | None = None
+    """Of a text file whose accents come out wrong."""
+    decimal: DecimalMark | None = None
+    """The decimal mark of numbers that could be read either way, such as 1,234 or 1.234."""
+    header: bool | None = None
+    """Whether the table starts with a row of column names."""
+    sheet: str | None = None
+    """The name of the sheet to read in a workbook."""
+    index: bool | None = None
+    """Whether the first column only labels the rows, and so is left out."""
+    date_order: DateOrder | None = None
+    """The order of dates that could be read either way, such as 01/02/2024."""
+    first_line: int | None = Field(default=None, ge=1)
+    """The line on which the table starts: its header, if it has one."""
+    data_line: int | None = Field(default=None, ge=1)
+    """The line of the first row of data, under the header."""
+    last_line: int | None = Field(default=None, ge=1)
+    """The last line of the table's data."""
+    text_as_missing: bool | None = None
+    """Whether stray text in a column of numbers counts as missing cells. Default: no."""
 
 
 @dataclass(frozen=True)

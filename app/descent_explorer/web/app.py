@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from fastapi import FastAPI, HTTPException, Request
 from starlette.datastructures import URL, MutableHeaders
+from starlette.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -19,7 +20,7 @@ from descent_explorer.settings import Settings
 from descent_explorer.web import join, runtime
 from descent_explorer.web.api import THUMBNAIL_PATH, Api, thumbnail
 from descent_explorer.web.assets import Assets
-from descent_explorer.web.description import description_of
+from descent_explorer.web.description import HEALTH_PATH, description_of, health
 from descent_explorer.web.headers import SecurityHeaders
 from descent_explorer.web.memory import return_large_blocks
 from descent_explorer.web.pages import Pages
@@ -84,14 +85,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = Application(settings or Settings())
     assets = Assets()
     pages = Pages(assets)
-    app.add_route("/assets/{version}/{path:path}", assets.serve, include_in_schema=False)
-    app.add_route(runtime.PATH, runtime.serve, include_in_schema=False)
-    app.add_route("/", pages.explorer, include_in_schema=False)
-    app.add_route("/docs", pages.docs, include_in_schema=False)
-    app.add_route("/openapi.json", pages.description, include_in_schema=False)
-    app.add_route("/join.svg", join.picture, include_in_schema=False)
-    app.add_route(THUMBNAIL_PATH, thumbnail, include_in_schema=False)
-    app.add_api_route("/healthz", health, operation_id="health", tags=["service"])
+    app.add_route("/assets/{version}/{path:path}", assets.serve)
+    app.add_route(runtime.PATH, runtime.serve)
+    app.add_route("/", pages.explorer)
+    app.add_route("/docs", pages.docs)
+    app.add_route("/openapi.json", pages.description)
+    app.add_route("/join.svg", join.picture)
+    app.add_route(THUMBNAIL_PATH, thumbnail)
+    app.add_route(HEALTH_PATH, _health)
     # Last, since the router tries each route in turn, and a page asks for a hundred assets.
     for route in ROUTES:
         known = Route(PREFIX + route.path, _not_found)
@@ -105,6 +106,5 @@ def _not_found(_: Request) -> NoReturn:
     raise HTTPException(404)
 
 
-async def health() -> dict[str, str]:
-    """Answers as long as the server takes requests."""
-    return {"status": "ok"}
+async def _health(_: Request) -> JSONResponse:
+    return JSONResponse(health())

@@ -14,10 +14,12 @@ from fastapi.openapi.utils import get_openapi
 from typing_extensions import is_typeddict
 
 from descent_explorer.api.refusals import Refusal
+from descent_explorer.models import Model
 from descent_explorer.routes.route import PREFIX, Route
 from descent_explorer.routes.table import ROUTES
 from descent_explorer.text.messages import LANGUAGES
 
+HEALTH_PATH = "/healthz"
 _Language = Annotated[str | None, Query(description="Of the messages; else `Accept-Language`.", examples=LANGUAGES)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     409: {"model": Refusal, "description": "This server does not hold `table_digest`: send the table."},
@@ -32,20 +34,22 @@ _FILE = {
 }
 
 
+def health() -> dict[str, str]:
+    """Answers as long as the server takes requests."""
+    return {"status": "ok"}
+
+
 def description_of(app: FastAPI) -> dict[str, Any]:
-    """Of its own routes and the API's. FastAPI takes a fifth of a second over those, so this waits to be asked."""
+    """FastAPI takes a fifth of a second over the routes, so it is given them only when the description is asked for."""
     api = APIRouter()
+    api.add_api_route(HEALTH_PATH, health, operation_id="health", tags=["service"])
     for route in ROUTES:
         _describe_route(api, route)
     description = get_openapi(
-        title=app.title,
-        summary=app.summary,
-        version=app.version,
-        servers=app.servers,
-        routes=[*app.routes, *api.routes],
+        title=app.title, summary=app.summary, version=app.version, servers=app.servers, routes=api.routes
     )
     _drop_nested_defaults(schemas := description["components"]["schemas"])
-    _describe_fields(schemas, [Refusal, *(route.answer for route in ROUTES)])
+    _describe_fields(schemas, [Refusal, *(kind for route in ROUTES for kind in (route.body, route.answer))])
     return description
 
 
@@ -72,9 +76,10 @@ def _signature_of(route: Route) -> Callable[..., None]:
         examples: Any = {name: {"summary": name, "value": value} for name, value in route.examples.items()}
         taken["body"] = Annotated[route.body, Body(openapi_examples=examples)]
     parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in taken.items()]
-    for name, field in route.query.model_fields.items() if route.query else ():
-        kind: Any = Annotated[field.rebuild_annotation(), Query(description=field.description)]
-        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=field.default, annotation=kind))
+    if route.query:
+        for name, field in route.query.model_fields.items():
+            kind: Any = Annotated[field.rebuild_annotation(), Query(description=_docstrings(route.query).get(name))]
+            parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=field.default, annotation=kind))
     parameters.append(Parameter("lang", Parameter.KEYWORD_ONLY, default=None, annotation=_Language))
 
     def described() -> None: ...
@@ -91,12 +96,12 @@ def _drop_nested_defaults(schemas: dict[str, Any]) -> None:
                 del field["default"]
 
 
-def _describe_fields(schemas: dict[str, Any], answers: Iterable[Any]) -> None:
+def _describe_fields(schemas: dict[str, Any], kinds: Iterable[Any]) -> None:
     """Gives each field of these types, and of those within them, the docstring under it.
 
-    Pydantic does so for requests. For answers it would slow every start, and would miss inherited fields.
+    Pydantic can do so, but at every start of the package, and it misses the fields that a TypedDict inherits.
     """
-    for record in _records_in(answers, set()):
+    for record in _records_in(kinds, set()):
         docstrings = _docstrings(record)
         for name, field in schemas.get(record.__name__, {}).get("properties", {}).items():
             if name in docstrings:
@@ -105,7 +110,7 @@ def _describe_fields(schemas: dict[str, Any], answers: Iterable[Any]) -> None:
 
 def _records_in(annotations: Iterable[Any], seen: set[type]) -> Iterator[type]:
     for annotation in annotations:
-        if isinstance(annotation, type) and (is_typeddict(annotation) or is_dataclass(annotation)):
+        if _is_record(annotation):
             if annotation not in seen:
                 seen.add(annotation)
                 yield annotation
@@ -114,9 +119,13 @@ def _records_in(annotations: Iterable[Any], seen: set[type]) -> Iterator[type]:
             yield from _records_in(get_args(annotation), seen)
 
 
+def _is_record(kind: Any) -> bool:
+    return isinstance(kind, type) and (is_typeddict(kind) or is_dataclass(kind) or issubclass(kind, Model))
+
+
 def _docstrings(record: type) -> dict[str, str]:
     found: dict[str, str] = {}
-    for base in filter(is_typeddict, getattr(record, "__orig_bases__", ())):
+    for base in filter(_is_record, getattr(record, "__orig_bases__", record.__bases__)):
         found |= _docstrings(base)
     for field, after in pairwise(_classes_of(record.__module__)[record.__name__].body):
         match field, after:
