@@ -52,7 +52,8 @@ class Guesses:
         return len(self.scaling)
 
     def __getitem__(self, chosen: Ints | Mask | list[int] | slice) -> "Guesses":
-        return Guesses(*(each[chosen] for each in vars(self).values()))
+        places = np.arange(len(self))[chosen]
+        return Guesses(*[each.take(places, axis=0) for each in vars(self).values()])
 
     def __add__(self, other: "Guesses") -> "Guesses":
         return Guesses(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -156,7 +157,7 @@ class Fitter:
         size = _sizes(values) + tolerance
         apart = np.arcsinh(shown / size) - np.arcsinh(values / size)
         scaled = np.where(np.isfinite(apart), apart, _WORST) * np.hypot(size, values) / tolerance
-        scaled = np.clip(np.nan_to_num(scaled, nan=_FARTHEST), -_FARTHEST, _FARTHEST)
+        scaled = np.fmax(np.fmin(scaled, _FARTHEST), -_FARTHEST)  # unlike `clip`, these leave no NaN
         return np.asarray(scaled.swapaxes(0, 1).reshape(len(guesses), -1))
 
     def ranges(self, guesses: Guesses) -> Array:
@@ -184,7 +185,7 @@ class Fitter:
         misses, slopes = self.linearised(guesses, rows, tolerance)
         unknowns, misfit = guesses.unknowns.copy(), misfit_of(misses)
         reach, is_moving = np.ones(len(guesses)), guesses.free.any(axis=1)
-        for width in widths:
+        for width in widths if is_moving.any() else ():
             # A guess whose move failed takes a shorter and more damped one, and is left after a few failures.
             move, hope = _best_move(misses, slopes, 1e-7 * (1 / reach**2 - 1))
             is_moving &= (hope < np.where(misfit > 100, _HOPELESS, _STALLED) * misfit - 0.01) & (reach > 1e-2)
@@ -212,20 +213,22 @@ class Fitter:
 
 def _sizes(values: Array) -> Array:
     """A figure near zero inherits the rounding of its larger neighbours."""
-    return np.asarray(np.abs(values) + 0.1 * np.abs(values).max(axis=-1, keepdims=True))
+    sizes = np.abs(values)
+    # NumPy reduces a short axis many times faster when it comes first in memory.
+    return np.asarray(sizes + 0.1 * sizes.T.copy().max(axis=0).T[..., None])
 
 
 def misfit_of(misses: Array) -> Array:
-    return np.asarray(np.sqrt(np.mean(misses**2, axis=-1)))
+    return np.asarray(np.sqrt(np.vecdot(misses, misses) / misses.shape[-1]))
 
 
 def _best_move(misses: Array, slopes: Array, damping: Array) -> tuple[Array, Array]:
     """The damped least-squares move, and the misfit that it promises."""
-    norms = np.sqrt((slopes**2).sum(axis=-1, keepdims=True) + 1)
+    norms = np.sqrt(np.vecdot(slopes, slopes) + 1)[..., None]
     unit = slopes / norms
     normal = unit @ unit.swapaxes(1, 2) + (damping[:, None, None] + 1e-14 + 0.01 / norms**2) * np.eye(slopes.shape[1])
     move = -np.linalg.solve(normal, unit @ misses[..., None])
-    return (move / norms)[..., 0], misfit_of(misses + (move * unit).sum(axis=1))
+    return (move / norms)[..., 0], misfit_of(misses + np.vecmat(move[..., 0], unit))
 
 
 def fitted_bits(slopes: Array) -> Array:

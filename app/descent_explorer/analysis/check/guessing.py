@@ -125,8 +125,8 @@ def roundings(program: Program, guesses: Guesses, place: int | slice, doubts: Ar
     for index in np.flatnonzero(guesses.free[:, place].reshape(len(guesses), -1).any(axis=1)).tolist():
         value, seen = guesses.unknowns[index, place], list[Array]()
         for rounded, bits in _round_values(program, place, value):
-            is_new = not any(np.allclose(rounded, other, rtol=1e-12, atol=0) for other in seen)
-            if len(seen) < 2 and (np.abs(rounded - value) <= doubts[index, place]).all() and is_new:
+            is_near = len(seen) < 2 and (np.abs(rounded - value) <= doubts[index, place]).all()
+            if is_near and not any((np.abs(rounded - other) <= 1e-12 * np.abs(other)).all() for other in seen):
                 seen.append(rounded)
                 yield guesses[[index]].fixing(place, rounded, bits)
 

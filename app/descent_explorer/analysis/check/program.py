@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -62,7 +63,7 @@ class Program:
         """What a tick does depends on more than θ."""
         return self.variant.has_memory or bool(self.slip and self.slip.has_memory) or not self._repeats
 
-    @property
+    @cached_property
     def is_affine(self) -> bool:
         is_linear = self.variant.is_linear and (not self.slip or self.slip.is_linear)
         return is_linear and self._repeats and self.setup.objective.quadratic is not None
@@ -132,12 +133,15 @@ def _leap(plan: Plan, steps_per_tick: int, ticks: Ints, runs: Ints) -> Array:
     images = as_vector(*tick(_filled(state, iter(parts)), theta))
     images[:-1] = (images[:-1] - images[-1]) / _FAR
     # With the runs on the last axis, NumPy multiplies thousands of small matrices far faster.
-    matrix = np.ascontiguousarray(images.transpose(2, 0, 1))
-    vectors, left = np.tile(after_one.T[:, None, runs], (1, len(ticks), 1)), np.maximum(ticks - 1, 0)
-    while left.any():
-        vectors = np.where(left & 1, np.einsum("ijn,jrn->irn", matrix[..., runs], vectors), vectors)
-        matrix, left = np.einsum("ijn,jkn->ikn", matrix, matrix), left >> 1
-    return np.where((ticks == 0)[..., None], plan.start[runs], vectors[:size].transpose(1, 2, 0))
+    matrix, wanted = np.ascontiguousarray(images.transpose(2, 0, 1)), np.unique(ticks)
+    vectors, left = np.tile(after_one.T, (len(wanted), 1, 1)), np.maximum(wanted - 1, 0)
+    for bit in range(int(left[-1]).bit_length()):
+        if bit:
+            matrix = np.einsum("ijn,jkn->ikn", matrix, matrix)
+        has_bit = np.flatnonzero(left >> bit & 1)
+        vectors[has_bit] = np.einsum("ijn,tjn->tin", matrix, vectors[has_bit])
+    vectors[wanted == 0, :size] = plan.start.T
+    return vectors[np.searchsorted(wanted, ticks), :size, runs]
 
 
 def _arrays_in(state: Any) -> list[Array]:

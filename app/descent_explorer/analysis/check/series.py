@@ -116,7 +116,8 @@ class Series:
     def printed(self, rows: Ints, views: Ints) -> tuple[Array, Array]:
         """The values and their precision, of shape (rows, views, figures)."""
         values, precision, columns = self._tables
-        return values[rows][:, columns[views]], precision[rows][:, columns[views]]
+        chosen = columns.take(views, axis=0)
+        return values[rows].take(chosen, axis=1), precision[rows].take(chosen, axis=1)
 
     def shown(self, thetas: Array, scalings: Ints, views: Ints) -> Array:
         """What a program would print of these θ."""
@@ -167,7 +168,7 @@ class Series:
 
 
 def _by_view(default: Array, names: list[str], views: Ints, values: Callable[[str], Array]) -> Array:
-    for name in sorted({names[view] for view in np.unique(views)} - {""}):
+    for name in {names[view] for view in np.bincount(views).nonzero()[0].tolist()} - {""}:
         default = np.where(np.array([each == name for each in names])[views, None], values(name), default)
     return default
 

@@ -27,7 +27,7 @@ class Units(NamedTuple):
     target_scale: Array
 
     def take(self, runs: Ints | list[int]) -> "Units":
-        return Units(*(each[runs] for each in self))
+        return Units(*[each.take(runs, axis=0) for each in self])
 
     def to_data(self, theta: Array) -> Array:
         """θ in the data's own units."""
