@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 _Edit = tuple[str, str | Callable[[re.Match[str]], str]]
-"""A pattern and its replacement. None may tell two digits apart, other than to ask for a 1 or to refuse a 0."""
+"""A pattern and its replacement. It is first tried with every digit written as 1, so it must match that form too."""
 
 _R_NUMBERS = r"[-+.\deNaInf ]+$"
 _NOT_DATA: list[_Edit] = [
@@ -40,7 +40,7 @@ def cleaned(text: str) -> tuple[str, int | None]:
     log.edit(*_NOT_DATA)
     if log.search(r"\d,\d") and not log.search(r",\d+,\d"):
         commas, points = (len(re.findall(rf"\d[{mark}]\d", log.text)) for mark in ",.")
-        if commas > 2 * points:
+        if commas > 2 * points:  # decimal commas, with perhaps a setting or a version that has a point
             log.edit((r"(?<=\d),(?=\d)", "."))
     log.edit(_THOUSANDS)
     total = log.search(_TOTAL)
@@ -71,7 +71,7 @@ class _Text:
         lines = self.text.split("\n")
         for place, is_part in ((0, str.endswith), (-1, str.startswith)):
             own = _outline(lines[place].translate(_AS_ONES))
-            # A single line shows nothing by one longer number, such as 1.5e-3 beside 120.
+            # A form seen only once must be longer by more than one number can be, as 1.5e-3 is beside 120.
             longer = (other for other, count in outlines.items() if len(other) - len(own) > (count == 1) * len(".1e1"))
             if outlines[own] == 1 and any(is_part(other, own) for other in longer):
                 lines[place] = ""

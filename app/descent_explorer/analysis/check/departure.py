@@ -12,16 +12,16 @@ from descent_explorer.analysis.check.fit import Fit
 from descent_explorer.analysis.check.fitting import LOG_RATE, SIDE_EFFORT, START, Effort, Fitter
 from descent_explorer.analysis.check.guessing import first_guesses
 from descent_explorer.analysis.check.program import Program
-from descent_explorer.analysis.check.series import COST_ROUNDING, Series, cost_forms
+from descent_explorer.analysis.check.series import COST_ROUNDING, FEWEST_ROWS, Series, cost_forms
 from descent_explorer.analysis.check.variants import PLAIN
 from descent_explorer.engine.arrays import Array, Ints, length
 
 GROSS = 0.1
 """A share of the way travelled by which neither the order of the rows nor a few missing ones would move a run."""
 _ROWS = 7
-"""A bug shows in the first moves. Later ones mostly repeat it."""
+"""Rows to compare. A bug shows in the first moves, and later ones mostly repeat it."""
 _FARTHEST_ROW = 1000
-"""In ticks, so that the loop stays quick."""
+"""The last tick to compare, so that the loop stays quick."""
 _VISIBLE = 0.02
 """A move that is off by this share is worth naming, even if a later one is far worse."""
 _SHARP = 0.01
@@ -30,6 +30,10 @@ _ALIGNED = 0.999
 """The cosine of an angle of 2.5°, which the rounding of a short move can give."""
 _TYPED = np.array([1, 1.5, 2, 2.5, 3, 4, 5, 6, 8])
 """The digits of the rates that people type."""
+_DECADES = np.arange(-3, 2)
+"""Around 1/curvature: from a run that crawls to one that explodes."""
+_CLEAR = GROSS / 4
+"""A share of the way travelled that is far above the error of a gradient by finite differences."""
 _CHANCE_BITS = 16
 """About what the best of all scalings, views and rates earns by luck."""
 
@@ -66,15 +70,15 @@ def departure_of(series: Series, near_misses: list[Fit]) -> Departure | None:
     row = int(np.argmax(shares.max(axis=1) >= min(shares.max() / 2, _VISIBLE)))
     figure = int(shares[row].argmax())
     is_gross = min(fit.error for fit in [*near_misses, reference]) > GROSS
-    # A gradient by finite differences is faithful in one parameter and a hair off in another.
-    is_plain = has_faithful_parameter and (np.abs(hers - right) > GROSS / 4 * np.abs(right - origin).max(axis=0)).any()
+    is_plain = has_faithful_parameter and (np.abs(hers - right) > _CLEAR * np.abs(right - origin).max(axis=0)).any()
     proves = series.kind == "theta" and _is_proof(series, reference, bool(is_plain), is_gross)
     return Departure(reference, row, figure, float(moves[row, figure] / right_moves[row, figure]), proves)
 
 
 def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_gross: bool) -> bool:
+    """Whether she is known to have our data and our cost, and to move as no sound method would."""
     setup, same_cost = series.setup, _prints_our_cost(series)
-    if len(series.rows) < 3 or (series.log.having("cost") and not same_cost):
+    if len(series.rows) < FEWEST_ROWS or (series.log.having("cost") and not same_cost):
         return False
     if has_faithful_parameter:
         return True
@@ -93,7 +97,7 @@ def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:
     setup, fitter = series.setup, Fitter(Program(series.setup, PLAIN), series, Effort(0))
     scalings, views = setup.usual_scalings, series.unconverted_views
     guesses = first_guesses(fitter, scalings, views, False) + first_guesses(fitter, scalings, views, True)
-    decades = 10 ** (np.floor(-np.log10(setup.curvatures[guesses.scaling, None])) + np.arange(-3, 2))
+    decades = 10 ** (np.floor(-np.log10(setup.curvatures[guesses.scaling, None])) + _DECADES)
     rates = (decades[..., None] * _TYPED).reshape(len(guesses), -1)
     guesses = guesses.repeated(rates.shape[1]).fixing(LOG_RATE, np.log(rates).ravel(), 0)
     rows = np.arange(min(len(series.rows), _ROWS))

@@ -3,17 +3,18 @@
 import numpy as np
 
 from descent_explorer.analysis.check.fit import Fit
-from descent_explorer.analysis.check.fitting import SIDE_EFFORT
+from descent_explorer.analysis.check.fitting import EXACT_SLACK, SIDE_EFFORT
 from descent_explorer.analysis.check.series import CONVERSIONS, SOUND_CONVERSIONS, conversions_on, orders_of
 from descent_explorer.analysis.check.tokens import THETA_ROLES
+
+UNEXPLAINED = "unexplained"
 
 _OVERFLOWING = 1e18
 """The square of this is about the largest 32-bit float."""
 _SHARP = 1e-2
 """A result must be known to this share of itself before it can show a slip."""
-
-
-UNEXPLAINED = "unexplained"
+_SINGLE_DOUBT, _DOUBLE_DOUBT = 1e-4, 1e-8
+"""The share of θ that a long loop may lose to rounding, in 32 and in 64 bits."""
 
 
 def closing_conversion(fit: Fit) -> str:
@@ -27,12 +28,12 @@ def closing_conversion(fit: Fit) -> str:
     last_row = np.array([len(series.rows) - 1])
     last, gap = int(fitter.ticks(guess, last_row)[0, 0]), int(np.diff(series.offsets, prepend=-1)[-1])
     total = series.log.total or setup.experiment.steps or last
+    # The loop ended at the last row, at the next that it would have printed, or after its stated length.
     ticks = np.array([[last], [last + 1], [last + gap - 1], [last + gap], [total], [total + 1]])
     if not views or fit.is_loose or fit.program.effort(1, int(ticks.max()), len(ticks)) > SIDE_EFFORT:
         return ""
     thetas = fitter.thetas(guess, ticks)
-    # The rounding of a long loop, in 32 or in 64 bits.
-    doubt = (1e-4 if guess.is_single[0] else 1e-8) * np.abs(thetas).max(axis=-1, keepdims=True)
+    doubt = (_SINGLE_DOUBT if guess.is_single[0] else _DOUBLE_DOUBT) * np.abs(thetas).max(axis=-1, keepdims=True)
     if fit.has_fitted_number:
         doubt += 4 * fitter.tolerance(guess, last_row).max()
     nudged = thetas + np.eye(setup.dimension + 1, setup.dimension, -1)[:, None, None] * doubt
@@ -41,7 +42,7 @@ def closing_conversion(fit: Fit) -> str:
         shown, *others = CONVERSIONS[name](units, nudged) if units else nudged
         for view in views:
             values, precision = np.array([(closing[i].values[0], closing[i].precision[0]) for i in view.columns]).T
-            slack = precision * 1.001 + np.abs(np.array(others) - shown).sum(axis=0)
+            slack = precision * EXACT_SLACK + np.abs(np.array(others) - shown).sum(axis=0)
             agrees = (np.abs(shown - values) <= slack).all(axis=-1)[:, 0]
             if not agrees.any() or explained.intersection(view.columns):
                 continue

@@ -7,7 +7,16 @@ from operator import add
 import numpy as np
 
 from descent_explorer.analysis.check.fit import Fit
-from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitter, Guesses, fitted_bits, misfit_of
+from descent_explorer.analysis.check.fitting import (
+    EXACT_SLACK,
+    KNOB,
+    LOG_RATE,
+    START,
+    Fitter,
+    Guesses,
+    fitted_bits,
+    misfit_of,
+)
 from descent_explorer.analysis.check.guessing import FREE_BITS, first_guesses, rewound, roundings
 from descent_explorer.analysis.check.screening import promising
 from descent_explorer.analysis.check.series import COST_ROUNDING, cost_forms
@@ -18,33 +27,47 @@ _FITTED_SLACK = 1.8
 """Least squares may leave one figure this many tolerances out where the true values would leave none."""
 _NEAR = 5.0
 """In tolerances: a misfit on the first rows that is worth pursuing on the others."""
+_THETA_ROWS, _COST_ROWS = 4, 8
+"""The rows of the first fit: about twice as many figures as there are unknowns."""
+_ROUNDS, _ROUNDS_IF_UNSEEN, _ROUNDS_TO_REFIT = 7, 25, 5
+"""Of least squares. A start that is neither usual nor printed lies along a curved valley, which takes more."""
+_MISFIT_BITS = 10
+"""What each tolerance of misfit counts for in choosing whom to pursue: more than any usual choice."""
+_PROBE_RATE, _PROBE_TICKS = 0.3, 3
+"""A rate, over the curvature, that moves θ well, and enough steps for any slip to show."""
 _FINALISTS = 8
 """Guesses that are followed to the last row. They run as one batch, so a few cost little more than one."""
 _DEVIATIONS = 6
-"""How far from a fitted value a round one is still tried. It is generous, as each is then checked."""
+"""Standard deviations from a fitted value within which a round one is tried. It is generous, as each is then checked."""
+_SPREAD_ROWS = 8
+"""Rows from all along the log, which sharpen a fit: about two for each tenfold of its length."""
 _LONGEST_LOOP = 20_000
 """In ticks: about a second, however cheap a step is."""
 _LAST_SOUND_EFFORT, _LAST_SLIP_EFFORT = 1.2 * SECOND, 0.2 * SECOND
 """What following a fit to the last row may take even when the search has none left: more if it would pass her."""
 _COST_COLUMN_BITS = 6
 """Earned where her printed cost agrees too: as much as an unusual scaling takes."""
+_MOST_COST_COLUMNS = 4
+"""Columns that are tried as her cost. A line with more is rarely a step's."""
+_WHOLE_BITS = 3
+"""Earned by an array of integers for each figure: about one in ten would be whole by chance."""
 _UNKNOWN_CONVENTION_BITS = 6
 """What a near miss pays for the convention that we do not know: as much as an unusual method takes."""
 
 
 def explain(fitter: Fitter, scalings: Ints, views: Ints, is_start_free: bool) -> tuple[list[Fit], Fit | None]:
     """The fits. If there are none and the program is sound, the guess that comes nearest."""
-    program, rows = fitter.program, fitter.first_rows(4 if fitter.series.kind == "theta" else 8)
+    program, rows = fitter.program, fitter.first_rows(_THETA_ROWS if fitter.series.kind == "theta" else _COST_ROWS)
     if not len(guesses := promising(fitter, first_guesses(fitter, scalings, views, is_start_free), rows)):
         return [], None
-    # Fewer guesses go on at each round. A start that is neither known nor printed takes more rounds to find.
-    rounds = 25 if guesses.is_start_unseen(fitter.series).any() else 7
+    rounds = _ROUNDS_IF_UNSEEN if guesses.is_start_unseen(fitter.series).any() else _ROUNDS
+    # Only the best guesses go on to each next round, and fewer where each takes a loop.
     widths = [150, 60, 30, *[16] * rounds] if program.is_affine else [16, *[8] * (rounds // 2)]
     guesses, misses, slopes = fitter.improved(guesses, rows, fitter.tolerance(guesses, rows), [len(guesses), *widths])
     misfit = misfit_of(misses)
     near = np.flatnonzero(misfit < _NEAR)
     if len(near) and len(near := near[_is_telling(fitter, guesses[near])]):
-        bits = _spent(fitter, guesses[near], slopes[near]) + 10 * np.maximum(misfit[near] - 1, 0)
+        bits = _spent(fitter, guesses[near], slopes[near]) + _MISFIT_BITS * np.maximum(misfit[near] - 1, 0)
         if fits := _pursued(fitter, _distinct(guesses[near[np.argsort(bits)]], 3 * _FINALISTS)):
             return fits, None
     return [], _near_miss(fitter, guesses[[int(misfit.argmin())]], rows) if program.is_sound else None
@@ -65,9 +88,8 @@ def _is_telling(fitter: Fitter, guesses: Guesses) -> Mask:
     telling = np.ones(len(guesses), dtype=bool)
     if not (program.slip and not program.is_sound) and is_sound.all():
         return telling
-    # Three steps at a rate that moves θ well, whatever hers is.
-    probes = guesses.fixing(LOG_RATE, np.log(0.3 / series.setup.curvatures[guesses.scaling]), 0)
-    ticks = np.full((1, len(guesses)), 3)
+    probes = guesses.fixing(LOG_RATE, np.log(_PROBE_RATE / series.setup.curvatures[guesses.scaling]), 0)
+    ticks = np.full((1, len(guesses)), _PROBE_TICKS)
     hers = series.shown(fitter.thetas(probes, ticks), guesses.scaling, guesses.view)[0]
     right = replace(fitter, program=program.corrected()).thetas(probes, ticks)
     sound = [index for index, view in enumerate(series.views) if view.is_sound and view.conversion]
@@ -97,7 +119,7 @@ def _refitted(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesses, Ar
     """Those that fit these rows, the bits that each takes, and the doubt on each of its unknowns."""
     noise = fitter.shown_with_noise(guesses, rows)[1] if not fitter.program.is_affine else 0
     tolerance = fitter.tolerance(guesses, rows) + noise
-    guesses, misses, slopes = fitter.improved(guesses, rows, tolerance, [len(guesses)] * 5)
+    guesses, misses, slopes = fitter.improved(guesses, rows, tolerance, [len(guesses)] * _ROUNDS_TO_REFIT)
     fits = _is_within(guesses, misses)
     blur = np.log2(fitter.tolerance(guesses, rows)).sum(axis=(0, 2))[fits]
     guesses, slopes = guesses[fits], slopes[fits]
@@ -109,7 +131,7 @@ def _refitted(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesses, Ar
 
 
 def _is_within(guesses: Guesses, misses: Array) -> Mask:
-    slack = np.where(guesses.free.any(axis=1), _FITTED_SLACK, 1.001)
+    slack = np.where(guesses.free.any(axis=1), _FITTED_SLACK, EXACT_SLACK)
     return np.asarray((np.abs(misses).max(axis=1) <= slack) & (np.mean(misses**2, axis=1) <= 1))
 
 
@@ -117,7 +139,7 @@ def _pursued(fitter: Fitter, guesses: Guesses) -> list[Fit]:
     """From guesses that fit the first rows to fits of the whole log, with round numbers where those do as well."""
     program, series = fitter.program, fitter.series
     rows = fitter.first_rows(len(series.rows))
-    spread = np.unique(np.geomspace(1, len(series.rows), 8).round().astype(np.int64) - 1)
+    spread = np.unique(np.geomspace(1, len(series.rows), _SPREAD_ROWS).round().astype(np.int64) - 1)
     rows = np.union1d(rows, spread) if program.is_affine else rows
     guesses = _refitted(fitter, guesses, rows)[0]
     if not len(guesses):
@@ -140,7 +162,7 @@ def _confirmed(fitter: Fitter, guesses: Guesses, spread: Ints) -> list[Fit]:
     effort = max(fitter.effort.left, _LAST_SOUND_EFFORT if program.is_sound else _LAST_SLIP_EFFORT)
     tick_effort = program.effort(3 * _FINALISTS, 100, 1) / 100  # `shown_with_noise` makes three runs of each
     reach = np.inf if program.is_affine else min(_LONGEST_LOOP, effort / tick_effort)
-    rows = np.arange(max(int((series.offsets <= reach).sum()), int(fitter.first_rows(4)[-1]) + 1))
+    rows = np.arange(max(int((series.offsets <= reach).sum()), int(fitter.first_rows(_THETA_ROWS)[-1]) + 1))
     for is_last_try in (False, True):
         shown, noise = fitter.shown_with_noise(guesses, rows)
         tolerance = fitter.tolerance(guesses, rows) + noise
@@ -148,7 +170,7 @@ def _confirmed(fitter: Fitter, guesses: Guesses, spread: Ints) -> list[Fit]:
         if fits.any() or is_last_try or not guesses.free.any():
             break
         # What was fitted on the first rows may not be precise enough for the last.
-        sample = np.union1d(fitter.first_rows(12), spread[spread < len(rows)])
+        sample = np.union1d(fitter.first_rows(len(series.rows)), spread[spread < len(rows)])
         if not len(guesses := _refitted(fitter, guesses[np.flatnonzero(guesses.free.any(axis=1))[:2]], sample)[0]):
             return []
     if not fits.any():
@@ -160,7 +182,7 @@ def _confirmed(fitter: Fitter, guesses: Guesses, spread: Ints) -> list[Fit]:
     slopes = fitter.linearised(guesses, short, tolerance[short])[1]
     evidence = _predicted(fitter, guesses, telling, tolerance[telling]) - _spent(fitter, guesses, slopes)
     if program.cause == "integer_truncation":  # it alone says why the figures are whole
-        evidence += 3 * tolerance[telling, 0].size
+        evidence += _WHOLE_BITS * tolerance[telling, 0].size
     return [
         Fit(fitter, guesses[[index]], evidence[index] + _COST_COLUMN_BITS * bool(column), len(rows), column)
         for index, column in enumerate(_cost_columns(fitter, guesses, short))
@@ -179,7 +201,7 @@ def _cost_columns(fitter: Fitter, guesses: Guesses, rows: Ints) -> list[tuple[in
     doubt = fitter.tolerance(guesses, rows).max(axis=-1) * np.abs(cost.gradient(thetas)).sum(axis=-1)
     doubt = 2 * doubt + COST_ROUNDING * np.abs(costs)
     doubt[1, ticks == 0] = np.inf  # no θ came before the start
-    for index in others[:4]:
+    for index in others[:_MOST_COST_COLUMNS]:
         column = series.log.columns[index]
         values, precision = column.values[series.rows[rows], None], column.precision[series.rows[rows], None]
         for name, form in cost_forms(series.setup).items() if np.isfinite(values).any() else ():
@@ -191,7 +213,7 @@ def _cost_columns(fitter: Fitter, guesses: Guesses, rows: Ints) -> list[tuple[in
 
 
 def _near_miss(fitter: Fitter, guess: Guesses, rows: Ints) -> Fit:
-    """Its evidence is that of a convention that we do not know, and that is about this far from ours."""
+    """A sound run that does not quite fit. Its evidence counts only the digits that it gets right."""
     rows = fitter.series.telling_rows if fitter.program.is_affine else rows
     tolerance = fitter.tolerance(guess, rows)
     guess, misses, slopes = fitter.improved(guess, rows, tolerance, [1] * 2 * fitter.program.is_affine)

@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitter, Guesses
+from descent_explorer.analysis.check.fitting import DOUBLE_ROUNDING, KNOB, LOG_RATE, START, Fitter, Guesses
 from descent_explorer.analysis.check.guessing import typed_rates
 
 _ROUND_BITS = 10
 """The most that a rate such as 0.03 or 0.025 takes. Any rate at all is near one of three digits, which takes 16."""
+_EARLY_ROWS = 4
+"""On which a miss is measured. Later, runs that differ come together at the minimum."""
 _SLIGHT_FACTOR = 0.2
-"""As a logarithm. A factor nearer to 1 on one parameter is what any unknown convention would look like."""
+"""A factor within about 20% of 1, on one parameter's gradient, is no slip: an unknown scaling would look the same."""
 
 
 @dataclass
@@ -58,13 +60,13 @@ class Fit:
     def needs_single_precision(self) -> bool:
         rows = self.fitter.first_rows(len(self.series.rows))
         values, precision = self.series.printed(rows, self.guess.view)
-        is_off = np.abs(self.fitter.shown(self.guess, rows) - values) > 2 * precision + 1e-9 * np.abs(values)
+        is_off = np.abs(self.fitter.shown(self.guess, rows) - values) > 2 * precision + DOUBLE_ROUNDING * np.abs(values)
         return bool(self.guess.is_single[0] and is_off.any())
 
     @cached_property
     def error(self) -> float:
-        """On the first rows, as a share of how far they move."""
-        rows = self.fitter.first_rows(4)
+        """The largest miss on the first rows, as a share of how far they move."""
+        rows = self.fitter.first_rows(_EARLY_ROWS)
         values = self.series.printed(rows, self.guess.view)[0]
         moves = np.ptp(values, axis=0).max() or np.abs(values).max()
         return float(np.nan_to_num(np.abs(self.fitter.shown(self.guess, rows) - values).max() / moves, nan=np.inf))

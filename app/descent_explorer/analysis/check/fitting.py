@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from descent_explorer.analysis.check.program import Program
-from descent_explorer.analysis.check.series import Series
+from descent_explorer.analysis.check.series import TINY, Series
 from descent_explorer.analysis.effort import SECOND
 from descent_explorer.engine.arrays import Array, Ints, Mask
 
@@ -13,23 +13,47 @@ LOG_RATE, KNOB, START = 0, 1, slice(2, None)
 """The places of the unknowns."""
 SIDE_EFFORT = SECOND / 3
 """What each question that comes after the search may take, so that the whole check stays within about three seconds."""
+EXACT_SLACK = 1.001
+"""In tolerances: a figure that ends in an exact half may have been rounded either way."""
+DOUBLE_ROUNDING, _DOUBLE_DRIFT = 1e-9, 1e-15
+"""The share of a figure lost in 64 bits: at first, with room for a badly scaled table, and then at each step."""
+FEWEST_COSTS = 5
+"""To fix a rate, a knob and a start of two figures, with one to spare. Two or three rows of θ do as much."""
 
 _FEW = 100
 """Among fewer guesses, looking for those that share a run takes longer than it saves."""
 _ODD = np.int64(0x2545F4914F6CDD1D)
-"""Its powers mix a row of 64-bit patterns into one. `np.unique` on whole rows is many times slower."""
+"""A large odd number, to hash each row of unknowns: `np.unique` on whole rows is many times slower."""
 _NUDGE = 1e-6
-"""Of an unknown's range, to measure a slope: far above rounding, and too short to meet any curvature."""
+"""The share of its range by which an unknown is moved to measure a slope: above rounding, and below curvature."""
 _SHORT_LOOP = 200
 """Steps that are cheap enough to be run many times over."""
 _WORST = 1e3
-"""What an overflow counts for, on the scale of a logarithm."""
+"""The miss of a run that overflows, as a logarithm: more than that of any finite float."""
 _FARTHEST = 1e100
-"""In tolerances. Its square is still a float."""
+"""The largest miss, in tolerances, so that its square is still a float."""
 _RATE_RANGE = 10.0
 """The rates that people use span about e¹⁰."""
+_FAR_MISFIT = 100
+"""In tolerances. Beyond it, a guess is more likely wrong than rough."""
 _HOPELESS, _STALLED = 0.6, 0.9
-"""A fit is left as it is when a round promises to keep more than this share of its misfit: far out, then close in."""
+"""A guess is left when the next round would keep this share of its misfit: the first if it is far, else the second."""
+_SLIGHT_GAIN = 0.01
+"""In tolerances: a gain that is not worth a round."""
+_LONGER, _SHORTER, _SHORTEST = 3, 0.25, 0.01
+"""A move is lengthened after a success and shortened after a failure. Four failures in a row end it."""
+_DAMPING = 1e-7
+"""Small, as the rate and the start often trade off along a narrow valley, which more damping would not follow."""
+_NEIGHBOUR = 0.1
+"""A figure near zero counts as this share of the largest beside it, whose rounding it inherits."""
+_SINGLE_ROUNDING, _SINGLE_DRIFT, _DRIFTING_STEPS = 2e-6, 3e-8, 3000
+"""In 32 bits: a few dozen roundings in the data and the gradient, then half of one a step until the run settles."""
+_SINGLE_NUDGE, _DOUBLE_NUDGE = 2e-7, 1e-14
+"""A change of the rate as small as a rounding or a few, to see how far rounding can move a run."""
+_GROWN = 1e3
+"""A rounding that has grown this many times belongs to a run that bounces, and will not die away."""
+_FLAT, _WANDERING_STEPS = 1e-12, 10
+"""A gradient below this share of the largest is rounding alone, on which Adam wanders up to so many steps of η."""
 _CHAOS_MARGIN = 20
 """Two runs that differ by a rounding give only the order of magnitude by which a third may differ."""
 
@@ -99,10 +123,10 @@ class Fitter:
     effort: Effort
 
     def first_rows(self, most: int) -> Ints:
-        """Those to fit on: no further than a short loop goes, unless it takes more to fix the unknowns."""
+        """The rows to fit on. A run that must be looped gets only the early ones, but enough to fix its unknowns."""
         series, program = self.series, self.program
         rows = series.telling_rows[:most]
-        fewest = 2 + program.has_memory if series.kind == "theta" else 5
+        fewest = 2 + program.has_memory if series.kind == "theta" else FEWEST_COSTS
         quick = int((series.offsets[rows] * program.steps_per_tick <= _SHORT_LOOP).sum())
         return rows if program.is_affine else rows[: max(quick, fewest)]
 
@@ -125,9 +149,9 @@ class Fitter:
         """How far a printed figure may be from ours: by its last digit, and by the rounding of a long loop."""
         values, precision = self.series.printed(rows, guesses.view)
         steps = self.ticks(guesses, rows) * float(self.program.steps_per_tick)
-        # A few roundings at first, and a part of one for each step, in 32 or in 64 bits.
-        rounding = np.where(guesses.is_single, 2e-6 + 3e-8 * np.minimum(steps, 3000), 1e-9 + 1e-15 * steps)
-        return precision * (1 + 1e-9) + rounding[..., None] * _sizes(values) + self.wandering(guesses) + 1e-300
+        single = _SINGLE_ROUNDING + _SINGLE_DRIFT * np.minimum(steps, _DRIFTING_STEPS)
+        rounding = np.where(guesses.is_single, single, DOUBLE_ROUNDING + _DOUBLE_DRIFT * steps)
+        return precision * (1 + DOUBLE_ROUNDING) + rounding[..., None] * _sizes(values) + self.wandering(guesses) + TINY
 
     def wandering(self, guesses: Guesses) -> Array:
         """Adam and its kin magnify the rounding of a gradient that should be zero into steps of several η."""
@@ -135,20 +159,19 @@ class Fitter:
             return np.zeros(1)
         cost, start = self.series.setup.under(guesses.scaling), guesses.unknowns[:, START]
         slopes = np.abs(cost.gradient(start))
-        is_flat = slopes <= 1e-12 * slopes.max(axis=-1, keepdims=True)
-        return np.where(is_flat, 10 * guesses.rates[:, None], 0)
+        is_flat = slopes <= _FLAT * slopes.max(axis=-1, keepdims=True)
+        return np.where(is_flat, _WANDERING_STEPS * guesses.rates[:, None], 0)
 
     def shown_with_noise(self, guesses: Guesses, rows: Ints) -> tuple[Array, Array]:
         """Also how far rounding can move each figure, which in a run that bounces may be far."""
         if self.program.is_affine:
             return (shown := self.shown(guesses, rows)), np.zeros_like(shown)
-        nudges = np.array([0, 1, -1])[:, None] * np.where(guesses.is_single, 2e-7, 1e-14)
+        nudges = np.array([0, 1, -1])[:, None] * np.where(guesses.is_single, _SINGLE_NUDGE, _DOUBLE_NUDGE)
         twins = guesses[np.tile(np.arange(len(guesses)), 3)]
         twins.unknowns[:, LOG_RATE] += nudges.ravel()
         shown, *others = np.split(self.shown(twins, rows), 3, axis=1)
         spread = np.nan_to_num(np.abs(np.array(others) - shown).max(axis=0), posinf=0)
-        # A spread that is small beside θ is forgotten as the run converges; one that has grown is not.
-        lasting = np.maximum.accumulate(np.where(spread > 1e3 * np.abs(nudges[1, :, None] * shown), spread, 0))
+        lasting = np.maximum.accumulate(np.where(spread > _GROWN * np.abs(nudges[1, :, None] * shown), spread, 0))
         return shown, _CHAOS_MARGIN * np.maximum(spread, lasting)
 
     def misses(self, guesses: Guesses, rows: Ints, shown: Array, tolerance: Array) -> Array:
@@ -164,7 +187,7 @@ class Fitter:
         """How widely each unknown could have differed."""
         ranges = np.abs(guesses.unknowns)
         ranges[:, LOG_RATE], ranges[:, KNOB] = _RATE_RANGE, np.maximum(ranges[:, KNOB], 1e-9)
-        ranges[:, START] += 0.1 * np.maximum(ranges[:, START].max(axis=1, keepdims=True), 1)
+        ranges[:, START] += _NEIGHBOUR * np.maximum(ranges[:, START].max(axis=1, keepdims=True), 1)
         return ranges
 
     def linearised(self, guesses: Guesses, rows: Ints, tolerance: Array) -> tuple[Array, Array]:
@@ -186,9 +209,9 @@ class Fitter:
         unknowns, misfit = guesses.unknowns.copy(), misfit_of(misses)
         reach, is_moving = np.ones(len(guesses)), guesses.free.any(axis=1)
         for width in widths if is_moving.any() else ():
-            # A guess whose move failed takes a shorter and more damped one, and is left after a few failures.
-            move, hope = _best_move(misses, slopes, 1e-7 * (1 / reach**2 - 1))
-            is_moving &= (hope < np.where(misfit > 100, _HOPELESS, _STALLED) * misfit - 0.01) & (reach > 1e-2)
+            move, hope = _best_move(misses, slopes, _DAMPING * (1 / reach**2 - 1))
+            worthwhile = np.where(misfit > _FAR_MISFIT, _HOPELESS, _STALLED) * misfit - _SLIGHT_GAIN
+            is_moving &= (hope < worthwhile) & (reach > _SHORTEST)
             active = np.flatnonzero(is_moving)
             if not len(active := active[np.argsort(misfit[active])[:width]]):
                 break
@@ -198,7 +221,7 @@ class Fitter:
             kept = active[is_better]
             unknowns[kept] = trial.unknowns[is_better]
             misses[kept], slopes[kept] = new_misses[is_better], new_slopes[is_better]
-            reach[active] = np.minimum(reach[active] * np.where(is_better, 3, 0.25), 1)
+            reach[active] = np.minimum(reach[active] * np.where(is_better, _LONGER, _SHORTER), 1)
             misfit = misfit_of(misses)
         return replace(guesses, unknowns=unknowns), misses, slopes
 
@@ -212,10 +235,9 @@ class Fitter:
 
 
 def _sizes(values: Array) -> Array:
-    """A figure near zero inherits the rounding of its larger neighbours."""
     sizes = np.abs(values)
     # NumPy reduces a short axis many times faster when it comes first in memory.
-    return np.asarray(sizes + 0.1 * sizes.T.copy().max(axis=0).T[..., None])
+    return np.asarray(sizes + _NEIGHBOUR * sizes.T.copy().max(axis=0).T[..., None])
 
 
 def misfit_of(misses: Array) -> Array:
@@ -226,6 +248,7 @@ def _best_move(misses: Array, slopes: Array, damping: Array) -> tuple[Array, Arr
     """The damped least-squares move, and the misfit that it promises."""
     norms = np.sqrt(np.vecdot(slopes, slopes) + 1)[..., None]
     unit = slopes / norms
+    # The last two terms keep the system solvable, and hold back an unknown of which the log says nothing.
     normal = unit @ unit.swapaxes(1, 2) + (damping[:, None, None] + 1e-14 + 0.01 / norms**2) * np.eye(slopes.shape[1])
     move = -np.linalg.solve(normal, unit @ misses[..., None])
     return (move / norms)[..., 0], misfit_of(misses + np.vecmat(move[..., 0], unit))

@@ -12,16 +12,24 @@ from descent_explorer.analysis.check.fitting import KNOB, LOG_RATE, START, Fitte
 from descent_explorer.analysis.check.program import Program
 from descent_explorer.engine.arrays import Array, Ints
 
-# Where a run swings, the misfit has many valleys, and the best hope is the very rate that she typed, or its half.
 _ROUND = np.array([1, 1.25, 1.5, 2, 2.5, 3, 5, 7.5])
+"""The digits of usual rates, and of their halves. A run that swings is found only from the very rate that she typed."""
+_DECADES = np.arange(-2, 2)
+"""Around 1/curvature: from a run that crawls to one that explodes."""
 _EXTREMES = np.array([1e-7, 1e-5, 1e-4, 1e-3, 300, 1e4, 1e6, 1e9])
-"""Beyond the round rates, in units of 1/curvature."""
+"""A few rates beyond those, in units of 1/curvature."""
 _ADAPTIVE_RATES = np.append(np.outer([0.001, 0.01, 0.1, 1], _ROUND), [1e-5, 1e-4, 10, 100])
 """Those of Adam and its kin, which do not depend on the curvature."""
+_FIRST_KNOBS = 3
+"""Usual values of a knob to start from. Least squares reaches the others from these."""
+_MOST_ROUNDINGS = 2
+"""Round values to try for one unknown. A third would take too many bits to win."""
+_SAME = 1e-11
+"""The share by which a logarithm and its inverse may disturb a number."""
 _FREE_START_BITS = 2
 """About one program in four starts elsewhere than at zero."""
 FREE_BITS = 7
-"""Few people type a number that is not round."""
+"""What a fitted rate or knob takes beside its digits: about one person in a hundred types one that is not round."""
 
 
 class TypedRate(NamedTuple):
@@ -34,8 +42,7 @@ class TypedRate(NamedTuple):
     """It is the run's rate times this."""
 
     def gives(self, rate: float) -> bool:
-        """But for what a logarithm and its inverse disturb."""
-        return math.isclose(self.rate, rate * self.factor, rel_tol=1e-11)
+        return math.isclose(self.rate, rate * self.factor, rel_tol=_SAME)
 
 
 def first_guesses(fitter: Fitter, scalings: Ints, views: Ints, is_start_free: bool) -> Guesses:
@@ -72,16 +79,16 @@ def printed_thetas(fitter: Fitter, guesses: Guesses, rows: Ints) -> Array:
 
 
 def with_rates(fitter: Fitter, guesses: Guesses) -> tuple[Guesses, int]:
-    """Each guess at the commonest values of the knob, and each of those at a rising row of so many rates."""
+    """Each guess at the commonest values of the knob, and each of those at rising rates. Also gives how many rates."""
     program, setup = fitter.program, fitter.program.setup
-    knobs = knob.usual[:3] if (knob := program.knob) else (0,)
+    knobs = knob.usual[:_FIRST_KNOBS] if (knob := program.knob) else (0,)
     guesses = guesses.repeated(len(knobs))
     guesses.unknowns[:, KNOB] = np.resize(knobs, len(guesses))
     curvatures, factors = setup.curvatures[guesses.scaling, None], [factor for _, factor, _ in _factors(program)]
     if program.variant.is_adaptive:
         rates = np.tile(_ADAPTIVE_RATES, (len(guesses), 1))
     else:
-        decades = 10 ** (np.floor(np.log10(factors[0] / curvatures)) + np.arange(-2, 2)) / factors[0]
+        decades = 10 ** (np.floor(np.log10(factors[0] / curvatures)) + _DECADES) / factors[0]
         rates = np.hstack([(decades[..., None] * _ROUND).reshape(len(guesses), -1), _EXTREMES / curvatures])
     if given := setup.experiment.optimizer.learning_rate:
         rates = np.hstack([rates, np.tile(given / np.array(factors[:2]), (len(guesses), 1))])
@@ -125,8 +132,8 @@ def roundings(program: Program, guesses: Guesses, place: int | slice, doubts: Ar
     for index in np.flatnonzero(guesses.free[:, place].reshape(len(guesses), -1).any(axis=1)).tolist():
         value, seen = guesses.unknowns[index, place], list[Array]()
         for rounded, bits in _round_values(program, place, value):
-            is_near = len(seen) < 2 and (np.abs(rounded - value) <= doubts[index, place]).all()
-            if is_near and not any((np.abs(rounded - other) <= 1e-12 * np.abs(other)).all() for other in seen):
+            is_near = len(seen) < _MOST_ROUNDINGS and (np.abs(rounded - value) <= doubts[index, place]).all()
+            if is_near and not any((np.abs(rounded - other) <= _SAME * np.abs(other)).all() for other in seen):
                 seen.append(rounded)
                 yield guesses[[index]].fixing(place, rounded, bits)
 
@@ -146,6 +153,6 @@ def _round_values(program: Program, place: int | slice, value: Array) -> list[tu
 
 
 def rewound(fitter: Fitter, guesses: Guesses) -> Guesses:
-    """Those that began at the first row, begun instead where the log's numbering says."""
+    """The guesses that take the first row for their start, changed to start where the log's count of steps does."""
     anchored = guesses[guesses.free[:, START].any(axis=1) & (guesses.first_tick == 0)]
     return replace(anchored, first_tick=anchored.first_tick + fitter.series.usual_first_tick, bits=anchored.bits - 1)

@@ -10,7 +10,7 @@ from descent_explorer.analysis.check.ending import UNEXPLAINED, closing_conversi
 from descent_explorer.analysis.check.fit import Fit
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.search import CONVINCING, Search
-from descent_explorer.analysis.check.series import Series
+from descent_explorer.analysis.check.series import FEWEST_ROWS, Series
 from descent_explorer.analysis.check.slips import Cause
 from descent_explorer.analysis.check.tokens import THETA_ROLES
 from descent_explorer.analysis.experiment import Experiment
@@ -19,11 +19,15 @@ from descent_explorer.problems.base import Problem
 Status = Literal["right", "wrong", "unclear"]
 
 _MARGIN = 5.0
-"""Bits by which a fit must beat one of the other kind. A slip takes 3, so one with the same digits is a rival."""
+"""Bits by which a fit must beat one of the other kind. More than a slip takes, so that equal digits decide nothing."""
 _TIE = 1.5
-"""Bits within which two slips are both named."""
+"""Bits within which two slips are both named: one is then at most three times as likely as the other."""
 _STILL = 1e-3
-"""A figure must be printed this finely, beside its size, before it can be said not to move."""
+"""A figure must be printed to this share of its size before it can be said not to move. A slow run moves more."""
+_SIZE_OF_ZERO = 0.1
+"""The size that stands in for a figure of 0: about that of a first step."""
+_SAME_DECADE = 1e-3
+"""How near a whole number a fitted factor's logarithm must be, for the factor to be a power of ten."""
 
 
 @dataclass(frozen=True)
@@ -63,12 +67,12 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
     fits = [fit for fit in search.fits if fit.is_sound or not _is_stray(fit.series)]
     fits.sort(key=lambda fit: -fit.evidence)
     series = search.series[0]
-    # Of the programs that stand still, only a sound one that arrives in one step is worth the name that a fit gives.
+    # Many slips fit figures that never change, so these are judged below, unless a sound run arrives in one step.
     if fits and fits[0].evidence >= CONVINCING and (fits[0].is_sound or not _stands_still(series)):
         return _weighed(fits, search.near_misses)
     if _stands_still(series):
         return Judgement("wrong", _why_still(series), series)
-    if _is_constant(series) and len(series.rows) > 2:
+    if _is_constant(series) and len(series.rows) >= FEWEST_ROWS:
         is_stuck = _is_far_from_minimum(series)
         if is_stuck or not (fits and fits[0].is_sound and not fits[0].has_fitted_number):
             return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
@@ -77,7 +81,7 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
     departure = departure_of(series, search.near_misses)
     if departure and departure.proves_a_bug and search.has_tried_all_methods(departure.reference):
         return Judgement("wrong", "departs", series, departure=departure)
-    if len(series.rows) < 3:
+    if len(series.rows) < FEWEST_ROWS:
         return Judgement("unclear", "too_few_rows", series, departure=departure)
     is_near = any(fit.error < GROSS for fit in search.near_misses)
     reason = "costs_unmatched" if series.kind == "cost" else "nearly" if is_near else "unmatched"
@@ -112,12 +116,15 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
     shows_no_move = len(series.rows) == 1 and (series.kind == "cost" or not best.first_tick)
     if is_close or is_partial or shows_no_move or _only_falls(best):
         return Judgement("unclear", "may_be_slip", series, best, rivals)
-    if cause_of(best) == "unknown":
-        # A power of ten looks chosen, unless it is the number of rows.
-        decades = np.log10(best.knob)
-        if abs(decades - round(decades)) < 1e-3 and not np.isclose(abs(decades), np.log10(series.setup.rows or 1)):
-            return Judgement("unclear", "own_rates", series, best)
+    if cause_of(best) == "unknown" and _looks_chosen(best.knob, series.setup.rows):
+        return Judgement("unclear", "own_rates", series, best)
     return Judgement("wrong", reason_of(best), series, best, _rivals(fits, _TIE))
+
+
+def _looks_chosen(factor: float, rows: int) -> bool:
+    """A power of ten on one parameter may be its own rate, unless it is the number of rows."""
+    decades = abs(np.log10(factor))
+    return bool(abs(decades - round(decades)) < _SAME_DECADE and not np.isclose(decades, np.log10(rows or 1)))
 
 
 def _only_falls(fit: Fit) -> bool:
@@ -127,9 +134,9 @@ def _only_falls(fit: Fit) -> bool:
 
 
 def _is_stray(series: Series) -> bool:
-    """Figures that never change are some other print, if their columns move on other lines.
+    """Whether figures that never change come from some other print, such as "gpu 0 0", and not from her θ.
 
-    So are figures with no name, beside others that move: they are more likely her settings than her θ.
+    They do if their columns move on other lines, or if they have no name and other columns move.
     """
     log, watched = series.log, set(series.views[0].columns)
     if watched.intersection(log.having("unnamed")):
@@ -141,7 +148,7 @@ def _is_stray(series: Series) -> bool:
 
 def _is_constant(series: Series) -> bool:
     values, precision = series.table()
-    is_fine = precision.max() <= _STILL * (np.abs(values).max() or 0.1)
+    is_fine = precision.max() <= _STILL * (np.abs(values).max() or _SIZE_OF_ZERO)
     return is_fine and not np.ptp(values, axis=0).any() and not _is_stray(series)
 
 
@@ -153,7 +160,7 @@ def _stands_still(series: Series) -> bool:
     if series.kind == "theta" and not series.table()[0].any():
         at_zero = setup.under(np.array([0])).gradient(np.zeros((1, setup.dimension)))
         return bool(at_zero.any()) and (count > 1 or first > 1)
-    return count > 2 and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
+    return count >= FEWEST_ROWS and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
 
 
 def _why_still(series: Series) -> str:

@@ -13,6 +13,10 @@ from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 
+_BARE_PRECISION = 0.05
+"""That of "0.0"."""
+_LOOP_REPEATS = 3
+"""A kind of line that comes this often is the loop's. One that comes twice may stand before it and after it."""
 _MOST_CELLS = 5_000_000
 """A real log fills its table. This bounds one whose lines all have different labels."""
 
@@ -109,7 +113,8 @@ def _loop_shapes(found: list[Statement]) -> set[tuple[Label, ...]]:
         # A line with its step stands alone, unless it only announces what follows.
         whole = {shape for shape in counted if any(label.role not in ("step", "other") for label in shape)}
         return set(counts) if len(whole) < 2 else whole
-    repeated = {shape for shape, count in counts.items() if count >= min(most, 3) or (count > 1 and shape in counted)}
+    least = min(most, _LOOP_REPEATS)
+    repeated = {shape for shape, count in counts.items() if count >= least or (count > 1 and shape in counted)}
     # The head of a table of data comes back too, but has no step.
     if lines := [each.line for each in found if each.labels in repeated & counted]:
         spans = {each.labels: each.line for each in found}
@@ -159,7 +164,7 @@ def with_known_zeros(columns: list[Column]) -> list[Column]:
     known = []
     for column in columns:
         precision = next((each for each in (finest(column), of_all) if each < np.inf), 0)
-        is_bare = (column.values == 0) & (column.precision >= 0.05) & (column.precision > precision)
+        is_bare = (column.values == 0) & (column.precision >= _BARE_PRECISION) & (column.precision > precision)
         known.append(replace(column, precision=np.where(is_bare, precision, column.precision)))
     return known
 

@@ -13,7 +13,14 @@ from descent_explorer.analysis.check.fit import Fit
 from descent_explorer.analysis.check.fitting import Effort, Fitter
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.program import Program
-from descent_explorer.analysis.check.series import CONVERSIONS, SOUND_CONVERSIONS, Series, series_in, with_gaps
+from descent_explorer.analysis.check.series import (
+    CONVERSIONS,
+    FEWEST_ROWS,
+    SOUND_CONVERSIONS,
+    Series,
+    series_in,
+    with_gaps,
+)
 from descent_explorer.analysis.check.setups import Setup, setups_of
 from descent_explorer.analysis.check.slips import Slip, slips_on, without_intercept
 from descent_explorer.analysis.check.variants import MOMENTUM, PLAIN, Variant, given_variant
@@ -26,19 +33,23 @@ from descent_explorer.problems.base import Problem
 EFFORT = 2.2 * SECOND
 """What a search may take before it gives up: enough to try every usual program on a usual table."""
 _ROW_EFFORT = 150
-"""To read a row of the log and to compare it."""
+"""The microseconds that it takes to read a row of the log and to compare it."""
 CONVINCING = 8.0
-"""Bits of evidence below which a fit may be luck."""
+"""Bits of evidence below which a fit may be luck: odds of 256 to 1."""
 CERTAIN = 30.0
 """Bits of evidence that no coincidence gives. Only a slip that looks like the right run can then be a rival."""
 _MANY_ROWS = 200
-"""Evidence counts only the first rows, which tell little of a slow run. To match this many makes up for it."""
+"""A fit that matches this many rows needs less evidence, since evidence counts only the first dozen."""
 _CLOSE = 0.1
-"""The error at which a variant's other forms are worth trying."""
+"""The `Fit.error` under which a method's other forms are tried. They differ from it by far less."""
+_ALL_WHOLE = 1e15
+"""Beyond about this, every float is a whole number."""
 _BY_ROW_BITS, _BATCH_BITS, _SHUFFLED_BITS = 3, 6, 8
 """To update after each row is as common as a slip. Other batches also take a size, and shuffled ones a seed."""
 _BATCH_SIZES, _SEEDS = (2, 4, 8, 16, 32, 5, 10, 64, 3, 20, 50, 100, 128), (42, 0)
 """Those that people type, the commonest first."""
+_GAPS_TRIED_EARLY, _SIZES_SHUFFLED = 5, 6
+"""How many of the commonest gaps go before the other methods, and how many of those sizes are tried shuffled."""
 _USUAL_START, _ANY_START = (False,), (False, True)
 """Whether the start is fitted. Most programs start at zero, which is far quicker to try."""
 _CONVERSIONS = {
@@ -98,7 +109,7 @@ class Search:
         # Each later stage also holds the rivals of what it finds.
         stages = [
             *((self._with_slips, series, _ANY_START) for series in first),
-            *((self._with_slips, series, _USUAL_START) for series in spaced[:5]),
+            *((self._with_slips, series, _USUAL_START) for series in spaced[:_GAPS_TRIED_EARLY]),
             *((stage, first[0], (free,)) for free in _ANY_START for stage in (self._common, self._others)),
             *((self._with_slips, series, _ANY_START) for series in others),
             (self._rare, first[0], _ANY_START),
@@ -127,13 +138,13 @@ class Search:
                 self._exhausted.add(is_start_free)
 
     def has_tried_all_methods(self, like: Fit) -> bool:
-        """From a start of the same kind as this fit's."""
+        """Whether every method was tried from a start of the same kind as this fit's: fitted, or usual."""
         return like.has_fitted_start in self._exhausted
 
     def _scope(self, candidate: Candidate, is_start_free: bool) -> tuple[list[int], list[int]]:
         """The scalings and the views in which a candidate is still worth trying."""
         program, series, certain = candidate.program, candidate.series, self._certain
-        fewest_rows = 2 if series.kind == "theta" and not program.has_memory else 3
+        fewest_rows = 2 if series.kind == "theta" and not program.has_memory else FEWEST_ROWS
         if self.effort.left <= 0 or (is_start_free and len(series.rows) < fewest_rows):
             return [], []
         if program.variant.bits + program.bits > max(series.bits - 2 * CONVINCING, 1):  # too few digits to pay for it
@@ -179,7 +190,7 @@ class Search:
         return candidate._replace(program=replace(program, setup=setup), series=series)
 
     def _with_slips(self, series: Series) -> Iterator[Candidate]:
-        """With the sound programs that some slips resemble."""
+        """Every slip, and the sound programs that some slips resemble."""
         setup = series.setup
         for program in self._slips(series):
             yield Candidate(program, series, views="sound" if len(series.rows) == 1 else "as_held")
@@ -194,8 +205,7 @@ class Search:
 
     def _slips(self, series: Series) -> Iterator[Program]:
         values = series.table()[0][series.telling_rows]
-        # Past 1e15, every float is whole.
-        is_whole = series.kind == "theta" and (values == np.round(values)).all() and (np.abs(values) < 1e15).all()
+        is_whole = series.kind == "theta" and ((values == np.round(values)) & (np.abs(values) < _ALL_WHOLE)).all()
         for program in self.likeliest(series.setup):
             for slip in () if program.variant.searches else slips_on(series.setup):
                 is_visible = (slip.is_linear or is_whole) and (series.kind == "theta" or not slip.knob)
@@ -229,7 +239,7 @@ class Search:
         yield from (Candidate(Program(setup, variant), series) for variant in variants.SEARCHING)
         for size in sizes:
             yield Candidate(replace(_in_batches(setup, size, _BATCH_BITS), counts_epochs=False), series)
-        for seed, size in product(_SEEDS, sizes[:6]):
+        for seed, size in product(_SEEDS, sizes[:_SIZES_SHUFFLED]):
             yield Candidate(_in_batches(setup, size, _SHUFFLED_BITS, seed), series)
 
 
@@ -239,6 +249,7 @@ def _in_batches(setup: Setup, size: int, bits: float, seed: int | None = None) -
 
 
 def _may_rival(program: Program, certain: Fit) -> bool:
+    """Whether this program could print nearly what a fit beyond doubt prints."""
     known = certain.program
     if program.variant.is_refinement:
         return program.variant.method == known.variant.method and bool(certain.guess.is_single[0])
@@ -246,5 +257,5 @@ def _may_rival(program: Program, certain: Fit) -> bool:
         # Any slip may fit as well, and so may the sound programs that slips resemble.
         is_resembled = program.variant is MOMENTUM or bool(program.batches and program.bits <= _BY_ROW_BITS)
         return is_resembled or (program.slip is not None and program.variant.method == known.variant.method)
-    is_thin = len(certain.series.rows) < 3 or certain.has_fitted_number
+    is_thin = len(certain.series.rows) < FEWEST_ROWS or certain.has_fitted_number
     return bool(program.slip and (program.slip.is_subtle or is_thin))

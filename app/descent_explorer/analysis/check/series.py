@@ -17,14 +17,26 @@ Kind = Literal["theta", "slopes", "cost"]
 
 COST_ROUNDING = 1e-5
 """The share by which a cost summed in 32 bits may be off."""
+TINY = 1e-300
+"""Added to a precision, which may be 0, before dividing by it."""
+FEWEST_ROWS = 3
+"""To show a trend. Two rows are a single move, which any program could make."""
 _MOST_ORDERS = 12
-"""Of the columns: every order of three, in two places. Each one multiplies the guesses."""
+"""Orders of the columns to try, as each multiplies the guesses: all six of three columns, in two places on the line."""
 _USUAL_LENGTHS = (1, 10, 100, 1000, 10_000, 100_000)
+"""The steps that may lie behind a lone result that does not say."""
 _USUAL_GAPS = (100, 10, 1000, 20, 50, 5, 200, 500)
+"""The n of "print every n steps", the commonest first."""
+_GUESSED_COUNT_BITS = 3
+"""What it takes to pick one of those eight or so."""
+_CONVERTED_BITS, _MISCONVERTED_BITS = 2, 5
+"""About one program in four prints θ in the data's units, and a slip on the way adds its own 3 bits."""
 _VISIBLE = 100
 """A row tells something new when it differs from the last such row by this many times its precision."""
 _TELLING_ROWS = 12
 """Several times as many figures as a fit has unknowns. Further rows are compared, and earn no more evidence."""
+_LAST_ROWS = 4
+"""On which θ and the cost beside it are compared. There a step's lag between the two matters least."""
 _SAME_COST = 0.02
 """The share by which the rounding of θ may change a cost."""
 
@@ -133,10 +145,10 @@ class Series:
     @cached_property
     def likely(self) -> tuple[set[int], set[tuple[int, ...]]] | None:
         """The scalings, and the columns of θ, that give about the costs that she printed. None if that cannot tell."""
-        printed = [self.log.columns[index].values[self.rows[-4:]] for index in self.log.having("cost")]
-        if self.kind != "theta" or len(self.rows) < 4 or not printed:
+        printed = [self.log.columns[index].values[self.rows[-_LAST_ROWS:]] for index in self.log.having("cost")]
+        if self.kind != "theta" or len(self.rows) < _LAST_ROWS or not printed:
             return None
-        rows, views = np.arange(len(self.rows))[-4:], self.unconverted_views
+        rows, views = np.arange(len(self.rows))[-_LAST_ROWS:], self.unconverted_views
         scaling, view = np.array(list(product(range(len(self.setup.scalings)), views))).T
         costs = self.setup.under(scaling).cost(self.printed(rows, view)[0])
         forms = np.array([form(costs) for form in cost_forms(self.setup).values()])
@@ -151,7 +163,7 @@ class Series:
     def bits(self) -> float:
         """The most evidence that its digits could give."""
         values, precision = self.table()
-        return float(np.log2(2 + np.abs(values) / (2 * precision + 1e-300))[self.telling_rows].sum())
+        return float(np.log2(2 + np.abs(values) / (2 * precision + TINY))[self.telling_rows].sum())
 
     @cached_property
     def telling_rows(self) -> Ints:
@@ -168,6 +180,7 @@ class Series:
 
 
 def _by_view(default: Array, names: list[str], views: Ints, values: Callable[[str], Array]) -> Array:
+    """For each guess, the values that its view names, or the default if the name is empty."""
     for name in {names[view] for view in np.bincount(views).nonzero()[0].tolist()} - {""}:
         default = np.where(np.array([each == name for each in names])[views, None], values(name), default)
     return default
@@ -186,8 +199,8 @@ def series_in(log: Log, setup: Setup, length: int | None) -> list[Series]:
             found.append(Series(setup, log, kind, rows, tuple(views), *_numbering(log, rows, length)))
 
     def converted(views: list[View], names: Sequence[str]) -> list[View]:
-        bits = {"": 0, "converted": 2}
-        return [replace(each, conversion=name, bits=each.bits + bits.get(name, 5)) for name in names for each in views]
+        bits = dict.fromkeys(names, _MISCONVERTED_BITS) | {"": 0, "converted": _CONVERTED_BITS}
+        return [replace(each, conversion=name, bits=each.bits + bits[name]) for name in names for each in views]
 
     add("theta", converted(orders_of(log.columns, figures, size, setup.has_intercept), conversions_on(setup)))
     # Almost any falling curve is the cost of some descent, so the cost has no say where θ is printed.
@@ -233,11 +246,12 @@ def _numbering(log: Log, rows: Ints, length: int | None) -> tuple[Ints, tuple[tu
         return rows - rows[0], ((int(rows[0]) + 1, 0), (int(rows[0]), 0))
     if end := log.total or length:
         return rows, ((end, 0), (end + 1, 3), (end - 1, 3))
-    return rows, tuple((each, 3) for each in _USUAL_LENGTHS)
+    return rows, tuple((each, _GUESSED_COUNT_BITS) for each in _USUAL_LENGTHS)
 
 
 def with_gaps(series: Series) -> Iterator[Series]:
     """Lines that have no number may have been printed only every so many steps."""
     if series.log.steps is None and len(series.rows) > 1:
         for gap in _USUAL_GAPS:
-            yield replace(series, offsets=series.offsets * gap, gap=gap, first_ticks=((1, 3), (gap, 3), (0, 3)))
+            first_ticks = tuple((tick, _GUESSED_COUNT_BITS) for tick in (1, gap, 0))
+            yield replace(series, offsets=series.offsets * gap, gap=gap, first_ticks=first_ticks)
