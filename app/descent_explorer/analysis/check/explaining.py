@@ -38,7 +38,7 @@ _PROBE_RATE, _PROBE_TICKS = 0.3, 3
 _FINALISTS = 8
 """Guesses that are followed to the last row. They run as one batch, so a few cost little more than one."""
 _DEVIATIONS = 6
-"""Standard deviations from a fitted value within which a round one is tried. It is generous, as each is then checked."""
+"""Standard deviations from a fitted value within which a round one is tried. Generous, as each is then checked."""
 _SPREAD_ROWS = 8
 """Rows from all along the log, which sharpen a fit: about two for each tenfold of its length."""
 _LONGEST_LOOP = 20_000
