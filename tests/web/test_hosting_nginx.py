@@ -17,6 +17,9 @@ from descent_explorer.limits import LIMITS
 from descent_explorer.settings import Settings
 from descent_explorer.web.app import create_app
 
+from ..sampling import draws
+
+STUDENTS = draws(201, 48)
 EXAMPLE = (Path(__file__).parents[2] / "docs" / "nginx.conf").read_text()
 NGINX = shutil.which("nginx")
 
@@ -69,7 +72,7 @@ def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_se
             assert client.post("api/v1/descent", content=body).status_code == 200
 
         def fit(slope):
-            if slope == 60:
+            if slope == STUDENTS // 3:
                 first_process.terminate()
             table = {"x": [1, 2, 3], "y": [slope, 2 * slope, 3 * slope]}
             answer = client.post("api/v1/descent", json={"problem": {"kind": "regression", "table": table}})
@@ -77,7 +80,7 @@ def test_two_replicas_serve_one_class_and_stopping_one_loses_no_request(start_se
             return coefficients[0]
 
         with ThreadPoolExecutor(8) as students:
-            assert list(students.map(fit, range(1, 201))) == pytest.approx(range(1, 201))
+            assert list(students.map(fit, range(1, STUDENTS))) == pytest.approx(range(1, STUDENTS))
         first_process.wait(60)
         assert client.get("?note=private").status_code == 200
     assert not any("private" in log.read_text() for log in tmp_path.glob("*.log"))

@@ -1,6 +1,7 @@
 import json
 import logging
 import re
+from functools import cache
 from urllib.parse import urljoin
 
 import pytest
@@ -52,9 +53,14 @@ def test_pages_run_only_their_own_scripts_and_only_embed_mode_may_be_framed(clie
     assert not {"set-cookie", "access-control-allow-origin"} & set(response.headers)
 
 
+@cache
+def app_under(root_path):
+    return create_app(Settings(root_path=root_path))
+
+
 @pytest.mark.parametrize(("root_path", "sent"), [("", ""), ("/gd", "/gd"), ("/gd", "")])
 def test_any_origin_may_call_the_api(root_path, sent):
-    client = TestClient(create_app(Settings(root_path=root_path)), headers={"origin": "https://course.example"})
+    client = TestClient(app_under(root_path), headers={"origin": "https://course.example"})
     preflight = client.options(f"{sent}/api/v1/descent", headers={"access-control-request-method": "POST"})
     assert preflight.status_code == 204
     assert "POST" in preflight.headers["access-control-allow-methods"]
@@ -67,7 +73,7 @@ def test_any_origin_may_call_the_api(root_path, sent):
 def test_even_a_crash_can_be_read_from_another_origin(monkeypatch, path):
     monkeypatch.setattr("descent_explorer.routes.table.Limits", lambda: 1 / 0)
     monkeypatch.setattr("descent_explorer.api.catalog.thumbnail", lambda _: 1 / 0)
-    response = TestClient(create_app(), raise_server_exceptions=False).get(path)
+    response = TestClient(app_under(""), raise_server_exceptions=False).get(path)
     assert (response.status_code, response.headers["access-control-allow-origin"]) == (500, "*")
 
 
@@ -84,7 +90,7 @@ def test_a_crash_is_logged_with_its_place_and_type_but_not_the_data():
 @pytest.mark.parametrize("proxy_strips_it", [False, True])
 @pytest.mark.parametrize("page", ["", "docs"])
 def test_every_address_in_a_page_stays_under_the_path_prefix(page, proxy_strips_it):
-    client = TestClient(create_app(Settings(root_path="/maths/gd")))
+    client = TestClient(app_under("/maths/gd"), headers={"accept-encoding": "identity"})
 
     def get(path):
         assert path.startswith("/maths/gd/")
@@ -100,5 +106,5 @@ def test_every_address_in_a_page_stays_under_the_path_prefix(page, proxy_strips_
 
 
 def test_the_prefix_without_its_slash_leads_to_the_page():
-    response = TestClient(create_app(Settings(root_path="/gd"))).get("/gd?lang=fr")
+    response = TestClient(app_under("/gd")).get("/gd?lang=fr")
     assert str(response.url) == "http://testserver/gd/?lang=fr"

@@ -18,7 +18,10 @@ LONG = json.dumps({"problem": {"kind": "quadratic"}, "optimizer": {"method": "ad
 @pytest.mark.parametrize("is_impatient", [False, True])
 def test_those_who_wait_are_told_in_json_and_the_log_stays_short(start_server, is_impatient):
     main = f"from descent_explorer import cli; cli.GRACE_SECONDS = {600 if is_impatient else 0.2}; cli.main()"
-    with start_server(command=[sys.executable, "-c", main], stderr=subprocess.STDOUT) as (url, process), ExitStack() as held:
+    with (
+        start_server(command=[sys.executable, "-c", main], stderr=subprocess.STDOUT) as (url, process),
+        ExitStack() as held,
+    ):
         clients = [held.enter_context(closing(HTTPConnection(url.removeprefix("http://")))) for _ in range(12)]
         for spaces, client in enumerate(clients[1:]):  # so that none is answered with another's run
             client.request("POST", "/api/v1/descent", LONG + " " * spaces)

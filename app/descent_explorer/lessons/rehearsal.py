@@ -16,7 +16,7 @@ from descent_explorer.text.messages import LANGUAGES
 def rehearse(file: LessonFile, lang: str) -> None:
     """Raises InputError at the first fault. `lang` goes first, so that the engine's refusals are in it."""
     languages = dict.fromkeys((lang, *LANGUAGES))
-    takes = [Variant(file, seed, each) for each in languages for seed in range(file.variant_count)]
+    takes = [Variant(file, seed, each) for seed in range(file.variant_count) for each in languages]
     for variant, name in product(takes, file.experiments):
         variant.look_up(name)
     for variant in takes:

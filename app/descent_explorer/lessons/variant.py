@@ -3,23 +3,26 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from random import Random
 from typing import Any
 
 from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.findings import findings_of
 from descent_explorer.analysis.trial import Trial
-from descent_explorer.api import operations
+from descent_explorer.api import pictures
 from descent_explorer.api.allowance import HOSTED, Context
-from descent_explorer.api.descent import descend, descent_of
-from descent_explorer.api.operations import Operation
-from descent_explorer.api.schema.descent import Descent
+from descent_explorer.api.data import data_of
+from descent_explorer.api.descent import descent_of
+from descent_explorer.api.refusals import RequestError, answering
+from descent_explorer.api.schema.requests import LandscapeRequest
 from descent_explorer.errors import InputError, under
 from descent_explorer.lessons.expressions import evaluate
 from descent_explorer.lessons.file import LessonFile
 from descent_explorer.models import merge_patch
+from descent_explorer.pictures.landscape import Landscape
 
 PLACEHOLDER = re.compile(r"<<(.+?)(?:\|\s*(\d{1,2})\s*)?>>", re.DOTALL)
 """<<expression>>, or <<expression|significant digits>>."""
@@ -28,42 +31,50 @@ _MOST_DRAWS = 1000
 """Conditions that so many draws all miss are taken to be impossible."""
 
 
-def _without_findings(experiment: Experiment, context: Context) -> Descent:
-    return descent_of(Trial(experiment, context.allowance.execute), context, with_findings=False)
-
-
-_DESCENT = Operation(Experiment, _without_findings)
-_OTHER_ANSWERS: dict[str, Operation[Any, Any]] = {
-    "findings": Operation(Experiment, lambda experiment, context: descend(experiment, context)["findings"]),
-    "data": operations.data,
-    "landscape": operations.landscape,
-}
-
-
-@lru_cache(maxsize=256)
-def _answer(operation: Operation[Any, Any], request: str, lang: str) -> Any:
+@lru_cache(maxsize=16)  # the experiments of one variant, for their findings and in the other language
+def _trial(request: str) -> Trial:
     """Under a server's allowance, so that a lesson quotes the figures that the page shows."""
-    return operation.answer(json.loads(request), Context(lang, HOSTED))
+    return Trial(Experiment.model_validate(json.loads(request)), HOSTED.execute)
+
+
+def _landscape(trial: Trial, context: Context) -> Landscape:
+    asked = {name: value for name, value in trial.experiment if name in LandscapeRequest.model_fields}
+    return pictures.landscape(LandscapeRequest(**asked), context)
+
+
+_ON_DEMAND: dict[str, Callable[[Trial, Context], Any]] = {
+    "findings": lambda trial, context: findings_of(trial, context.lang),
+    "data": lambda trial, context: data_of(trial.experiment, context),
+    "landscape": _landscape,
+}
 
 
 class Answers(Mapping[str, Any]):
     """A descent's answer. `findings`, which take longest, `data` and `landscape` are computed if a text needs them."""
 
-    def __init__(self, request: dict[str, Any], descent: Mapping[str, Any], lang: str) -> None:
-        self._request, self._descent, self._lang = request, descent, lang
+    def __init__(self, trial: Callable[[], Trial], lang: str) -> None:
+        self._trial, self._context = trial, Context(lang, HOSTED)
+        with answering(Experiment, lang):
+            self._known: dict[str, Any] = dict(descent_of(trial(), self._context, with_findings=False))
+        del self._known["findings"]
 
     def __getitem__(self, key: str) -> Any:
-        if key not in _OTHER_ANSWERS:
-            return self._descent[key]
-        operation = _OTHER_ANSWERS[key]
-        request = {name: value for name, value in self._request.items() if name in operation.model.model_fields}
-        return _answer(operation, json.dumps(request), self._lang)
+        if key not in self._known:
+            with answering(Experiment, self._context.lang):
+                self._known[key] = _ON_DEMAND[key](self._trial(), self._context)
+        return self._known[key]
 
     def __iter__(self) -> Iterator[str]:
-        return iter({**self._descent, **_OTHER_ANSWERS})
+        return iter(self._known | _ON_DEMAND)
 
     def __len__(self) -> int:
-        return len({**self._descent, **_OTHER_ANSWERS})
+        return len(self._known | _ON_DEMAND)
+
+
+@lru_cache(maxsize=256)
+def _answers(request: str, lang: str) -> Answers:
+    """A dict cannot be a cache's key, so the request is given as its text."""
+    return Answers(partial(_trial, request), lang)
 
 
 class Variant:
@@ -104,7 +115,8 @@ class Variant:
 
     def try_yours(self, request: dict[str, Any]) -> Answers:
         """Run a student's experiment, which texts then know as `yours`. It is never cached."""
-        self._known["yours"] = yours = Answers(request, _DESCENT.answer(request, Context(self.lang, HOSTED)), self.lang)
+        trial = cache(lambda: Trial(Experiment.model_validate(request), HOSTED.execute))
+        self._known["yours"] = yours = Answers(trial, self.lang)
         return yours
 
     def look_up(self, name: str) -> Any:
@@ -116,13 +128,12 @@ class Variant:
         if name not in self._file.experiments:
             known = [*self._file.variants, *self._file.experiments, *self._file.values]
             raise InputError("lessons.unknown_name", (), name=name, known=known)
-        request = self.request(name)
+        request = json.dumps(self.request(name) | {"details": True}, default=str)
         try:
-            descent = _answer(_DESCENT, json.dumps(request | {"details": True}, default=str), self.lang)
-        except operations.RequestError as error:
+            self._known[name] = _answers(request, self.lang)
+        except RequestError as error:
             fault = error.detail[0]
             raise InputError("lessons.refused", ("experiments", name, *fault["loc"][1:]), why=fault["msg"]) from None
-        self._known[name] = Answers(request, descent, self.lang)
         return self._known[name]
 
     @contextmanager

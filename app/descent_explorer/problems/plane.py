@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.arrays import Array, in_blocks, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.spectrum import singular_pairs, upper_triangle
 from descent_explorer.engine.survey import Landmarks, stationary_points
@@ -76,7 +76,7 @@ class Plane:
         return vector @ self.basis.T
 
     def cost(self, positions: Array) -> Array:
-        return self.objective.cost(self.origin + positions @ self.basis)
+        return in_blocks(lambda some: self.objective.cost(self.origin + some @ self.basis), positions, len(self.origin))
 
     def principal_axes(self) -> tuple[Array, Array] | None:
         """The curvatures within the plane, largest first, and their directions as rows."""

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 import brotli
 from starlette.requests import Request
@@ -23,11 +23,14 @@ _REFUSED = re.compile(r"[\w*-]+\s*;\s*q=0(?:\.0*)?\s*(?:,|$)")
 class Content:
     def __init__(self, body: bytes, media_type: str, compressed: Mapping[str, bytes] | None = None) -> None:
         self.body = body
-        self.digest = hashlib.sha256(body).hexdigest()[:16]
         self._media_type = media_type
         self._compressible = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
         self._precompressed = compressed or {}
         self._compressed = Once(lambda encoding: COMPRESSORS[encoding](body))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.body).hexdigest()[:16]
 
     async def respond(self, request: Request, cache_control: str = "no-cache", vary: str = "") -> Response:
         etag = f'W/"{self.digest}"'
