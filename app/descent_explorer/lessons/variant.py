@@ -22,7 +22,7 @@ from descent_explorer.errors import InputError, under
 from descent_explorer.lessons.expressions import evaluate
 from descent_explorer.lessons.file import LessonFile
 from descent_explorer.models import merge_patch
-from descent_explorer.pictures.landscape import Landscape
+from descent_explorer.pictures.shapes import Landscape
 
 PLACEHOLDER = re.compile(r"<<(.+?)(?:\|\s*(\d{1,2})\s*)?>>", re.DOTALL)
 """<<expression>>, or <<expression|significant digits>>."""
