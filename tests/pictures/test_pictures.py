@@ -86,6 +86,30 @@ def test_a_basin_map_equals_single_runs(problem):
             assert found["minima"][labels[column]]["position"] == approx(end, abs=1e-3)
 
 
+def slope_with_a_well(x, y):
+    well = 120 * np.exp(-200 * ((x - 0.7) ** 2 + (y - 0.3) ** 2))
+    return 2 * x + well * (x - 0.7), 2 * y + well * (y - 0.3)
+
+
+@pytest.mark.parametrize(
+    ("expression", "slope", "rate"),
+    [
+        ("x^2 + y^2 - 0.3exp(-200((x - 0.7)^2 + (y - 0.3)^2))", slope_with_a_well, 0.005),
+        ("x^2 + y^2 + cos(7x) + cos(5y)", lambda x, y: (2 * x - 7 * np.sin(7 * x), 2 * y - 5 * np.sin(5 * y)), 0.01),
+        ("(x^2 + y^2 - 1)^2", lambda x, y: 4 * (x * x + y * y - 1) * np.array([x, y]), 0.005),
+    ],
+    ids=["a narrow well beside the minimum", "many minima", "a ring of minima"],
+)
+def test_every_start_of_a_map_ends_where_a_bare_loop_does(expression, slope, rate):
+    experiment = {"problem": {"kind": "formula", "expression": expression}, "optimizer": {"learning_rate": rate}}
+    found = basins({"experiment": experiment, "size": 14})
+    ends = np.array(np.meshgrid(found["x"], found["y"]))
+    for _ in range(3000):
+        ends -= rate * np.array(slope(*ends))
+    minima = np.array([minimum["position"] for minimum in found["minima"]])
+    assert minima[np.array(found["basin"])] == approx(ends.transpose(1, 2, 0), abs=2e-3)
+
+
 @pytest.mark.parametrize("rate", [1e-9, 0.05, 0.26, 10])
 def test_a_map_a_sweep_and_the_verdicts_agree(rate):
     experiment = {

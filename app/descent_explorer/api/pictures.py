@@ -27,7 +27,7 @@ def basins(request: BasinsRequest, context: Context) -> Basins:
     plan = from_every_start(plan, box, request.size)
     # A cosine's fate lies at its end, so all its steps must be made.
     context.allowance.admit(max(plan.schedule.total * (plan.schedule.kind == "cosine"), FIRST_LOOK) * step_effort(plan))
-    return basins_of(plan, box, request.size)
+    return basins_of(plan, problem.terrain, box, request.size)
 
 
 def stability(request: StabilityRequest, context: Context) -> Stability:

@@ -33,6 +33,18 @@ def first_true(mask: Mask) -> Ints:
     return np.where(mask.any(axis=0), mask.argmax(axis=0), len(mask))
 
 
+def largest(values: Array) -> Array:
+    """The maximum along the last axis. NumPy is ten times quicker along the first, if the last is short."""
+    by_column: Array = np.ascontiguousarray(values.T).max(axis=0)
+    return by_column.T
+
+
+def ring(dimension: int, count: int) -> Array:
+    """Directions all round a point: both on a line, and so many on a plane, none along an axis or a diagonal."""
+    angles = 2 * np.pi * (np.arange(count) + 0.3) / count
+    return np.array([[1.0], [-1.0]]) if dimension == 1 else np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def rounded(values: Array, digits: int) -> Array:
     """To significant digits."""
     unit = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(values))), -300, 300)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Mask, length
+from descent_explorer.engine.arrays import EPS, Array, Mask, largest, length
 
 ARRIVAL = 1e-6
 """The share of its starting distance that an arrived run may have left."""
@@ -44,8 +44,7 @@ class Target:
             return far
         matrix = self._readout.matrix if basis is None else basis @ self._readout.matrix
         # Errors are added without their signs, so that a figure that is right by a passing coincidence does not count.
-        remoteness: Array = np.maximum(far, (np.abs(errors) @ np.abs(matrix) / self._tolerances).max(axis=-1))
-        return remoteness
+        return np.maximum(far, largest(np.abs(errors) @ np.abs(matrix) / self._tolerances))
 
     def settles(self, thetas: Array) -> Mask:
         """For all but the last of these consecutive points: it has arrived."""

@@ -88,11 +88,15 @@ class Plan:
         """Its steps follow a random estimate of the gradient."""
         return self.batches is not None or self.noise is not None
 
+    @property
+    def is_steady(self) -> bool:
+        """Its rule gets the same η and the true gradient at every step."""
+        return self.schedule.is_constant and not self.is_noisy and self.clip_norm is None
+
     @cached_property
     def has_theorem(self) -> bool:
         """A fixed-step linear method on a quadratic cost."""
-        fixed = self.schedule.is_constant and not self.is_noisy and self.clip_norm is None
-        return fixed and self.method.theory is not None and self.method.objective.quadratic is not None
+        return self.is_steady and self.method.theory is not None and self.method.objective.quadratic is not None
 
     @property
     def may_end_early(self) -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, first_true, length
+from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, first_true, length, ring
 from descent_explorer.progress import checkpoint
 
 if TYPE_CHECKING:
@@ -35,6 +35,10 @@ _PROBE = 1e-4
 """How far round a point its slopes are read: near enough to be local, far enough for x⁴ to rise above rounding."""
 _DEGENERATE = 1e-6
 """A curvature this much smaller than the steepest does not decide a point's kind."""
+_KINK = 0.03
+"""Of the slope ten thousand times farther out. That of |x| stays whole, and that of |x|^1.5 keeps a hundredth."""
+_DOUBLINGS, _HALVINGS = 28, 20
+"""The edge of level ground is sought up to 10⁸ probes away, then placed to a millionth."""
 _UNDERFLOWED = 1e-200
 """A slope that begins smaller than this did not begin at all: it was there before, too small for a float."""
 
@@ -80,6 +84,13 @@ def search_stationary(objective: "Objective", theta: Array, scale: Array) -> Sta
     return Stationary(point, kinds).where(kinds != NONE)
 
 
+def is_kinked(objective: "Objective", start: Array, minimum: Array) -> Mask:
+    """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
+    offset, gradient = start - minimum, objective.gradient
+    near, nearer, across = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6, -1e-6))
+    return np.minimum(nearer, across) > _KINK * near
+
+
 def _by_newton(objective: "Objective", theta: Array, scale: Array) -> tuple[Array, Mask]:
     point, found = theta.copy(), np.zeros(len(theta), dtype=bool)
     active, last_size = np.arange(len(theta)), np.full(len(theta), np.inf)
@@ -114,15 +125,14 @@ def _by_signs(objective: "Objective", theta: Array, scale: Array) -> tuple[Array
 
 def _is_surrounded(objective: "Objective", theta: Array, scale: Array) -> Mask:
     """The slopes close round the point all lead back to it, and pull from every side. That holds at a kink too."""
-    angles = np.pi * (np.arange(16) + 0.3) / 8
-    ring = np.array([[1.0], [-1.0]]) if objective.dimension == 1 else np.column_stack([np.cos(angles), np.sin(angles)])
+    around = ring(objective.dimension, 16)[:, None]
     radius = 1e-7 * scale + 1e-12 * length(theta)
-    slopes = objective.gradient(theta + radius[:, None] * ring[:, None])
-    outward = (slopes * ring[:, None]).sum(axis=-1)
+    slopes = objective.gradient(theta + radius[:, None] * around)
+    outward = (slopes * around).sum(axis=-1)
     pulls = np.sort(np.arctan2(slopes[..., -1] * (objective.dimension - 1), slopes[..., 0]), axis=0)
     widest_gap = np.diff(pulls, axis=0, append=pulls[:1] + 2 * np.pi).max(axis=0)
     # Beside a pole the slopes lead inward too, but are steeper the nearer they are.
-    farther = length(objective.gradient(theta + 8 * radius[:, None] * ring[:, None])).max(axis=0)
+    farther = length(objective.gradient(theta + 8 * radius[:, None] * around)).max(axis=0)
     is_pole = length(slopes).max(axis=0) > 6 * farther
     surrounded: Mask = (outward > _UNDERFLOWED).all(axis=0) & (widest_gap <= np.pi + 1e-9) & ~is_pole
     return surrounded
@@ -167,12 +177,13 @@ def _beyond_the_level(objective: "Objective", theta: Array, radius: Array, direc
         slopes: Array = (objective.gradient(theta + distances[..., None] * directions) * directions).sum(axis=-1)
         return np.nan_to_num(slopes)
 
-    ladder = radius * 2.0 ** np.arange(28)[:, None, None] * np.ones(directions.shape[:2])
-    rung = first_true(slopes_at(ladder) != 0)
-    far = radius * 2.0 ** np.minimum(rung, len(ladder) - 1)
-    near = np.where(rung > 0, far / 2, far)
-    for _ in range(20):
-        is_level = slopes_at(middle := (near + far) / 2) == 0
-        near, far = np.where(is_level, middle, near), np.where(is_level, far, middle)
-    edges = slopes_at(far)
+    if not (edges := slopes_at(radius)).all():
+        ladder = radius * 2.0 ** np.arange(_DOUBLINGS)[:, None, None] * np.ones(directions.shape[:2])
+        rung = first_true(slopes_at(ladder) != 0)
+        far = radius * 2.0 ** np.minimum(rung, len(ladder) - 1)
+        near = np.where(rung > 0, far / 2, far)
+        for _ in range(_HALVINGS):
+            is_level = slopes_at(middle := (near + far) / 2) == 0
+            near, far = np.where(is_level, middle, near), np.where(is_level, far, middle)
+        edges = slopes_at(far)
     return np.where((edges > 0).any(axis=0) & ((edges == 0) | (edges > _UNDERFLOWED)).all(axis=0), MINIMUM, FLAT)

@@ -9,14 +9,16 @@ from descent_explorer.analysis.theory import best_pair
 from descent_explorer.engine.arrays import length, rounded
 from descent_explorer.engine.forecast.ahead import forecast
 from descent_explorer.engine.forecast.theorems import mode_gaps
+from descent_explorer.engine.forecast.traps import traps_round
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.runs import Plan
+from descent_explorer.engine.stationary import Stationary
 from descent_explorer.engine.survey import basins, grid_points
 from descent_explorer.engine.theory import PlainTheory
 from descent_explorer.errors import InputError
 from descent_explorer.pictures.landscape import levels_of, stationary_list
 from descent_explorer.pictures.shapes import Basins, Stability
-from descent_explorer.problems.plane import Box
+from descent_explorer.problems.plane import Box, landmarks
 
 
 def from_every_start(plan: Plan, box: Box, size: int) -> Plan:
@@ -24,11 +26,13 @@ def from_every_start(plan: Plan, box: Box, size: int) -> Plan:
     return replace(plan, start=starts, rates=np.full(len(starts), plan.rates[0]))
 
 
-def basins_of(plan: Plan, box: Box, size: int) -> Basins:
+def basins_of(plan: Plan, terrain: Objective | None, box: Box, size: int) -> Basins:
     x, y, *_ = *box.axes(size), np.empty(0)
-    minima, labels = basins(
-        forecast(plan, horizon_for(plan, wants_counts=False)), plan.method.objective, float(length(box.sides))
-    )
+    horizon, scale = horizon_for(plan, wants_counts=False), float(length(box.sides))
+    if terrain:
+        found = landmarks(terrain, box)
+        horizon = horizon._replace(traps=traps_round(Stationary(found.theta, found.kind), plan, scale))
+    minima, labels = basins(forecast(plan, horizon), plan.method.objective, scale)
     return {"x": x, "y": y, "minima": stationary_list(minima), "basin": labels.reshape(-1, size)}
 
 

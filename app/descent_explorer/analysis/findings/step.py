@@ -10,8 +10,7 @@ from descent_explorer.analysis.findings.issue import Fix, Issue, converges, is_s
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, rate_and_limit
 from descent_explorer.engine.arrays import length, rounded
-from descent_explorer.engine.forecast.ground import is_kinked
-from descent_explorer.engine.stationary import MINIMUM
+from descent_explorer.engine.stationary import MINIMUM, is_kinked
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import number, say
 

@@ -5,10 +5,9 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Mask, first_true, length
 from descent_explorer.engine.forecast.look import Look, Minima
 from descent_explorer.engine.objectives.base import Objective
+from descent_explorer.engine.stationary import is_kinked
 from descent_explorer.engine.survey import grid_points
 
-_KINK = 0.03
-"""Of the slope ten thousand times farther out. That of |x| stays whole, and that of |x|^1.5 keeps a hundredth."""
 _SIDEWAYS = 1e-4
 """Less of a heading is what is left of a coordinate that has settled, and would lead up the valley's side."""
 _FAINT = 1e-100
@@ -27,13 +26,6 @@ def is_funnelled(look: Look, minima: Minima) -> Mask:
 
 def has_kink(look: Look, minimum: Array) -> Mask:
     return is_kinked(look.stretch.objective, look.plan.start, minimum)
-
-
-def is_kinked(objective: Objective, start: Array, minimum: Array) -> Mask:
-    """The slope does not fade towards this minimum: right beside it, it is hardly less steep."""
-    offset, gradient = start - minimum, objective.gradient
-    near, nearer, across = (length(gradient(minimum + share * offset)) for share in (1e-2, 1e-6, -1e-6))
-    return np.minimum(nearer, across) > _KINK * near
 
 
 def has_faded(objective: Objective, start: Array, end: Array) -> Mask:

@@ -10,6 +10,7 @@ from descent_explorer.engine.arrays import Array, Ints, Mask, length
 from descent_explorer.engine.arrival import ARRIVAL, Target
 from descent_explorer.engine.forecast.fates import Fates
 from descent_explorer.engine.forecast.stretch import Stretch
+from descent_explorer.engine.forecast.traps import Traps
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 
 PATIENCE = 512
@@ -32,6 +33,7 @@ class Horizon(NamedTuple):
     """Which takes a hundred Hessians a run."""
     wants_counts: bool = True
     """If not, a run is left as soon as it is certain to arrive."""
+    traps: Traps | None = None
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,12 @@ def breaks_down(look: Look) -> None:
         look.decide(is_broken, "climbing" if look.plan.method.is_scale_free else "blown_up", None, **when)
 
 
+def is_trapped(look: Look) -> None:
+    if traps := look.horizon.traps:
+        indices = traps.holding(look.stretch.end)
+        look.decide(indices >= 0, "settled", traps.minima.only(indices))
+
+
 def arrives(whole: Look) -> None:
     may_have_arrived = whole.stretch.is_slowing | whole.is_convex
     if whole.plan.method.bursts and not whole.plan.is_noisy:
@@ -124,4 +130,4 @@ def swings(look: Look, holds: Mask, reason: str) -> None:
     look.decide(holds & (is_round | (reason == "cycle") | (not method.is_scale_free)), reason, goal, spread=spread)
 
 
-SIGNS = (breaks_down, arrives, comes_to_rest, flies_off, repeats)
+SIGNS = (breaks_down, is_trapped, arrives, comes_to_rest, flies_off, repeats)

@@ -5,7 +5,8 @@ from functools import cached_property
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.formula.algebra import Algebra
 from descent_explorer.engine.objectives.formula.derivatives import derivatives
-from descent_explorer.engine.objectives.formula.graph import VARIABLES, Node
+from descent_explorer.engine.objectives.formula.graph import VARIABLES, Node, walk
+from descent_explorer.engine.objectives.formula.operations import WITH_A_DOMAIN
 from descent_explorer.engine.objectives.formula.parser import parse
 from descent_explorer.engine.objectives.formula.printing import to_latex, to_numpy
 from descent_explorer.engine.objectives.formula.quadratic import quadratic_form
@@ -13,6 +14,13 @@ from descent_explorer.engine.objectives.formula.rewriting import stabilised
 from descent_explorer.engine.objectives.formula.tape import Array, Tape
 from descent_explorer.engine.objectives.formula.tokens import tokenize
 from descent_explorer.engine.objectives.formula.variables import name_variables
+
+
+def _takes_any_value(node: Node) -> bool:
+    if node.op in ("div", "pow") and node.value is None:
+        fixed = node.args[1].value
+        return fixed is not None and (fixed != 0 if node.op == "div" else fixed >= 0 and fixed.denominator == 1)
+    return node.value is not None or node.op not in WITH_A_DOMAIN
 
 
 class Formula(Objective):
@@ -32,6 +40,7 @@ class Formula(Objective):
         self._partials = [derivatives([self._cost], name, self._algebra)[0] for name in VARIABLES[: self.dimension]]
         self._gradient_tape = Tape(self._partials, self.dimension, (self.dimension,))
         self.size = self.calls = self._gradient_tape.size
+        self.is_defined_everywhere = all(map(_takes_any_value, walk([self._cost])))
 
     def cost(self, theta: Array) -> Array:
         return self._cost_tape.evaluate(theta)

@@ -11,6 +11,7 @@ CONSTANTS = {"pi": math.pi, "e": math.e}
 _GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu rho sigma tau phi chi psi omega"
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθκλμνρστφχψω", strict=True))
 SEVERAL_ARGUMENTS = ("pow", "max", "min")
+WITH_A_DOMAIN = ("sqrt", "ln", "log2", "log10", "tan", "asin", "acos")
 
 # These work on fractions, NumPy scalars and arrays alike.
 ARITHMETIC: dict[str, Callable[..., Any]] = {
