@@ -15,6 +15,8 @@ from descent_explorer.engine.theory import PlainTheory, Scalars
 from descent_explorer.problems.base import Problem
 
 _STEP_IS_TO_BLAME = ("blown_up", "thrown", "cycle", "bouncing", "undefined", "frozen", "moving")
+_DETOUR = 4
+"""Times the distance to the minimum: most steps are shorter than η, and none goes straight there."""
 _OTHER_GUESSES = np.array([0.5, 2, 0.25, 4, 0.1, 10, 0.03, 30, 0.01, 100, 1e-3])
 
 
@@ -44,7 +46,11 @@ def default_rate(problem: Problem, plan: Plan, headroom: float) -> Scalars:
     if plan.batches and objective.rows:
         # The expected curvature of a batch lies between the whole table's and the worst row's.
         curvature = 2 * (curvature + (objective.rows.row_curvature() - curvature) / plan.batches.size)
-    guess = float(f"{np.clip(method.safe_rate(curvature or 10.0, distance or 1.0), 1e-300, 1e300):.2g}")
+    rate = method.safe_rate(curvature or 10.0, distance or 1.0)
+    if objective.envelope and not (method.theory or method.is_scale_free or method.chooses_rate):
+        # Such a rule moves about η a step, so all the steps of its schedule must add up to the way ahead.
+        rate = max(rate, _DETOUR * distance / max(plan.schedule.length_from(0), _DETOUR))
+    guess = float(f"{np.clip(rate, 1e-300, 1e300):.2g}")
     is_safe = (objective.envelope and not plan.schedule.dies_out) or method.is_scale_free
     return (
         guess

@@ -38,11 +38,12 @@ _TELLING_STEPS = 300  # in fewer, a sound network may not have left its first pl
 class Ensemble:
     """Runs on one problem, made as one batch, and what is known of each."""
 
-    def __init__(self, problem: Problem, runs: Runs, earlier: Log | None = None) -> None:
+    def __init__(self, problem: Problem, runs: Runs, earlier: Log | None = None, wants_counts: bool = True) -> None:
         """`earlier` is the log of a network's run before the piece that `runs` hold."""
         self.problem, self.runs, self.plan, self._earlier = problem, runs, runs.plan, earlier
         is_searchable = problem.objective.is_searchable
-        self._forecast = forecast(self.plan, horizon_for(self.plan), runs) if is_searchable else Fates(self.plan.start)
+        horizon = horizon_for(self.plan, wants_counts=wants_counts)
+        self._forecast = forecast(self.plan, horizon, runs) if is_searchable else Fates(self.plan.start)
         runs.head_for(self._forecast.goal)
         if is_searchable:
             count_as_shown(self._forecast, runs)

@@ -24,6 +24,8 @@ _ROUND_RUNS = 600
 _WIDTHS = (1.0, 0.3, *[0.06] * 6)
 """In the logarithm of η, and of 1 − β, for each round after the first."""
 _EFFORT_A_ROUND = SECOND / 2
+_LEADERS = 8
+"""The first to arrive may be thrown out again, so this many are followed to their fate."""
 
 
 class Tuning(TypedDict):
@@ -35,7 +37,7 @@ class Tuning(TypedDict):
     """`theorem` if the search found nothing quicker than what theory advises."""
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class _Entry:
     steps: float
     """Infinity if it does not arrive."""
@@ -59,8 +61,7 @@ def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
         rate, momentum = pair["learning_rate"], pair["momentum"]
 
     def better(best: _Entry | None, rates: Array, momenta: Array) -> _Entry:
-        entry = _winner(experiment, problem, np.tile(rates, len(momenta)), np.repeat(momenta, len(rates)), best)
-        return entry if best is None or (entry.steps, entry.cost) < (best.steps, best.cost) else best
+        return _winner(experiment, problem, np.tile(rates, len(momenta)), np.repeat(momenta, len(rates)), best)
 
     best = advised = better(None, np.array([rate]), np.array([momentum]))
     # Where the theorem holds and its step is too slow to be run, there is no count to beat.
@@ -80,7 +81,7 @@ def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
 
 
 def _winner(experiment: Experiment, problem: Problem, rates: Array, momenta: Array, best: _Entry | None) -> _Entry:
-    """The pair that arrives first and stays; if none does, the one that ends lowest."""
+    """The pair that arrives first and stays; if none does, the one that ends lowest. `best` wins a tie."""
     plan = plan_for(experiment, problem, rates, momenta)
     if plan.has_closed_form:
         fates = forecast(plan, horizon_for(plan))
@@ -95,15 +96,19 @@ def _winner(experiment: Experiment, problem: Problem, rates: Array, momenta: Arr
         )
         runs = Loop(replace(plan, steps=int(max(min(longest, affordable), 1)), until_reached=0))
         runs.head_for(Stationary.none(plan.start))
-        steps = np.where(runs.reached, runs.arrivals, np.inf)
+        steps = np.where(runs.reached, runs.ends, np.inf)
         is_broken = np.isin(runs.stopped_by, [StoppedBy.OVERFLOW, StoppedBy.UNDEFINED])
         costs = np.where(runs.reached, 0, np.where(is_broken, np.inf, runs.ends_points.cost[1]))
     # Of equals, the shortest step, which is furthest from the limit.
-    order = np.lexsort([rates, costs, steps])[:8]
+    order = np.lexsort([rates, costs, steps])[:_LEADERS]
+    if best:
+        order = order[[(steps[index], costs[index]) < (best.steps, best.cost) for index in order]]
+        if not len(order):
+            return best
     leaders = plan_for(experiment, problem, rates[order], momenta[order])
     fates = forecast(leaders, horizon_for(leaders, wants_counts=False))
     is_sound = fates.have(Outcome.CONVERGE) | np.isin(fates.reasons, ["noise", "restless", "descending"])
     index = order[is_sound.argmax()]
     if not is_sound.any():
-        return _Entry(np.inf, np.inf, float(rates[index]), float(momenta[index]))
+        return best or _Entry(np.inf, np.inf, float(rates[index]), float(momenta[index]))
     return _Entry(float(steps[index]), float(costs[index]), float(rates[index]), float(momenta[index]))

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from descent_explorer.analysis.network.verdict import words_of
 from descent_explorer.analysis.trial import Ensemble
 from descent_explorer.engine.arrays import Array
-from descent_explorer.engine.forecast.fates import REASONS, Basis, Fate, Outcome, Pattern
+from descent_explorer.engine.forecast.fates import Basis, Fate, Outcome, Pattern
 from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.text.messages import catalogue, number, say
 
@@ -151,7 +151,7 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
     goal, rate, first_distance = runs.goal.theta[run], float(plan.rates[run]), float(ends.distance[0, run])
     has_place = len(goal) <= 2 and np.isfinite(goal).all() and not ensemble.problem.data
     place = point_text(goal, first_distance, lang) if has_place else ""
-    values = {
+    values: dict[str, object] = {
         "minimum": say("verdict.minimum_at" if place else "verdict.minimum", lang, point=place),
         "step": int(fate.steps) if fate.is_exact else 0,
         "slope": number(float(ends.gradient_norm[1, run]), lang, 2),
@@ -161,7 +161,7 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
         "count": count_text(fate, lang),
         "rate": rate,
         "safe": float(theory.safe_rate[run]),
-    } | fate.values
+    }
     values["distance"] = say("verdict.away_with_share" if first_distance else "verdict.away", lang, **values)
     key = _variant(fate, np.isfinite(theory.safe_rate[run]), fate.spread < first_distance, int(runs.ends[run]))
     if key.startswith("settled") and not plan.schedule.is_constant and theory.gaps(plan.rates)[0, run] < 0:
@@ -170,7 +170,7 @@ def _by_looking(ensemble: Ensemble, run: int, fate: Fate, lang: str) -> tuple[st
         f"verdict.title.{key}" if f"verdict.title.{key}" in catalogue(lang, "api") else f"verdict.title.{fate.reason}"
     )
     message = say(f"verdict.{key}", lang, **values)
-    if fate.outcome is Outcome.CONVERGE and plan.method.bursts and plan.schedule.is_constant and fate.reason in REASONS:
+    if fate.outcome is Outcome.CONVERGE and plan.method.bursts and plan.schedule.is_constant:
         message += " " + say("verdict.bursts" if plan.method.objective.envelope else "verdict.bursts_anywhere", lang)
     return say(title, lang, **values), message
 

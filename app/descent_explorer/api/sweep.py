@@ -30,7 +30,9 @@ def sweep_of(request: SweepRequest, context: Context) -> Sweep:
     if request.starts:
         plan = replace(plan, start=_checked(request.starts, problem))
     with under("experiment"):
-        ensemble = Ensemble(problem, context.allowance.execute(plan))
+        # Only a path comes with a count. But without a theorem, the run that counts also tells the pattern.
+        wants_counts = request.paths or not plan.has_theorem
+        ensemble = Ensemble(problem, context.allowance.execute(plan), wants_counts=wants_counts)
     runs, theory, fates = ensemble.runs, ensemble.theory, ensemble.fates
     ends, quadratic = runs.ends_points, plan.method.objective.quadratic
     return {
@@ -38,7 +40,7 @@ def sweep_of(request: SweepRequest, context: Context) -> Sweep:
         "learning_rate": plan.rates,
         "outcome": [fate.outcome for fate in fates],
         "pattern": [fate.pattern for fate in fates],
-        "basis": Basis.THEOREM if all(fate.basis is Basis.THEOREM for fate in fates) else Basis.OBSERVED,
+        "basis": Basis.OBSERVED if Basis.OBSERVED in {fate.basis for fate in fates} else Basis.THEOREM,
         "rho": 1 - theory.gap,
         "steps_needed": whole(theory.steps_needed),
         "lambda_min": (quadratic.extremes[1] if quadratic else np.nan) * np.ones(len(values)),

@@ -1,7 +1,7 @@
 """What can become of the endless run."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -72,9 +72,8 @@ REASONS: dict[str, tuple[Outcome, Pattern | None]] = {
 }
 
 
-@dataclass(slots=True)
-class Fate:
-    """Of one run. Its words are `verdict.title.<reason>` and `verdict.<reason>`, filled from `values`."""
+class Fate(NamedTuple):
+    """Of one run. Its words are `verdict.title.<reason>` and `verdict.<reason>`."""
 
     reason: str
     outcome: Outcome
@@ -88,7 +87,6 @@ class Fate:
     """How far from its goal it ends up, or how widely it swings."""
     looked: int = 0
     """The step that the look-ahead had come to."""
-    values: dict[str, object] = field(default_factory=dict)
 
 
 class Fates:
@@ -115,11 +113,10 @@ class Fates:
         return np.array([REASONS[reason][0] is outcome for reason in self.reasons.tolist()], dtype=bool)
 
     def listed(self) -> list[Fate]:
-        columns = (
-            array.tolist()
-            for array in (self.reasons, self.is_proved, self.steps, self.is_exact, self.spread, self.looked)
+        reasons, bases = self.reasons.tolist(), (Basis.OBSERVED, Basis.THEOREM)
+        outcomes, patterns = zip(*map(REASONS.__getitem__, reasons), strict=True)
+        proved, *figures = (
+            array.tolist() for array in (self.is_proved, self.steps, self.is_exact, self.spread, self.looked)
         )
-        return [
-            Fate(reason, *REASONS[reason], Basis.THEOREM if is_proved else Basis.OBSERVED, *figures)
-            for reason, is_proved, *figures in zip(*columns, strict=True)
-        ]
+        columns = reasons, outcomes, patterns, map(bases.__getitem__, proved), *figures
+        return list(map(Fate._make, zip(*columns, strict=True)))

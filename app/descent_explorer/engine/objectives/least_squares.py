@@ -22,7 +22,7 @@ class LeastSquares(Quadratic):
 
     def __init__(self, design: Design, weight: float, ridge: float) -> None:
         self.design, self.row_count = design, design.rows
-        self._weight = weight
+        self._weight, self._has_ridge = weight, ridge > 0
         self._penalty = design.penalised * ridge / design.rows
         factor, target, centre, leftover, self.redundant = _reduce(design, ridge)
         check_representable(factor, centre)
@@ -38,9 +38,11 @@ class LeastSquares(Quadratic):
 
     def batch_gradient(self, theta: Array, rows: Ints) -> Array:
         part = self.design.matrix.take(rows, axis=0)
-        residuals = theta @ part.T - (0.0 if self._is_centred else self.design.targets[rows])
-        gradient: Array = (residuals @ part / len(rows) + self._penalty * theta) * (2 * self._weight)
-        return gradient
+        residuals = theta.dot(part.T)  # on a few rows, `dot` takes half the time of `@`
+        if not self._is_centred:
+            residuals -= self.design.targets.take(rows)
+        gradient: Array = residuals.dot(part) * (2 * self._weight / len(rows))
+        return gradient + 2 * self._weight * self._penalty * theta if self._has_ridge else gradient
 
     def centred(self) -> Quadratic:
         centred = super().centred()

@@ -44,7 +44,7 @@ class Logistic(Objective):
     @staticmethod
     def _sign(matrix: Array, targets: Array) -> Array:
         """Rows whose product with θ is the margin: positive where the class is right."""
-        return matrix * (2 * targets - 1)[:, None]
+        return np.multiply(matrix, (2 * targets - 1)[:, None], order="F")  # long columns are quicker than short rows
 
     def cost(self, theta: Array) -> Array:
         loss = in_blocks(lambda points: _mean_loss(points @ self._signed.T), theta, self.design.rows)
@@ -58,7 +58,9 @@ class Logistic(Objective):
         return self._gradient(theta, self._signed.take(rows, axis=0))
 
     def _gradient(self, theta: Array, signed: Array) -> Array:
-        gradient: Array = 2 * self._penalty * theta - sigmoid(-theta @ signed.T) @ signed / len(signed)
+        # sigmoid(−margin), written out to spare two passes over the rows.
+        doubts = 1 / (1 + np.exp(theta.dot(signed.T)))
+        gradient: Array = 2 * self._penalty * theta - doubts.dot(signed) / len(signed)
         return gradient
 
     def hessian(self, theta: Array) -> Array:

@@ -25,7 +25,7 @@ class Adagrad(Rule[Squares]):
     )
     _usual_eps = 1e-10
 
-    @property
+    @cached_property
     def _eps(self) -> float:
         return self.hyper.eps or self._usual_eps
 
@@ -69,7 +69,7 @@ class RMSprop(Adagrad):
     @property
     def resting_limit(self) -> Scalars:
         """Near a minimum it forgets the large gradients, and its step grows towards η/ε."""
-        return 2 * (self.hyper.eps or 1e-8)
+        return 2 * self._eps
 
     def safe_rate(self, curvature: float, distance: float) -> float:
         return distance / 100
