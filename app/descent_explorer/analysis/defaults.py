@@ -5,16 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from descent_explorer.analysis.effort import horizon_for
-from descent_explorer.engine.arrays import Array, rounded
+from descent_explorer.engine.arrays import HUGE, TINY, Array, rounded
 from descent_explorer.engine.forecast.ahead import forecast
-from descent_explorer.engine.forecast.fates import Outcome
+from descent_explorer.engine.forecast.fates import Outcome, Reason
 from descent_explorer.engine.forecast.theorems import flat_beta
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, Scalars
 from descent_explorer.problems.base import Problem
 
-_STEP_IS_TO_BLAME = ("blown_up", "thrown", "cycle", "bouncing", "undefined", "frozen", "moving")
+_STEP_IS_TO_BLAME = (
+    Reason.BLOWN_UP,
+    Reason.THROWN,
+    Reason.CYCLE,
+    Reason.BOUNCING,
+    Reason.UNDEFINED,
+    Reason.FROZEN,
+    Reason.MOVING,
+)
 _DETOUR = 4
 """Times the distance to the minimum: most steps are shorter than η, and none goes straight there."""
 _OTHER_GUESSES = np.array([0.5, 2, 0.25, 4, 0.1, 10, 0.03, 30, 0.01, 100, 1e-3])
@@ -50,7 +58,7 @@ def default_rate(problem: Problem, plan: Plan, headroom: float) -> Scalars:
     if objective.envelope and not (method.theory or method.is_scale_free or method.chooses_rate):
         # Such a rule moves about η a step, so all the steps of its schedule must add up to the way ahead.
         rate = max(rate, _DETOUR * distance / max(plan.schedule.length_from(0), _DETOUR))
-    guess = float(f"{np.clip(rate, 1e-300, 1e300):.2g}")
+    guess = float(f"{np.clip(rate, TINY, HUGE):.2g}")
     is_safe = (objective.envelope and not plan.schedule.dies_out) or method.is_scale_free
     return (
         guess

@@ -16,9 +16,13 @@ _OPERATION = 0.003  # on one number of a large array
 _LOOP_OVERHEAD = 4  # of a step, beside its gradient
 _LOOK_AHEAD_STEPS = 4096
 """Enough to tell chaos from a slow fade, and quick enough to do at every move of a slider."""
-_SHORTEST_LOOK_AHEAD = 16
+_SHORTEST_LOOK_AHEAD = 16  # however costly a step is, since fewer show no trend
 _KEPT_NUMBER = 1
 """Far more than copying a number takes, so that a limit on effort bounds a history's memory too."""
+_MOST_SHARES = 8
+"""A batch of runs gets at most so many times one run's effort: about two seconds."""
+_FLOW_HESSIANS = 100
+"""To follow the flow from one point."""
 
 
 def evaluation_effort(objective: Objective, points: int) -> float:
@@ -57,8 +61,10 @@ def horizon_for(plan: Plan, effort: float = SECOND / 4, wants_counts: bool = Tru
     steps = int(min(max(effort / alone, _SHORTEST_LOOK_AHEAD), longest))
     if plan.schedule.kind == "cosine":
         steps = max(steps, plan.schedule.total + 2)
-    shared = effort * min(runs, 8)
+    shared = effort * min(runs, _MOST_SHARES)
     each = (step_effort(plan) - alone) / (runs - 1) if runs > 1 else 0
-    hessians = 100 * runs * (_OPERATION * objective.size * (3 + objective.dimension) + 0.1 * objective.dimension**2)
+    hessians = (
+        _FLOW_HESSIANS * runs * (_OPERATION * objective.size * (3 + objective.dimension) + 0.1 * objective.dimension**2)
+    )
     # Reading a stretch costs about twice what making it does.
     return Horizon(steps, shared / (3 * each) if each > 0 else np.inf, hessians <= shared, wants_counts)

@@ -15,6 +15,12 @@ from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.theory import PlainTheory, steps_needed
 from descent_explorer.models import Figures
 
+_CURVE_END = 1.3
+"""Times the limit: far enough to show ρ climbing past 1."""
+_CURVE_POINTS = 53
+_LARGEST_CONDITION = 1e28
+"""Past this κ, the best β rounds to 1."""
+
 
 class RhoCurve(TypedDict):
     """ρ against η, with the branches of the steepest and the flattest direction."""
@@ -120,12 +126,12 @@ class Theory:
         if not self._shape or np.isnan(self._fastest_rate).any():
             return []
         # Plain descent's branches are straight, so their corners are enough.
-        shares = np.linspace(0, 1.3, 53 if self._plan.method.settings else 2)
+        shares = np.linspace(0, _CURVE_END, _CURVE_POINTS if self._plan.method.settings else 2)
         corners = [
             self._fastest_rate,
             self.limit / 2,
             self.limit,
-            np.minimum(1 / self._shape.extremes[1], 1.3 * self.limit),
+            np.minimum(1 / self._shape.extremes[1], _CURVE_END * self.limit),
         ]
         rates = np.sort(np.vstack([shares[:, None] * self.limit, *corners]), axis=0)
         steepest, flattest = 1 - self.gaps(rates)
@@ -144,8 +150,7 @@ class Theory:
 
 def best_pair(quadratic: Quadratic, theory: PlainTheory) -> BestPair | None:
     steep, flat = (float(extreme) for extreme in quadratic.extremes)
-    # Past this κ, the best β rounds to 1.
-    pair = theory.best_pair(steep, max(flat, 1e-28 * steep))
+    pair = theory.best_pair(steep, max(flat, steep / _LARGEST_CONDITION))
     if pair is None:
         return None
     rate, beta = min(pair[0], float(highest_rate(quadratic, theory, pair[1]))), pair[1]

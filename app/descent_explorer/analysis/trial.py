@@ -15,7 +15,7 @@ from descent_explorer.analysis.network.training import Training
 from descent_explorer.analysis.network.verdict import fate_of
 from descent_explorer.analysis.planning import execute, plan_for
 from descent_explorer.analysis.theory import Theory
-from descent_explorer.engine.arrays import Array, Ints, length
+from descent_explorer.engine.arrays import LAST_DIGITS, Array, Ints, length
 from descent_explorer.engine.forecast.ahead import count_as_shown, forecast
 from descent_explorer.engine.forecast.fates import Fate, Fates, Outcome
 from descent_explorer.engine.forecast.flow import follow
@@ -29,7 +29,6 @@ from descent_explorer.problems.base import Problem
 
 Executor = Callable[[Plan], Runs]
 _PROBLEM_FIELDS = frozenset(Setting.model_fields)
-_FLAT_MINIMUM = 1e-13  # of the steepest curvature: a few hundred roundings
 _TRYING_EFFORT = SECOND / 10  # for each cure, of which a request tries a few
 _TRAINING_EFFORT = SECOND / 2  # more for a network, which is judged on these steps alone
 _TELLING_STEPS = 300  # in fewer, a sound network may not have left its first plateau
@@ -87,7 +86,7 @@ class Ensemble:
         if objective.envelope:
             values = values[:, objective.envelope.curved]
         # A curvature that is zero but for rounding gives no rate: the run slows down without end.
-        is_round = values[:, -1:] > _FLAT_MINIMUM * np.maximum(
+        is_round = values[:, -1:] > LAST_DIGITS * np.maximum(
             values[:, :1], 0 if objective.envelope else self.problem.scales().curvature
         )
         extremes = np.where(is_round, values[:, [0, -1]], np.nan) if values.size else np.full((len(values), 2), np.nan)

@@ -12,7 +12,7 @@ from descent_explorer.analysis.planning import plan_for
 from descent_explorer.analysis.theory import Theory
 from descent_explorer.engine.arrays import Array, rounded
 from descent_explorer.engine.forecast.ahead import forecast
-from descent_explorer.engine.forecast.fates import Basis, Outcome
+from descent_explorer.engine.forecast.fates import Basis, Outcome, Reason
 from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.engine.stationary import Stationary
@@ -21,9 +21,12 @@ from descent_explorer.problems.base import Problem
 
 _MOMENTA = np.array([0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.995])
 _ROUND_RUNS = 600
+"""Enough to try every η of three digits in the last rounds."""
+_RATES_A_MOMENTUM = 125
+"""Where β is tuned too. Every twelfth of their factors is also tried on 1 − β."""
 _WIDTHS = (1.0, 0.3, *[0.06] * 6)
 """In the logarithm of η, and of 1 − β, for each round after the first."""
-_EFFORT_A_ROUND = SECOND / 2
+_EFFORT_A_ROUND = SECOND / 2  # of which there are usually four or five
 _LEADERS = 8
 """The first to arrive may be thrown out again, so this many are followed to their fate."""
 
@@ -69,7 +72,7 @@ def tune(experiment: Experiment, keep_momentum: bool = False) -> Tuning:
         momenta = _MOMENTA if tunes_beta else np.array([momentum])
         best = better(best, rounded(rate * np.logspace(-2, 3, _ROUND_RUNS // len(momenta)), 3), momenta)
         for width in _WIDTHS:
-            factors = np.exp(width * np.linspace(-1, 1, 125 if tunes_beta else _ROUND_RUNS))
+            factors = np.exp(width * np.linspace(-1, 1, _RATES_A_MOMENTUM if tunes_beta else _ROUND_RUNS))
             if tunes_beta:
                 momenta = np.unique((1 - rounded((1 - best.momentum) * factors[2::12], 3)).round(12).clip(0))
             before, best = best, better(best, np.unique(rounded(best.rate * factors, 3)), momenta)
@@ -107,7 +110,7 @@ def _winner(experiment: Experiment, problem: Problem, rates: Array, momenta: Arr
             return best
     leaders = plan_for(experiment, problem, rates[order], momenta[order])
     fates = forecast(leaders, horizon_for(leaders, wants_counts=False))
-    is_sound = fates.have(Outcome.CONVERGE) | np.isin(fates.reasons, ["noise", "restless", "descending"])
+    is_sound = fates.have(Outcome.CONVERGE) | np.isin(fates.reasons, [Reason.NOISE, Reason.RESTLESS, Reason.DESCENDING])
     index = order[is_sound.argmax()]
     if not is_sound.any():
         return best or _Entry(np.inf, np.inf, float(rates[index]), float(momenta[index]))

@@ -11,6 +11,8 @@ from descent_explorer.limits import LIMITS
 
 _OPEN_SHARE = 0.1
 """Of the effort, what a run of no given length may take: nobody asked to wait for all of it."""
+_NUMBER_EFFORT = 0.25
+"""To write one number of an answer as JSON."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Allowance:
     def admit_answer(self, numbers: int, field: str) -> None:
         if numbers > self.answer_numbers:
             raise InputError("request.answer_too_large", (field,), needed=numbers, limit=self.answer_numbers)
-        self.admit(numbers / 4)
+        self.admit(numbers * _NUMBER_EFFORT)
 
     def admit_large_table(self) -> None:
         """A server overrides this, to keep such tables in one process."""

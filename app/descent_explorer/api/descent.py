@@ -12,15 +12,19 @@ from descent_explorer.api.details import details_of
 from descent_explorer.api.runs import analyses_of, finals_of, verdicts_of
 from descent_explorer.api.schema.descent import Analysis, Curvature, Descent, Final, Prediction, Trajectory
 from descent_explorer.engine.arrays import EPS, Array, Ints
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.objectives.quadratic import condition_of
-from descent_explorer.engine.runs import Points
+from descent_explorer.engine.runs import Points, StoppedBy
 from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.theory import snap
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError, under
 from descent_explorer.limits import LIMITS
 from descent_explorer.problems.data import SHOWN_ROWS
+
+_REBUILT_ERROR = 64 * EPS
+"""A quadratic's Hessian is rebuilt from its eigenvectors, which leaves such roundings where there are zeros."""
 
 
 def descend(experiment: Experiment, context: Context) -> Descent:
@@ -98,7 +102,7 @@ def _trajectory(trial: Trial, steps: Ints, points: Points) -> Trajectory:
 def _final(trial: Trial) -> Final:
     runs, ends, quadratic = trial.runs, trial.runs.ends_points, trial.problem.objective.quadratic
     # Far along an escape, the slope is lost in rounding and can look like zero.
-    is_rounding = trial.fate.reason in ("climbing", "falling")
+    is_rounding = trial.fate.reason in (Reason.CLIMBING, Reason.FALLING)
     slope, known = ends.gradient_norm[1, 0], trial.minimizer is not None
     return {
         **finals_of(trial)[0],
@@ -123,7 +127,7 @@ def _curvature(trial: Trial) -> Curvature | None:
 def _arrival(trial: Trial) -> int | None:
     if not trial.reached:
         return None
-    if trial.stopped_by == "reached" and not trial.plan.until_reached:
+    if trial.stopped_by is StoppedBy.REACHED and not trial.plan.until_reached:
         return trial.end
     step = int(trial.runs.arrivals[0])
     return step if step >= 0 else trial.end
@@ -131,7 +135,7 @@ def _arrival(trial: Trial) -> int | None:
 
 def _best_validation_step(trial: Trial) -> int | None:
     """Exact when `patience` watched every step, or the run is short."""
-    if trial.plan.patience and trial.stopped_by == "patience":
+    if trial.plan.patience and trial.stopped_by is StoppedBy.PATIENCE:
         return trial.end - trial.plan.patience
     if trial.held_out_costs is None:
         return None
@@ -165,10 +169,9 @@ def _analysis(trial: Trial, with_default_rate: bool) -> Analysis:
 
 def _hessian(objective: Objective, point: Array) -> Array:
     hessian = objective.hessian(point)
-    # A quadratic's is rebuilt from its eigenvectors, which leaves roundings where there are zeros.
     entries = np.abs(hessian)
     sizes = np.sqrt(entries.diagonal())
-    return np.where(entries < 64 * EPS * sizes[:, None] * sizes, 0.0, hessian)
+    return np.where(entries < _REBUILT_ERROR * sizes[:, None] * sizes, 0.0, hessian)
 
 
 def _local_condition(eigenvalues: Array) -> float:

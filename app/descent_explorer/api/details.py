@@ -8,7 +8,7 @@ from descent_explorer.analysis.effort import SECOND, affordable_points
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api.allowance import Allowance
 from descent_explorer.api.schema.descent import Details
-from descent_explorer.engine.arrays import Array, Ints, length, rounded
+from descent_explorer.engine.arrays import UNDERFLOWING_LOG, Array, Ints, length, rounded
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.objectives.base import Rows
 from descent_explorer.engine.runs import Points
@@ -18,12 +18,12 @@ from descent_explorer.pictures.contours import zero_lines
 from descent_explorer.problems.data import Data
 from descent_explorer.problems.plane import Box
 
-_FAN_BATCHES = 8
+_FAN_BATCHES = 8  # more arrows would hide each other
 
 
 def theory_line(first_excess: Array, gap: Array, steps: Ints) -> Array:
     """(J(θ⁰) − J*)·ρ²ᵏ."""
-    line: Array = first_excess * np.exp(2 * steps * np.log1p(-gap).clip(-800, 800))
+    line: Array = first_excess * np.exp(2 * steps * np.log1p(-gap).clip(-UNDERFLOWING_LOG, UNDERFLOWING_LOG))
     return line
 
 
@@ -82,7 +82,7 @@ def _add_arrows(details: Details, trial: Trial, steps: Ints) -> None:
 
 def boundaries_of(data: Data, thetas: Array, allowance: Allowance, field: str) -> list[list[Array]]:
     """The lines between two classes, at each θ. If they are too long, the refusal names `field`."""
-    x, y = Box.around(data.feature_ranges, 0.1).axes(2 if data.degree == 1 else 30)
+    x, y = Box.around(data.feature_ranges, margin=0.1).axes(2 if data.degree == 1 else 30)
     rows = data.design.expand(grid_points([x, y]).reshape(-1, 2))
     scores = ((rows @ theta).reshape(len(y), len(x)) for theta in thetas)
     boundaries = [[rounded(line, 6) for line in zero_lines(x, y, score)] for score in scores]

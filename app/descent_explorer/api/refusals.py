@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 from descent_explorer.errors import InputError, TooLargeError, UnknownDigestError
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, catalogue, say
 
-_MOST_FAULTS = 10
+_MOST_FAULTS = 10  # a long table can have the same fault in every row
 
 
 class Fault(TypedDict):

@@ -10,8 +10,20 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
+LAST_DIGITS = 1e-13
+"""A few hundred roundings. After a short calculation, a relative difference this small may be nothing else."""
+ROUNDING = 1e-12
+"""The same after a long one, such as a whole run or a decomposition."""
+TINY, HUGE = 1e-300, 1e300
+"""Floats end just beyond these. TINY also keeps a divisor or a radius from being zero."""
+UNDERFLOWING = 1e-290
+"""A smaller number runs out of digits once it is multiplied by a rounding error."""
+UNDERFLOWING_LOG = 800.0
+"""e to minus this is zero as a float, yet zero times it is still zero, which is not so of infinity."""
 _FEW_NUMBERS = 400  # up to here, one slow call to NumPy beats several quick ones
 _BLOCK_NUMBERS = 2**14  # few enough to stay in the processor's cache
+_SQUARABLE = 1e140  # between this and its inverse, squares neither overflow nor lose digits
+_OFF_AXIS = 0.3  # of the angle between two directions: it keeps them all off the axes and the diagonals
 
 
 def length(vectors: Array) -> Array:
@@ -23,7 +35,7 @@ def length(vectors: Array) -> Array:
     rows = vectors.reshape(-1, vectors.shape[-1])
     with np.errstate(over="ignore"):
         norms: Array = np.sqrt(np.square(rows).dot(np.ones(rows.shape[1])))
-    if len(doubtful := np.flatnonzero((norms < 1e-140) | ~(norms < 1e140))):
+    if len(doubtful := np.flatnonzero((norms < 1 / _SQUARABLE) | ~(norms < _SQUARABLE))):
         norms[doubtful] = np.hypot.reduce(rows[doubtful], axis=-1, initial=0.0)
     return norms.reshape(vectors.shape[:-1])
 
@@ -41,7 +53,7 @@ def largest(values: Array) -> Array:
 
 def ring(dimension: int, count: int) -> Array:
     """Directions all round a point: both on a line, and so many on a plane, none along an axis or a diagonal."""
-    angles = 2 * np.pi * (np.arange(count) + 0.3) / count
+    angles = 2 * np.pi * (np.arange(count) + _OFF_AXIS) / count
     return np.array([[1.0], [-1.0]]) if dimension == 1 else np.column_stack([np.cos(angles), np.sin(angles)])
 
 

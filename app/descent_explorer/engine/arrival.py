@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Mask, largest, length
+from descent_explorer.engine.arrays import EPS, ROUNDING, TINY, Array, Mask, largest, length
 
 ARRIVAL = 1e-6
 """The share of its starting distance that an arrived run may have left."""
 _SHOWN_DIGITS = 5e-6
 """A relative error that changes no figure of five digits by more than half of its last."""
-_ZERO = 1e-12
-"""A figure this much smaller than the terms that add up to it is zero but for rounding."""
 _FLYING_THROUGH = 100
 """A run that is this many times too far again at its next step only crossed the goal."""
+_FINEST = 16 * EPS
+"""Of the goal's own size, which is rounded too. No radius is smaller, so that a start at the minimum has arrived."""
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,12 @@ class Target:
 
     def __init__(self, start: Array, goal: Array, readout: Readout | None) -> None:
         self.goal, self._readout = goal, readout
-        # With ρ = 0.1, six steps leave a millionth exactly, and rounding must not decide that. Nor is the radius ever
-        # less than the rounding of the goal itself, so that a start at the minimum has arrived.
-        self._radius = np.maximum((1 + 1e-12) * ARRIVAL * length(start - goal), 16 * EPS * length(goal) + 1e-300)
+        # With ρ = 0.1, six steps leave a millionth exactly, and rounding must not decide that.
+        self._radius = np.maximum((1 + ROUNDING) * ARRIVAL * length(start - goal), _FINEST * length(goal) + TINY)
         if readout:
             terms = np.maximum(np.abs(goal), np.abs(start)).max(axis=-1, keepdims=True) * np.abs(readout.matrix).sum(0)
             figures = np.abs(readout.offset + goal @ readout.matrix)
-            self._tolerances = np.maximum(_SHOWN_DIGITS * figures, _ZERO * terms + 1e-300)
+            self._tolerances = np.maximum(_SHOWN_DIGITS * figures, ROUNDING * terms + TINY)
 
     def remoteness(self, errors: Array, basis: Array | None = None) -> Array:
         """How many times too far a point is; at most 1 once there. `basis` has the errors' directions as rows."""

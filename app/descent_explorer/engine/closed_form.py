@@ -5,18 +5,23 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
+from descent_explorer.engine.arrays import UNDERFLOWING_LOG, Array, Ints, Mask, first_true, length
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.runs import Plan, Points, Runs, StoppedBy, stalls
 from descent_explorer.engine.theory import snap
 from descent_explorer.progress import checkpoint
 
-_BLOCK_NUMBERS = 2**15
-_NEVER = 2**62
+_BLOCK_NUMBERS = 2**15  # few enough to stay in the processor's cache
+_BISECTED_NUMBERS = 2**9  # so few cost little more than NumPy's calls do
+_NEVER = 2**62  # a step that no run gets to, and that an integer can still hold
 _COUNTABLE = 2.0**53
 """Past it, a float cannot tell one step from the next."""
 # Every early step, then one every 6%: a stopping rule holds, once met, for longer than that.
 _SEARCH_GRID = np.unique(np.concatenate([np.arange(64), np.geomspace(64, 1e12, 400)]).astype(np.int64))
+_SLACK = 1e-9
+"""Of a bound on a count: far more than its logarithms lose, so that rounding cannot put the count outside it."""
+_FEWEST_AT_ONCE, _MOST_PARTS = 16, 256
+"""Steps that a search tries in one go. With fewer, NumPy's calls take all the time; with more, the arithmetic does."""
 
 
 class ClosedForm(Runs):
@@ -28,9 +33,11 @@ class ClosedForm(Runs):
         s = snap(plan.rates[:, None] * objective.eigenvalues, objective.tolerance)
         self._flips = s > 1
         self._first = objective.modes(plan.start)
-        # Kept finite, so that 0·log stays 0. A mode that starts at zero stays there, whatever its factor.
+        # A mode that starts at zero stays there, whatever its factor.
         log_factor = np.log1p(np.maximum(s - 2.0, -s))
-        self._log_factor: Array = np.minimum(np.maximum(log_factor, -800.0), 800.0) * (self._first != 0)
+        self._log_factor: Array = np.minimum(np.maximum(log_factor, -UNDERFLOWING_LOG), UNDERFLOWING_LOG) * (
+            self._first != 0
+        )
         self.goal = objective.nearest_stationary(plan.start, plan.rates)
         self.ends = np.full(len(plan.rates), plan.steps, dtype=np.int64)
         self.stopped_by = [StoppedBy.STEPS] * len(plan.rates)
@@ -92,11 +99,11 @@ class ClosedForm(Runs):
         alone = np.log(self._remoteness(self._first * np.eye(dimension)[:, None])).T
         shrinking = np.abs(np.minimum(self._log_factor, 0))
         # `fmax` passes over the 0/0 of a mode that does not move and need not.
-        soonest: Array = np.ceil(np.fmax.reduce(alone / shrinking, axis=-1, initial=0) * (1 - 1e-9))
+        soonest: Array = np.ceil(np.fmax.reduce(alone / shrinking, axis=-1, initial=0) * (1 - _SLACK))
         has_arrived = self._has_arrived(np.minimum(soonest, _COUNTABLE).astype(np.int64)) | (soonest > _COUNTABLE)
         if has_arrived.all():
             return soonest
-        latest = np.fmax.reduce((alone + np.log(dimension)) / shrinking, axis=-1, initial=0) * (1 + 1e-9) + 2
+        latest = np.fmax.reduce((alone + np.log(dimension)) / shrinking, axis=-1, initial=0) * (1 + _SLACK) + 2
         is_sought = ~has_arrived & (latest < _COUNTABLE)
         low, high = np.where(is_sought, [soonest, latest], 0).astype(np.int64)
         unsought = np.where(has_arrived | (latest < np.inf), soonest, np.inf)
@@ -142,7 +149,7 @@ class ClosedForm(Runs):
         """For each run the first step up to `limit` at which a condition holds, or _NEVER."""
         grid = np.append(_SEARCH_GRID[limit > _SEARCH_GRID], limit)
         # A stretch at a time, which bounds the memory of a wide sweep and ends early when every run has met it.
-        stretch, results = max(_BLOCK_NUMBERS // self._first.size, 8), []
+        stretch, results = max(_BLOCK_NUMBERS // self._first.size, _FEWEST_AT_ONCE), []
         for first in range(0, len(grid), stretch):
             checkpoint()
             results.append(holds(grid[first : first + stretch, None]))
@@ -156,7 +163,10 @@ class ClosedForm(Runs):
 
     def _bisect(self, holds: Callable[[Ints], Mask], low: Ints, high: Ints) -> Ints:
         """The first step after `low` at which a condition holds, given that it does at `high`."""
-        runs, most_parts = np.arange(len(high)), min(max(_BLOCK_NUMBERS // self._first.size // 64, 16), 256)
+        runs, most_parts = (
+            np.arange(len(high)),
+            min(max(_BISECTED_NUMBERS // self._first.size, _FEWEST_AT_ONCE), _MOST_PARTS),
+        )
         while (widest := int((high - low).max())) > 1:
             parts = min(most_parts, widest)
             inner = np.vstack([low, low - (low - high) * np.arange(1, parts + 1)[:, None] // parts])

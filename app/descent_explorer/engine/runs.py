@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask
+from descent_explorer.engine.arrays import UNDERFLOWING, Array, Ints, Mask
 from descent_explorer.engine.arrival import Readout, Target
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.gradients import GradientNoise
@@ -184,7 +184,7 @@ class Runs(ABC):
         """A cost that falls to nothing by a steady share meets `relative_decrease` only when floats give out."""
         if self.plan.relative_decrease:
             before = np.abs(self.at(np.maximum(self.ends - 2, 0)[None]).cost[0])
-            for run in np.flatnonzero((self.ends > 2) & (before < 1e-290)):
+            for run in np.flatnonzero((self.ends > 2) & (before < UNDERFLOWING)):
                 if self.stopped_by[run] is StoppedBy.RELATIVE_DECREASE:
                     self.stopped_by[run] = StoppedBy.UNDERFLOW
 

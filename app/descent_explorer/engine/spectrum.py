@@ -4,8 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, length
+from descent_explorer.engine.arrays import EPS, UNDERFLOWING, Array, length
 from descent_explorer.progress import checkpoint
+
+_OVER_NOISE, _SVD_ERROR = 4, 8 * EPS
+"""A singular value counts if it is clearly above both the columns' own rounding and that of the decomposition."""
+_SOUND_PIVOT = 0.1
+"""Of the largest entry: elimination by a smaller one would magnify errors."""
+_MOST_SWEEPS = 40
+"""Jacobi's method converges quadratically, and seldom takes ten."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ def solve(matrix: Array, target: Array, noise: Array) -> Solution:
     norms[norms == 0] = 1
     left, values, right = np.linalg.svd(matrix / norms)
     count = len(values)
-    kept = np.flatnonzero(values > 4 * (np.abs(right[:count]) @ noise) + 8 * EPS * np.sqrt(len(norms)))
+    kept = np.flatnonzero(values > _OVER_NOISE * (np.abs(right[:count]) @ noise) + _SVD_ERROR * np.sqrt(len(norms)))
     x = right[kept].T @ (left[:, kept].T @ target / values[kept]) / norms
     return Solution(x, left[:, kept], _pivots(np.delete(right, kept, axis=0)))
 
@@ -35,7 +42,7 @@ def _pivots(null_rows: Array) -> list[int]:
     chosen = []
     while len(null_rows):
         weights = np.abs(null_rows[0])
-        column = int(np.flatnonzero(weights > 0.1 * weights.max())[-1])
+        column = int(np.flatnonzero(weights > _SOUND_PIVOT * weights.max())[-1])
         chosen.append(column)
         null_rows = null_rows[1:] - np.outer(null_rows[1:, column] / null_rows[0, column], null_rows[0])
     return sorted(chosen)
@@ -58,7 +65,7 @@ def singular_pairs(factor: Array) -> tuple[Array, Array]:
     # Each row holds a column of the factor, then the matching column of the accumulated rotation.
     columns = np.hstack([factor.T / unit, np.eye(size)])
     rounds = _pairings(size)
-    for _ in range(40):
+    for _ in range(_MOST_SWEEPS):
         checkpoint()
         rotated = [_rotate(columns, rank, left, right) for left, right in rounds]
         if not any(rotated):
@@ -84,7 +91,7 @@ def _pairings(size: int) -> list[tuple[list[int], list[int]]]:
 def _rotate(columns: Array, rank: int, left: list[int], right: list[int]) -> bool:
     a, b = columns[left], columns[right]
     aa, bb, ab = (np.einsum("ij,ij->i", p[:, :rank], q[:, :rank]) for p, q in ((a, a), (b, b), (a, b)))
-    skewed = (np.abs(ab) > 2 * EPS * np.sqrt(aa) * np.sqrt(bb)) & (np.minimum(aa, bb) > 1e-290)
+    skewed = (np.abs(ab) > 2 * EPS * np.sqrt(aa) * np.sqrt(bb)) & (np.minimum(aa, bb) > UNDERFLOWING)
     if not skewed.any():
         return False
     ratio = (bb - aa) / (2 * np.where(skewed, ab, 1))

@@ -13,10 +13,13 @@ from descent_explorer.engine.runs import Plan
 from descent_explorer.progress import checkpoint
 
 _BLOCK_NUMBERS = 2**18
+"""2 MB, which bounds the memory that testing a block takes."""
 _OPERATIONS_BETWEEN_CHECKPOINTS = 2**20
 """A few milliseconds, so that a run stops promptly when it is asked to."""
 _STEP_OVERHEAD = 2**12
 """What NumPy's calls cost in any step, however small, counted in operations."""
+_FIRST_BLOCK, _FIRST_FIXED_BLOCK = 64, 1024
+"""Steps made before the first test. A run of fixed length can only overflow, which is rare, so it is tested less."""
 
 
 class Stepper:
@@ -85,7 +88,7 @@ class Stepper:
 
     def blocks(self, steps: int) -> Iterator[Array]:
         """The iterates up to this step, in blocks that double, so that a run which ends early wastes little."""
-        first_block = 64 if self.plan.may_end_early else 1024
+        first_block = _FIRST_BLOCK if self.plan.may_end_early else _FIRST_FIXED_BLOCK
         while self.step < steps:
             yield self.advance(
                 min(steps - self.step, max(first_block, self.step), 1 + _BLOCK_NUMBERS // self._theta.size)

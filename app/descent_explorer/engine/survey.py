@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, length
-from descent_explorer.engine.forecast.fates import Fates, Outcome
+from descent_explorer.engine.forecast.fates import Fates, Outcome, Reason
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.stationary import FLAT, NONE, Stationary
 
 UNSETTLED, ESCAPED = -1, -2
 MOST_POINTS = 200
+"""A picture could not show more, and a line of minima has no end of them."""
+_STARTS = {1: 161, 2: 23}
+"""Along each axis, by dimension: few enough for a picture's first view. Odd, so that the centre is one."""
+_SAME_POINT = 1e-4
+"""Of the window: far less than a pixel, and more than two searches for a flat minimum differ by."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,7 @@ def grid_points(axes: list[Array]) -> Array:
 
 def stationary_points(objective: Objective, low: Array, high: Array) -> Landmarks:
     """By Newton's method from a grid of starts; a feature much finer than the grid can be missed."""
-    count = 161 if len(low) == 1 else 23
-    starts = grid_points(list(np.linspace(low, high, count).T)).reshape(-1, len(low))
+    starts = grid_points(list(np.linspace(low, high, _STARTS[len(low)]).T)).reshape(-1, len(low))
     scale = float(length(high - low))
     found = objective.nearest_stationary(starts, np.full(len(starts), scale))
     inside = ((found.theta >= low) & (found.theta <= high)).all(axis=-1) & (found.kind != FLAT)
@@ -40,7 +44,7 @@ def stationary_points(objective: Objective, low: Array, high: Array) -> Landmark
 def basins(fates: Fates, objective: Objective, scale: float) -> tuple[Landmarks, Ints]:
     """The minima that these runs converge to, and for each run its minimum's index, UNSETTLED or ESCAPED."""
     minima, labels = _distinct(objective, fates.goal.where(fates.have(Outcome.CONVERGE)), scale)
-    return minima, np.where(fates.have(Outcome.DIVERGE) | (fates.reasons == "undefined"), ESCAPED, labels)
+    return minima, np.where(fates.have(Outcome.DIVERGE) | (fates.reasons == Reason.UNDEFINED), ESCAPED, labels)
 
 
 def _distinct(objective: Objective, found: Stationary, scale: float) -> tuple[Landmarks, Ints]:
@@ -49,7 +53,7 @@ def _distinct(objective: Objective, found: Stationary, scale: float) -> tuple[La
     remaining, chosen = costs.copy(), list[int]()
     while len(chosen) < MOST_POINTS and np.isfinite(remaining.min()):
         lowest = int(remaining.argmin())
-        same = np.isfinite(remaining) & (length(found.theta - found.theta[lowest]) <= 1e-4 * scale)
+        same = np.isfinite(remaining) & (length(found.theta - found.theta[lowest]) <= _SAME_POINT * scale)
         labels[same], remaining[same] = len(chosen), np.inf
         chosen.append(lowest)
     # Past that many, as on a line of minima, each of the rest goes with the nearest.

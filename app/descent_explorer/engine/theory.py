@@ -12,6 +12,12 @@ from descent_explorer.engine.arrays import Array, Mask
 from descent_explorer.engine.arrival import ARRIVAL
 
 Scalars = float | Array
+_LOG_ERROR = 1e-14
+"""Of a count. With ρ = 0.1 it is 6 exactly, and its logarithms' rounding must not make that 7."""
+_SQUARABLE = 1e100
+"""Well short of where a square overflows, and long past where the other terms matter."""
+_PARTS, _ROUNDS = 64, 9
+"""So many cuts of a range into so many parts pin down all 53 bits of a float."""
 
 
 def snap(s: Array, tolerance: float, limit: Scalars = 2.0) -> Array:
@@ -25,7 +31,7 @@ def snap(s: Array, tolerance: float, limit: Scalars = 2.0) -> Array:
 def steps_needed(gap: Array) -> Array:
     """⌈ln 1e-6 / ln ρ⌉; NaN where ρ ≥ 1."""
     steps = math.log(ARRIVAL) / np.log1p(-np.minimum(gap, 1))
-    return np.where(gap > 0, np.maximum(np.ceil(steps * (1 - 1e-14)), 1), np.nan)
+    return np.where(gap > 0, np.maximum(np.ceil(steps * (1 - _LOG_ERROR)), 1), np.nan)
 
 
 class PlainTheory:
@@ -80,7 +86,7 @@ class MomentumTheory(PlainTheory):
         real = np.minimum(smaller_root(shifted, s), smaller_root(4 - shifted, at_minus_one))
         gap = np.where(discriminant < 0, damping / (1 + np.sqrt(np.abs(1 - damping))), real)
         # Where the squares overflow, the larger root is the sum.
-        return np.where(np.abs(s) > 1e100, -np.abs(shifted), gap)
+        return np.where(np.abs(s) > _SQUARABLE, -np.abs(shifted), gap)
 
     def overshoots(self, s: Array, beta: Scalars) -> Mask:
         shifted, damping, _ = self._polynomial(s, beta)
@@ -113,9 +119,9 @@ class NesterovTheory(MomentumTheory):
         # From s = 1 to the limit the steep direction's gap falls and the flat one's rises: find where they cross.
         ratio = flat / steep
         low, width = np.ones(np.broadcast(ratio, beta).shape), self.limit(beta) - 1
-        for _ in range(9):
-            width = width / 64
-            s = low + width * np.arange(1, 64).reshape(-1, *[1] * low.ndim)
+        for _ in range(_ROUNDS):
+            width = width / _PARTS
+            s = low + width * np.arange(1, _PARTS).reshape(-1, *[1] * low.ndim)
             low = low + width * (self.gap(s, beta) > self.gap(s * ratio, beta)).sum(axis=0)
         return low / steep
 

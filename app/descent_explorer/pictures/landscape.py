@@ -3,7 +3,7 @@
 import numpy as np
 
 from descent_explorer.analysis.effort import SECOND, affordable_points
-from descent_explorer.engine.arrays import Array, length
+from descent_explorer.engine.arrays import ROUNDING, Array, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.stationary import KINDS
 from descent_explorer.engine.survey import Landmarks, grid_points
@@ -17,8 +17,13 @@ from descent_explorer.text.messages import say
 # Closer together near the minimum, so that the floor of a thin valley shows too. One curve passes through the start.
 _RADII = [index**2 / 100 for index in range(2, 17)]
 _LEVEL_SHARES = (np.arange(1, 14) / 13.5) ** 2.2
-_CONTOUR_GRID = 150
-_CURVE_POINTS = 401
+_CONTOUR_GRID = 150  # a few pixels apart, so that curves look smooth
+_CURVE_POINTS = 401  # odd, so that a kink at the centre is one of them
+_CONVEXITY_GRID, _COARSEST_GRID = 80, 8
+_FILLS_WINDOW = 0.6
+"""Of the size that fills the window. Curves through a start closer to the minimum would leave most of it blank."""
+_POLES, _WALLS = 0.02, 0.8
+"""Quantiles of a curve's heights. What lies beyond them would flatten the rest, and may leave the frame."""
 
 
 def landscape_of(
@@ -66,9 +71,7 @@ def landscape_of(
         answer["levels"] = [{"cost": quadratic.floor + excess[0] * radius**2, "rings": []} for radius in _RADII]
     else:
         (x, y), costs = _sample(plane, box, _CONTOUR_GRID)
-        finite = costs[np.isfinite(costs)]
-        heights = np.unique(np.quantile(finite, _LEVEL_SHARES)).tolist() if len(finite) else []
-        answer["levels"] = levels_of(x, y, costs, heights)
+        answer["levels"] = levels_of(x, y, costs, heights_at(costs, _LEVEL_SHARES))
     if surface:
         answer["surface"] = _surface(plane, box, surface)
     return answer
@@ -80,11 +83,16 @@ def ellipses_of(
     """For each row of curvatures, the exact level curves, and the excess cost on the one of radius 1."""
     places = np.vstack([start, grid_points(box.axes(2)).reshape(-1, 2)])
     heights = length(np.sqrt(values) * ((places - centre) @ directions.T)[:, None])
-    # From a start close to the minimum, curves to its scale would leave most of the window blank.
     filling = heights[1:].max(axis=0) / _RADII[-1]
-    height = np.where(heights[0] > 0.6 * filling, heights[0], filling)
+    height = np.where(heights[0] > _FILLS_WINDOW * filling, heights[0], filling)
     semi_axes = (height[:, None] / np.sqrt(values))[..., None] * directions
     return [{"center": centre, "axes": axes, "radii": _RADII} for axes in semi_axes], height**2 / 2
+
+
+def heights_at(costs: Array, shares: Array) -> list[float]:
+    """The heights under which these shares of the window lie."""
+    finite = costs[np.isfinite(costs)]
+    return np.unique(np.quantile(finite, shares)).tolist() if len(finite) else []
 
 
 def levels_of(x: Array, y: Array, values: Array, heights: list[float]) -> list[Level]:
@@ -112,7 +120,7 @@ def _labels(problem: Problem, plane: Plane, lang: str) -> list[str]:
 def _sample(plane: Plane, box: Box, wanted: int) -> tuple[list[Array], Array]:
     """The cost on a grid; a coarser one where each point costs a pass over a large table."""
     checkpoint()
-    count = max(min(wanted, int(affordable_points(plane.objective, SECOND) ** (1 / len(box.low)))), 8)
+    count = max(min(wanted, int(affordable_points(plane.objective, SECOND) ** (1 / len(box.low)))), _COARSEST_GRID)
     axes = box.axes(count)
     return axes, plane.cost(grid_points(axes))
 
@@ -125,18 +133,20 @@ def _surface(plane: Plane, box: Box, size: int) -> Surface:
 def _cost_range(costs: Array, at_start: float) -> list[float]:
     """Holds the start and the low ground; walls and poles may leave the frame."""
     finite = np.append(costs[np.isfinite(costs)], at_start)
-    lowest, low, high = np.quantile(finite, [0, 0.02, 0.8])
+    lowest, low, high = np.quantile(finite, [0, _POLES, _WALLS])
     low, high = min(lowest if low - lowest < high - low else low, at_start), max(high, at_start)
     room = (high - low) or max(abs(high), 1)
     return [float(max(low - 0.08 * room, -1e308)), float(min(high + 0.2 * room, 1e308))]
 
 
 def _convex_part(terrain: Objective, box: Box) -> list[Array]:
-    axes = box.axes(_CURVE_POINTS if terrain.dimension == 1 else 80)
+    axes = box.axes(_CURVE_POINTS if terrain.dimension == 1 else _CONVEXITY_GRID)
     points = grid_points(axes)
     values = terrain.eigenvalues_at(points)
     # Zero or less where the Hessian is positive semi-definite, to rounding.
-    shortfall = np.where(np.isfinite(terrain.cost(points)), -values[..., -1] - 1e-12 * np.abs(values[..., 0]), np.nan)
+    shortfall = np.where(
+        np.isfinite(terrain.cost(points)), -values[..., -1] - ROUNDING * np.abs(values[..., 0]), np.nan
+    )
     if terrain.dimension == 2:
         return levels_of(axes[0], axes[1], shortfall, [0.0])[0]["rings"]
     edges = np.flatnonzero(np.diff(np.concatenate([[False], shortfall <= 0, [False]]))).reshape(-1, 2)

@@ -20,6 +20,10 @@ from descent_explorer.pictures.landscape import levels_of, stationary_list
 from descent_explorer.pictures.shapes import Basins, Stability
 from descent_explorer.problems.plane import Box, landmarks
 
+_HIGHEST_MOMENTUM = 0.995  # at 1, no step converges
+_PAST_THE_LIMIT = 1.08  # so that the edge of the stable region shows
+_RHO_LEVELS = np.array([0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1])  # shares of the way from the best ρ to 1
+
 
 def from_every_start(plan: Plan, box: Box, size: int) -> Plan:
     starts = grid_points(box.axes(size)).reshape(-1, len(box.low))
@@ -42,12 +46,12 @@ def stability_of(objective: Objective, theory: PlainTheory | None, size: int) ->
         raise InputError("request.needs_bowl", ("problem",))
     if theory is None or (best := best_pair(quadratic, theory)) is None:
         raise InputError("request.needs_momentum", ("optimizer", "method"))
-    momenta = np.linspace(0, 0.995, size)
+    momenta = np.linspace(0, _HIGHEST_MOMENTUM, size)
     limits = theory.limit(momenta) / quadratic.extremes[0]
-    rates = np.linspace(0, 1.08 * limits.max(), size)
+    rates = np.linspace(0, _PAST_THE_LIMIT * limits.max(), size)
     grid = grid_points([rates, momenta])
     rho = 1 - mode_gaps(quadratic, theory, grid[..., 0], grid[..., 1]).min(axis=0)
-    heights = np.unique(best["rho"] + (1 - best["rho"]) * np.array([0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1])).tolist()
+    heights = np.unique(best["rho"] + (1 - best["rho"]) * _RHO_LEVELS).tolist()
     return {
         "learning_rate": rates,
         "momentum": momenta,

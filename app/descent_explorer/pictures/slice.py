@@ -8,13 +8,14 @@ from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.survey import grid_points
 from descent_explorer.models import Figures, NumberRows
-from descent_explorer.pictures.landscape import levels_of
+from descent_explorer.pictures.landscape import heights_at, levels_of
 from descent_explorer.pictures.shapes import Bounds, Level
 from descent_explorer.problems.plane import Box
 
 _GRID = (10, 40)
 """The fewest and the most points a side."""
-_LEVELS = 12
+_LEVEL_SHARES = (np.arange(1, 13) / 12.5) ** 2
+"""Closer together on low ground, where the path is."""
 
 
 class PathSlice(TypedDict):
@@ -46,16 +47,12 @@ def slice_along(objective: Objective, path: Array) -> PathSlice:
     position = (path - path[-1]) @ basis.T
     # A path that is nearly straight still shows the valley's sides.
     reach = float(np.ptp(position[:, 0])) / 8 or 1.0
-    box = Box.around(np.vstack([position, [[-reach, -reach], [reach, reach]]]), 0.15)
+    box = Box.around(np.vstack([position, [[-reach, -reach], [reach, reach]]]), margin=0.15)
     x, y = box.axes(int(np.clip(affordable_points(objective, SECOND / 5) ** 0.5, *_GRID)))
     costs = objective.cost(path[-1] + grid_points([x, y]) @ basis)
-    finite = costs[np.isfinite(costs)]
-    heights = (
-        np.unique(np.quantile(finite, (np.arange(1, _LEVELS + 1) / (_LEVELS + 0.5)) ** 2)) if len(finite) else finite
-    )
     return {
         "window": {"x": [box.low[0], box.high[0]], "y": [box.low[1], box.high[1]]},
         "position": position,
         "shares": shares,
-        "levels": levels_of(x, y, costs, heights.tolist()),
+        "levels": levels_of(x, y, costs, heights_at(costs, _LEVEL_SHARES)),
     }

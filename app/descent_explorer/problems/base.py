@@ -26,6 +26,15 @@ if TYPE_CHECKING:
     from descent_explorer.problems.data import Data
 
 _START_SCALES = (1, 0.3, -1, -0.3, 3.5, -3.5, 0.03, 11, -11, 130, 1700)
+"""Tried in turn: simple ones first, then ever smaller and larger ones, for a cost with a narrow domain."""
+_NO_SLOPE = 1e-9
+"""Of the usual slope: such a point is stationary but for rounding, and a run from it would show nothing."""
+_SAMPLED_POINTS = {1: 81, 2: 15}
+"""Along each axis, by dimension: enough for a guess, which is then tried."""
+_USUAL_CURVATURE = 0.9
+"""A quantile, since beside a pole the maximum is unbounded."""
+_CAUTION = 4
+"""Times the curvature of a cost with no minimum, so that the run shows several steps before it leaves the picture."""
 
 
 class Validation(Model):
@@ -105,7 +114,7 @@ class Problem:
         points = np.array([pattern * scale for pattern in patterns for scale in _START_SCALES])
         slopes = length(objective.gradient(points))
         defined = np.isfinite(objective.cost(points) + slopes)
-        sloped = defined & (slopes > 1e-9 * np.median(slopes[defined]) if defined.any() else False)
+        sloped = defined & (slopes > _NO_SLOPE * np.median(slopes[defined]) if defined.any() else False)
         return np.array(points[np.argmax(sloped if sloped.any() else defined)])
 
     def check_start(self, start: Array, is_given: bool = True) -> None:
@@ -140,17 +149,17 @@ class Problem:
     def scales(self) -> Scales:
         objective, start = self.objective, self.start
         if envelope := objective.envelope:
-            curvature = float(np.abs(envelope.eigenvalues).max()) * (1 if envelope.has_minimum else 4)
+            curvature = float(np.abs(envelope.eigenvalues).max()) * (1 if envelope.has_minimum else _CAUTION)
             return Scales(curvature, float(np.nan_to_num(np.abs(objective.nearest_centre(start) - start).max())))
         box, points = self.region(self.plane()), start[None]
         if self.terrain:
-            grid = grid_points(box.axes(81 if len(start) == 1 else 15)).reshape(-1, len(start))
+            grid = grid_points(box.axes(_SAMPLED_POINTS[len(start)])).reshape(-1, len(start))
             points = np.vstack([start, grid[objective.cost(grid) <= objective.cost(start)]])
         bends = np.abs(objective.eigenvalues_at(points)).max(axis=-1)
         bends, distance = np.where(np.isfinite(bends), bends, 0), float(box.sides.max()) / 4
-        # A quantile, since beside a pole the maximum is unbounded. The slope keeps the first step inside the region.
+        # The slope keeps the first step inside the region.
         slope = float(length(objective.gradient(start)))
-        return Scales(max(float(bends[0]), float(np.quantile(bends, 0.9)), 2 * slope / distance), distance)
+        return Scales(max(float(bends[0]), float(np.quantile(bends, _USUAL_CURVATURE)), 2 * slope / distance), distance)
 
     def varied(self, setting: str, values: Array) -> "Problem":
         """The same problem with one of its own settings changed: to another value for each run."""

@@ -26,7 +26,7 @@ from descent_explorer.text.messages import superscript
 
 Derived = TypeVar("Derived")
 
-SHOWN_ROWS = 400
+SHOWN_ROWS = 400  # more points would only cover each other, and slow a drag
 _ENTRY_CELLS = 40_000
 """What any cached selection counts for at least, which bounds their number."""
 

@@ -59,7 +59,7 @@ class FormulaProblem(Problem):
         if not self._gallery_entry:
             return super().region(plane)
         box = Box(*zip(*self._gallery_entry["window"].values(), strict=True))
-        return box if box.holds(self.start) else Box.around(np.array([box.low, box.high, self.start]), 0.05)
+        return box if box.holds(self.start) else Box.around(np.array([box.low, box.high, self.start]), margin=0.05)
 
     def typeset(self) -> Typeset:
         return {"latex": self._formula.latex, "gradient_latex": list(self._formula.gradient_latex)}

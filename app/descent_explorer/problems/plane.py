@@ -5,13 +5,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, in_blocks, length
+from descent_explorer.engine.arrays import HUGE, Array, in_blocks, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.spectrum import singular_pairs, upper_triangle
 from descent_explorer.engine.survey import Landmarks, stationary_points
 
 _FEW_POINTS = 12
 """A function with more stationary points than this is likely periodic, and no window holds them all."""
+_NARROWEST, LEAST_SIDE = 1e-9, 1e-150
+"""Of its place, and outright: a narrower window has too few floats for its pixels, or an area that underflows."""
+_ROUND_ENOUGH, _SQUARE_ENOUGH = 100, 4
+"""A κ, and a ratio of sides. Past both, equal axes would squeeze the picture into a strip."""
+_LEAST_REACH, _BEYOND_START = 3.0, 1.5
+"""Textbook functions do what is interesting within ±3; a start farther out gets half as much room again."""
+_SEARCHED, _OUT_OF_SIGHT = 8, 1e3
+"""Times that reach: how far to look for stationary points, and from where one would shrink the rest to a dot."""
+_SEPARATED = 5
+"""In units of 1/√λ: far enough for the log-loss of separable classes to have fallen a long way."""
+_LEAST_SHARE = 0.3
+"""Of the starting distance, shown along each axis even when the start lies on the other."""
+_LEAST_OVERSHOOT = 0.35
+"""Of the starting error, shown beyond the minimum, so that it never sits on the frame."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +39,9 @@ class Box:
 
     @classmethod
     def around(cls, points: Array, margin: float) -> "Box":
-        points = np.nan_to_num(points).clip(-1e300, 1e300)
+        points = np.nan_to_num(points).clip(-HUGE, HUGE)
         low, high = points.min(axis=0), points.max(axis=0)
-        room = np.maximum(margin * (high - low), 1e-9 * np.abs(high) + 1e-150)
+        room = np.maximum(margin * (high - low), _NARROWEST * np.abs(high) + LEAST_SIDE)
         return cls.of(low - room, high + room)
 
     @property
@@ -99,10 +113,12 @@ class Plane:
         if len(self.start) == 1:
             return box, False
         axes = self.principal_axes()
-        round_enough = axes is not None and 0 < axes[0][0] <= 100 * axes[0][1]
+        round_enough = axes is not None and 0 < axes[0][0] <= _ROUND_ENOUGH * axes[0][1]
         # A window that already has the plot's shape was widened by an earlier answer.
         shaped = aspect is not None and np.isclose(box.sides[0], aspect * box.sides[1], atol=0)
-        equal = bool(round_enough or shaped or self._keeps_angles or box.sides.max() <= 4 * box.sides.min())
+        equal = bool(
+            round_enough or shaped or self._keeps_angles or box.sides.max() <= _SQUARE_ENOUGH * box.sides.min()
+        )
         return (box.widened(aspect) if equal and aspect else box), equal
 
     def natural_box(self, terrain: Objective | None) -> Box:
@@ -110,20 +126,19 @@ class Plane:
         axes = self.principal_axes()
         if axes is not None and np.isfinite(self.centre).all():
             return self._box_round_centre(*axes)
-        reach = max(3.0, 1.5 * float(np.abs(self.start).max()))
+        reach = max(_LEAST_REACH, _BEYOND_START * float(np.abs(self.start).max()))
         if axes is not None and not self.objective.quadratic and axes[0].min() > 0:
-            # Separable classes: far enough for the cost to have fallen a long way.
-            corners = 5 * axes[1] / np.sqrt(axes[0])[:, None]
+            corners = _SEPARATED * axes[1] / np.sqrt(axes[0])[:, None]
             return Box.around(np.vstack([self.start + corners, self.start - corners]), 0)
         corners = np.array([[-reach], [reach]]) * np.ones(len(self.start))
         if terrain:
             # In powers of two, so that the search is still cached when the start moves a little.
-            wide = Box.around(np.sign(corners) * 2.0 ** np.ceil(np.log2(8 * reach)), 0)
+            wide = Box.around(np.sign(corners) * 2.0 ** np.ceil(np.log2(_SEARCHED * reach)), 0)
             found = landmarks(terrain, wide).theta
             if not 0 < len(found) <= _FEW_POINTS:
                 found = terrain.nearest_stationary(self.start[None], np.array([reach])).theta
-            if reach < np.abs(found).max() < 1e3 * reach:
-                return Box.around(np.vstack([self.start + corners / 3, found]), 0.25)
+            if reach < np.abs(found).max() < _OUT_OF_SIGHT * reach:
+                return Box.around(np.vstack([self.start + corners / 3, found]), margin=0.25)
         return Box.around(corners, 0)
 
     def _box_round_centre(self, values: Array, directions: Array) -> Box:
@@ -133,12 +148,14 @@ class Plane:
         radius = float(length(errors * np.sqrt(np.abs(values) / steepest))) or max(
             1.0, 0.1 * float(length(self.centre))
         )
-        errors = np.copysign(np.maximum(np.abs(errors), 0.3 * radius), errors)
-        overshoot = np.maximum(2 * values / steepest - 1, 0.35)
+        errors = np.copysign(np.maximum(np.abs(errors), _LEAST_SHARE * radius), errors)
+        overshoot = np.maximum(2 * values / steepest - 1, _LEAST_OVERSHOOT)
         if values.min() < 0:
-            errors, overshoot = np.full_like(errors, 1.5 * np.abs(errors).max()), np.ones_like(errors)
+            errors, overshoot = np.full_like(errors, _BEYOND_START * np.abs(errors).max()), np.ones_like(errors)
         corners = np.stack(np.meshgrid(*np.column_stack([errors, -overshoot * errors])), axis=-1)
-        return Box.around(self.centre + corners.reshape(-1, len(values)) @ directions, 0.12 if len(values) > 1 else 0.3)
+        return Box.around(
+            self.centre + corners.reshape(-1, len(values)) @ directions, margin=0.12 if len(values) > 1 else 0.3
+        )
 
 
 @lru_cache(maxsize=64)

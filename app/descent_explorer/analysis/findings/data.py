@@ -6,13 +6,20 @@ from descent_explorer.analysis.findings.issue import DEFAULT_RATE, Fix, Issue, c
 from descent_explorer.analysis.findings.shape import ILL_CONDITIONED, constant_features, faster_method, without
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import quoted
-from descent_explorer.engine.forecast.fates import Outcome
+from descent_explorer.engine.forecast.fates import Outcome, Reason
 from descent_explorer.engine.objectives.quadratic import condition_of
+from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.problems.data import Data
 from descent_explorer.text.messages import say
 
 _OVER_FITTED = 2
 """The held-out cost must have grown this many times from its lowest: a few rows make it noisy."""
+_CLEAR_GAIN = 10
+"""Times smaller a κ, and so a count of steps. Less than that leaves another cause to blame."""
+_UNIT_SPREAD = (0.3, 3)
+"""Two columns within this range differ in curvature by a hundred at most."""
+_OFF_CENTRE = 2
+"""Deviations from zero. Farther out, a column is nearly parallel to the intercept's."""
 
 
 def standardising_gain(trial: Trial) -> float | None:
@@ -21,7 +28,7 @@ def standardising_gain(trial: Trial) -> float | None:
     if data is None or not condition >= ILL_CONDITIONED or trial.plan.method.is_scale_free:
         return None
     after = condition_of(trial.problem.envelope_under("standard"))
-    return after if after <= condition / 10 else None
+    return after if after <= condition / _CLEAR_GAIN else None
 
 
 def off_scale(data: Data, lang: str) -> str:
@@ -29,7 +36,7 @@ def off_scale(data: Data, lang: str) -> str:
     design = data.design
     columns = design.table.columns
     mean, spread = np.abs(design.scaling.apply(columns.mean)), columns.deviation / design.scaling.scale
-    blamed = (spread > 0) & ((mean > 2 * spread) | (spread > 3) | (spread < 0.3))
+    blamed = (spread > 0) & ((mean > _OFF_CENTRE * spread) | (spread < _UNIT_SPREAD[0]) | (spread > _UNIT_SPREAD[1]))
     return quoted(data.features_in(blamed) or data.rows.features, lang)
 
 
@@ -45,7 +52,7 @@ def unscaled(trial: Trial, lang: str) -> Issue | None:
     if faster := faster_method(trial, trial.problem.envelope_under("standard")):
         cures.insert(0, Fix(f"standardise_with_{faster.label}", patch | faster.patch))
     return Issue(
-        message, cures, lambda attempt: is_sound(attempt) or attempt.fate.reason == "separable", tells_count=True
+        message, cures, lambda attempt: is_sound(attempt) or attempt.fate.reason is Reason.SEPARABLE, tells_count=True
     )
 
 
@@ -61,8 +68,8 @@ def separable(trial: Trial, lang: str) -> Issue | None:
 
 
 def over_fitting(trial: Trial, lang: str) -> Issue | None:
-    may_fit = trial.fate.outcome in (Outcome.CONVERGE, Outcome.UNDECIDED) or trial.fate.reason == "separable"
-    if not trial.held_out_costs or trial.stopped_by == "patience" or not may_fit:
+    may_fit = trial.fate.outcome in (Outcome.CONVERGE, Outcome.UNDECIDED) or trial.fate.reason is Reason.SEPARABLE
+    if not trial.held_out_costs or trial.stopped_by is StoppedBy.PATIENCE or not may_fit:
         return None
     steps, costs = trial.held_out_costs
     best = int(costs.argmin())

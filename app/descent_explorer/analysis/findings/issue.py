@@ -7,12 +7,14 @@ from pydantic import ValidationError
 
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.arrays import Array, rounded
-from descent_explorer.engine.forecast.fates import Outcome
+from descent_explorer.engine.forecast.fates import Outcome, Reason
 from descent_explorer.errors import InputError
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, say
 
 DEFAULT_RATE: Patch = {"optimizer": {"learning_rate": None}}
+NUDGE = 0.1
+"""Of the starting distance: a move of the start that shows in the picture, and leaves the run much the same."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ def is_sound(attempt: Trial) -> bool:
     """It converges, or comes as near as its method and its batches let any constant step come."""
     return (
         converges(attempt)
-        or attempt.fate.reason == "restless"
-        or (attempt.fate.reason == "noise" and not attempt.is_wild)
+        or attempt.fate.reason is Reason.RESTLESS
+        or (attempt.fate.reason is Reason.NOISE and not attempt.is_wild)
     )
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from descent_explorer.analysis.findings.issue import Fix, Issue, cleared, converges, is_sound, start_fix
+from descent_explorer.analysis.findings.issue import NUDGE, Fix, Issue, cleared, converges, is_sound, start_fix
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import point_text, quoted
 from descent_explorer.engine.arrays import length
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.objectives.quadratic import Quadratic, condition_of
 from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.engine.survey import grid_points
@@ -17,7 +18,15 @@ from descent_explorer.text.messages import say
 ILL_CONDITIONED = 100
 """From this κ on, plain descent needs some 700 steps or more."""
 _TOO_NARROW_FOR_MOMENTUM = 1e6
+"""From this κ on, even momentum needs over ten thousand."""
 _LINE_SEARCH = Fix("line_search", {"optimizer": {"method": "line_search", "learning_rate": None}})
+_LOWER = 1e-9
+"""Of the cost's usual size: twin minima differ by less, through rounding."""
+_SAMPLED_POINTS = 41
+_BESIDE_THE_MINIMUM = (-0.06, 0.02, 0.002)
+"""Shares of the window, tried in turn: a start that shows a path, then surer ones."""
+_FELT_RIDGE = 1e-20
+"""Of the steepest curvature. A smaller penalty is lost in the rounding of raw columns."""
 
 
 def _is_narrow(trial: Trial, envelope: Quadratic | None) -> bool:
@@ -43,7 +52,7 @@ def faster_method(trial: Trial, envelope: Quadratic | None) -> Fix | None:
 def narrow_valley(trial: Trial, lang: str) -> Issue | None:
     objective, data = trial.problem.objective, trial.problem.data
     envelope = objective.envelope or (None if trial.minimizer is None else objective.shape_at(trial.minimizer))
-    if trial.fate.reason == "separable" or not (fix := faster_method(trial, envelope)):
+    if trial.fate.reason is Reason.SEPARABLE or not (fix := faster_method(trial, envelope)):
         return None
     cause = say("findings.correlated" if data else "findings.narrow_valley", lang, condition=condition_of(envelope))
     message = f"{cause} {say(f'findings.why_{fix.label}', lang)}"
@@ -56,11 +65,11 @@ def saddle(trial: Trial, lang: str) -> Issue | None:
     quadratic = trial.problem.objective.quadratic
     if quadratic and quadratic.eigenvalues[-1] < 0:
         return Issue(say("findings.indefinite", lang, eigenvalue=float(quadratic.eigenvalues[-1])))
-    if trial.fate.reason not in ("saddle", "maximum"):
+    if trial.fate.reason not in (Reason.SADDLE, Reason.MAXIMUM):
         return None
     start, point = trial.problem.start, trial.runs.goal.theta[0]
     downhill = trial.problem.objective.curvatures(point)[1][:, -1]
-    nudge = 0.1 * (float(length(start - point)) or 1.0) * downhill
+    nudge = NUDGE * (float(length(start - point)) or 1.0) * downhill
     guesses = [start_fix("nudge", start + nudge), start_fix("nudge", start - nudge)]
     if trial.plan.method.is_scale_free:
         guesses.insert(0, _LINE_SEARCH)
@@ -68,7 +77,7 @@ def saddle(trial: Trial, lang: str) -> Issue | None:
 
 
 def misleading_curvature(trial: Trial, lang: str) -> Issue | None:
-    if trial.fate.reason != "climbing":
+    if trial.fate.reason is not Reason.CLIMBING:
         return None
     is_concave = trial.problem.objective.eigenvalues_at(trial.problem.start)[-1] < 0
     return Issue(
@@ -86,9 +95,9 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
         reach = 2.0 ** np.ceil(np.log2(3 * np.abs([*trial.minimizer, *box.low, *box.high]).max()))
         box = Box.around(np.outer([-reach, reach], np.ones(formula.dimension)), 0)
     found = landmarks(formula, box)
-    costs = formula.cost(grid_points(box.axes(41)))
+    costs = formula.cost(grid_points(box.axes(_SAMPLED_POINTS)))
     costs = costs[np.isfinite(costs)]
-    margin = 1e-9 * (abs(here) + float(np.median(np.abs(costs - here))) if len(costs) else 0)
+    margin = _LOWER * (abs(here) + float(np.median(np.abs(costs - here))) if len(costs) else 0)
     lower = np.flatnonzero((found.kind == MINIMUM) & (found.cost < here - margin))
     if not len(lower):
         return Issue(say("findings.lower_ground", lang, cost=here)) if (costs < here - margin).any() else None
@@ -96,7 +105,7 @@ def local_minimum(trial: Trial, lang: str) -> Issue | None:
     message = say(
         "findings.local_minimum", lang, cost=here, lower=float(found.cost[lower[0]]), point=point_text(best, 1, lang)
     )
-    return Issue(message, [start_fix("start", best + share * box.sides) for share in (-0.06, 0.02, 0.002)])
+    return Issue(message, [start_fix("start", best + share * box.sides) for share in _BESIDE_THE_MINIMUM])
 
 
 def constant_features(data: Data) -> list[str]:
@@ -131,8 +140,7 @@ def flat_direction(trial: Trial, lang: str) -> Issue | None:
     message = say(
         key, lang, count=len(names), names=quoted(names, lang), rows=data.design.rows, size=envelope.dimension
     )
-    # Large enough to register beside the steepest curvature, even on raw columns.
-    ridge = float(f"{max(1.0, 1e-20 * float(envelope.extremes[0]) * data.design.rows):.1g}")
+    ridge = float(f"{max(1.0, _FELT_RIDGE * float(envelope.extremes[0]) * data.design.rows):.1g}")
     ridge_fix = Fix("ridge", {"problem": {"ridge": ridge}}, {"ridge": ridge})
     # Dropping a column can bring back rows that lacked it, and with them another rank.
     simple = data.terms == list(data.rows.features) and not too_few and not data.rows.missing

@@ -10,13 +10,18 @@ from descent_explorer.engine.objectives.network.objective import Network
 _NEAR_BOUND = 0.025
 """Of half the range: there, tanh and the sigmoid have a twentieth of their steepest slope."""
 _TWIN_DECIMALS = 7
+"""Twins drift apart by rounding alone, which stays well under this."""
 _COMPARED_ROWS = 400
+"""Each is compared with every other, which takes a millisecond or two."""
+_ROWS_A_NEIGHBOUR = 20
 _NEIGHBOURS = (2, 4)
 """The fewest and the most: in a small table, a third is already far away."""
 _FEWEST_ROWS = 12
 """With fewer, neighbours cannot tell a pattern from noise."""
 _CLEAR_CORRELATION = 0.35
+"""Below it, neighbours explain less than an eighth of what is left."""
 _CHANCE_DEVIATIONS = 2.5
+"""Noise alone seldom goes so far."""
 
 
 class Count(NamedTuple):
@@ -68,7 +73,7 @@ def leaves_pattern(network: Network, theta: Array) -> bool:
     # The squared distance, less a term that is the same along each row.
     distances = np.square(inputs).sum(axis=0) - 2 * inputs.T @ inputs
     np.fill_diagonal(distances, np.inf)
-    count = np.clip(len(rows) // 20, *_NEIGHBOURS)
+    count = np.clip(len(rows) // _ROWS_A_NEIGHBOUR, *_NEIGHBOURS)
     nearby = errors[:, np.argpartition(distances, count)[:, :count]].mean(axis=-1)
     correlation = (errors * nearby).sum() / np.sqrt(np.square(errors).sum() * np.square(nearby).sum())
     return bool(correlation > max(_CLEAR_CORRELATION, _CHANCE_DEVIATIONS / np.sqrt(len(rows))))

@@ -13,6 +13,8 @@ from descent_explorer.engine.runs import StoppedBy
 
 _LATE = 0.9
 """From this share of the run on."""
+_MIDDLE = (0.4, 0.6)
+_OFTEN = 1 / 3  # of the late readings: more than the odd spike
 # Costs are compared with that of the best constant, so that these shares hold for any data.
 _GOOD_FIT = 0.1  # an R² of 0.9
 _NOTHING_LEARNT = 0.95  # a random start can do this well
@@ -92,7 +94,7 @@ class Training:
     @cached_property
     def fall(self) -> float:
         """The late cost over that of the middle of the run."""
-        return float(np.float64(self.late_cost) / self._typical(self.log.costs.training, 0.4, 0.6))
+        return float(np.float64(self.late_cost) / self._typical(self.log.costs.training, *_MIDDLE))
 
     @property
     def is_falling(self) -> bool:
@@ -139,7 +141,7 @@ class Training:
         is_thrown = (costs > _SWOLLEN * lowest) & (costs - lowest > _LARGE_SWING * self._scale)
         is_restless = bool((np.diff(costs[is_late]) > _CLEAR_RISE * self._scale).any())
         bounces = self.load >= _TOUCHING and not self.is_falling and self.misses_pattern and not self.has_learnt
-        return (is_restless and bool(is_thrown[is_late].mean() > 1 / 3)) or bounces
+        return (is_restless and bool(is_thrown[is_late].mean() > _OFTEN)) or bounces
 
     @property
     def peak(self) -> float:

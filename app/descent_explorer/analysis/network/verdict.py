@@ -4,61 +4,47 @@ import numpy as np
 
 from descent_explorer.analysis.network.training import Training
 from descent_explorer.engine.arrays import rounded
-from descent_explorer.engine.forecast.fates import Fate, Outcome, Pattern
+from descent_explorer.engine.forecast.fates import Fate, Pattern, Reason
 from descent_explorer.text.messages import say
 
 _LEAST_SHARE = 0.001
+"""A smaller percentage is hard to read, and is put in words."""
 _FEWEST_STEPS = 10
 """Fewer show no trend."""
 
-REASONS: dict[str, tuple[Outcome, Pattern | None]] = {
-    "paused": (Outcome.UNDECIDED, None),
-    "blown_up": (Outcome.DIVERGE, None),
-    "too_early": (Outcome.UNDECIDED, None),
-    "unsettled": (Outcome.OSCILLATE, Pattern.ZIGZAG),
-    "over_fits": (Outcome.CONVERGE, Pattern.DIRECT),
-    "edge": (Outcome.CONVERGE, Pattern.ZIGZAG),
-    "fits": (Outcome.CONVERGE, Pattern.DIRECT),
-    "learning": (Outcome.CONVERGE, Pattern.DIRECT),
-    "stuck": (Outcome.UNDECIDED, Pattern.STALL),
-    "poor": (Outcome.UNDECIDED, Pattern.STALL),
-    "levelled": (Outcome.CONVERGE, Pattern.DIRECT),
-}
 
-
-def _reason(run: Training) -> str:
+def _reason(run: Training) -> Reason:
     if run.is_paused:
-        return "paused"
+        return Reason.PAUSED
     if run.has_blown_up:
-        return "blown_up"
+        return Reason.BLOWN_UP
     if run.end < _FEWEST_STEPS:
-        return "too_early"
+        return Reason.TOO_EARLY
     if run.is_unsettled:
-        return "unsettled"
+        return Reason.UNSETTLED
     if run.over_fits:
-        return "over_fits"
+        return Reason.OVER_FITS
     if run.is_at_edge and (run.is_falling or not run.is_poor):
-        return "edge"
+        return Reason.EDGE
     if run.fits:
-        return "fits"
+        return Reason.FITS
     if (run.needs_more_steps or not run.plan.held_out_cost) and (
         run.is_falling if run.has_learnt else run.is_falling_fast
     ):
-        return "learning"
-    return "stuck" if not run.has_learnt else "poor" if run.misses_pattern else "levelled"
+        return Reason.LEARNING
+    return Reason.STUCK if not run.has_learnt else Reason.POOR if run.misses_pattern else Reason.LEVELLED
 
 
 def fate_of(run: Training) -> Fate:
     reason = _reason(run)
-    outcome, pattern = REASONS[reason]
-    return Fate(reason, outcome, Pattern.NOISE if pattern is Pattern.DIRECT and run.plan.is_noisy else pattern)
+    return Fate(reason, Pattern.NOISE if reason.pattern is Pattern.DIRECT and run.plan.is_noisy else reason.pattern)
 
 
 def brief(value: float, digits: int = 2) -> float:
     return float(rounded(np.array(value), digits)) if value else 0.0
 
 
-def words_of(run: Training, reason: str, lang: str) -> tuple[str, str, bool]:
+def words_of(run: Training, reason: Reason, lang: str) -> tuple[str, str, bool]:
     """A title, a message, and whether a run that converges is still short of a good fit."""
     share = run.share_of(run.cost)
     values = {
@@ -72,4 +58,4 @@ def words_of(run: Training, reason: str, lang: str) -> tuple[str, str, bool]:
         ),
     }
     title, message = (say(f"network.{part}.{reason}", lang, **values) for part in ("title", "verdict"))
-    return title, message, reason in ("over_fits", "learning") or (reason == "edge" and run.is_poor)
+    return title, message, reason in (Reason.OVER_FITS, Reason.LEARNING) or (reason is Reason.EDGE and run.is_poor)

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 
 from descent_explorer.analysis.experiment import Experiment, Setting
+from descent_explorer.engine.arrays import ROUNDING
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.models import Model, Number, Vector, merge_patch
-from descent_explorer.problems.plane import Box
+from descent_explorer.problems.plane import LEAST_SIDE, Box
 
 GridSize = Annotated[int, Field(ge=8, le=LIMITS.grid_size)]
 _Bound = Annotated[Number, Field(ge=-1e150, le=1e150)]
@@ -25,7 +26,7 @@ class Window(Model):
     @model_validator(mode="after")
     def _check_order(self) -> Self:
         for name, (low, high) in (("x", self.x), ("y", self.y or self.x)):
-            if high - low <= max(1e-12 * abs(high), 1e-150):
+            if high - low <= max(ROUNDING * abs(high), LEAST_SIDE):
                 raise InputError("request.empty_window", (name,))
         return self
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.closed_form import ClosedForm
-from descent_explorer.engine.forecast.fates import Fates, Outcome
+from descent_explorer.engine.forecast.fates import Fates, Outcome, Reason
 from descent_explorer.engine.forecast.inferred import INFERENCES, is_captured
 from descent_explorer.engine.forecast.look import Horizon, Look
 from descent_explorer.engine.forecast.noise import settle_wanderers
@@ -23,7 +23,7 @@ FIRST_LOOK = 64
 """Looks come at this step and its doubles, whatever the run's length and however many runs share its batch."""
 _LAST_STRETCH = 1.5
 """A look that would leave fewer steps than half of those made takes them in, as so few would show no trend."""
-_STRETCH_NUMBERS = 2**21
+_STRETCH_NUMBERS = 2**21  # 16 MB, of which reading a stretch makes a few copies
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def forecast(plan: Plan, horizon: Horizon, runs: Runs | None = None) -> Fates:
     if (is_sure := is_sure_to_descend(plan)).any():
         # The look-ahead only supplies their count: rounding cannot overrule the theorem.
         goal = plan.method.objective.nearest_stationary(plan.start, plan.rates)
-        reason = "settled" if goal.kind[0] == MINIMUM else "separable"
+        reason = Reason.SETTLED if goal.kind[0] == MINIMUM else Reason.SEPARABLE
         overruled = np.flatnonzero(is_sure & ~fates.have(Outcome.CONVERGE))
         fates.settle(overruled, reason, goal.only(overruled), is_exact=False)
         fates.is_proved = is_sure
@@ -121,7 +121,7 @@ def _run_on(plan: Plan, horizon: Horizon, runs: Runs | None, fates: Fates) -> No
             if (kept := np.flatnonzero(fates.is_open[course.runs])).size:
                 going_on.append(course.only(kept))
         courses = going_on
-    fates.reasons[zigzags & (fates.reasons == "settled")] = "settled_zigzag"
+    fates.reasons[zigzags & (fates.reasons == Reason.SETTLED)] = Reason.SETTLED_ZIGZAG
 
 
 def _pieces(course: _Course, last: int) -> list[_Course]:

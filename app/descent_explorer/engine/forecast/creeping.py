@@ -3,6 +3,7 @@
 import numpy as np
 
 from descent_explorer.engine.arrays import Mask, length
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.forecast.flow import follow
 from descent_explorer.engine.forecast.ground import has_kink, slope_never_ends
 from descent_explorer.engine.forecast.look import COUNTED, PATIENCE, Look
@@ -47,13 +48,13 @@ def creeps(whole: Look) -> None:
     steps = stretch.last + plan.schedule.steps_to_cover(time / pace, stretch.last)
     look.settles(is_there & ~is_kink & (minima.is_stable | look.is_decaying), minima, steps)
     if look.is_decaying and not plan.schedule.dies_out:
-        look.decide(is_there & is_kink, "damped", minima.goal)
+        look.decide(is_there & is_kink, Reason.DAMPED, minima.goal)
     if not look.open.any():
         return
     # A flat saddle, such as that of x³, holds a run for ever although the slope goes on beyond it.
     is_held = has_arrived & np.isin(minima.goal.kind, (SADDLE, MAXIMUM))
     is_unbounded = ~is_held & ((flow.is_gone & ~minima.found) | slope_never_ends(look, flow.thetas, -1))
-    look.decide(stays_on & is_unbounded & (not plan.schedule.dies_out), "falling")
+    look.decide(stays_on & is_unbounded & (not plan.schedule.dies_out), Reason.FALLING)
     # A schedule that is nearly spent is quicker to follow to its end, where the run's own point is known exactly.
     if look.is_final or plan.schedule.length_from(COUNTED) > 1:
         has_stopped = is_held | (flow.is_at_rest & ~minima.found) | (flow.times[-1] >= duration)

@@ -1,7 +1,7 @@
 """What can become of the endless run."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -30,53 +30,71 @@ class Basis(StrEnum):
     OBSERVED = auto()
 
 
-REASONS: dict[str, tuple[Outcome, Pattern | None]] = {
+class Reason(StrEnum):
+    """Why a run has its outcome and its pattern. The value is the key of its words in the catalogue."""
+
+    outcome: Outcome
+    pattern: Pattern | None
+
+    def __new__(cls, key: str, outcome: Outcome, pattern: Pattern | None = None) -> Self:
+        reason = str.__new__(cls, key)
+        reason._value_, reason.outcome, reason.pattern = key, outcome, pattern
+        return reason
+
     # Of a fixed linear step on a quadratic cost.
-    "one_step": (Outcome.CONVERGE, Pattern.ONE_STEP),
-    "direct": (Outcome.CONVERGE, Pattern.DIRECT),
-    "zigzag": (Outcome.CONVERGE, Pattern.ZIGZAG),
-    "level": (Outcome.CONVERGE, Pattern.DIRECT),
-    "at_limit": (Outcome.OSCILLATE, Pattern.CYCLE),
-    "past_limit": (Outcome.DIVERGE, None),
-    "concave": (Outcome.DIVERGE, None),
-    "tilted": (Outcome.DIVERGE, None),
+    ONE_STEP = "one_step", Outcome.CONVERGE, Pattern.ONE_STEP
+    DIRECT = "direct", Outcome.CONVERGE, Pattern.DIRECT
+    ZIGZAG = "zigzag", Outcome.CONVERGE, Pattern.ZIGZAG
+    LEVEL = "level", Outcome.CONVERGE, Pattern.DIRECT
+    AT_LIMIT = "at_limit", Outcome.OSCILLATE, Pattern.CYCLE
+    PAST_LIMIT = "past_limit", Outcome.DIVERGE
+    CONCAVE = "concave", Outcome.DIVERGE
+    TILTED = "tilted", Outcome.DIVERGE
     # Of any other run.
-    "settled_at_once": (Outcome.CONVERGE, Pattern.ONE_STEP),
-    "settled": (Outcome.CONVERGE, Pattern.DIRECT),
-    "settled_zigzag": (Outcome.CONVERGE, Pattern.ZIGZAG),
-    "rests_beside": (Outcome.CONVERGE, Pattern.DIRECT),
-    "damped": (Outcome.CONVERGE, Pattern.ZIGZAG),
-    "decayed": (Outcome.CONVERGE, Pattern.NOISE),
-    "cycle": (Outcome.OSCILLATE, Pattern.CYCLE),
-    "bouncing": (Outcome.OSCILLATE, Pattern.ZIGZAG),
-    "restless": (Outcome.OSCILLATE, Pattern.ZIGZAG),
-    "noise": (Outcome.OSCILLATE, Pattern.NOISE),
-    "blown_up": (Outcome.DIVERGE, None),
-    "thrown": (Outcome.DIVERGE, None),
-    "past_batch_limit": (Outcome.DIVERGE, None),
-    "climbing": (Outcome.DIVERGE, None),
-    "falling": (Outcome.DIVERGE, None),
-    "separable": (Outcome.DIVERGE, None),
+    SETTLED_AT_ONCE = "settled_at_once", Outcome.CONVERGE, Pattern.ONE_STEP
+    SETTLED = "settled", Outcome.CONVERGE, Pattern.DIRECT
+    SETTLED_ZIGZAG = "settled_zigzag", Outcome.CONVERGE, Pattern.ZIGZAG
+    RESTS_BESIDE = "rests_beside", Outcome.CONVERGE, Pattern.DIRECT
+    DAMPED = "damped", Outcome.CONVERGE, Pattern.ZIGZAG
+    DECAYED = "decayed", Outcome.CONVERGE, Pattern.NOISE
+    CYCLE = "cycle", Outcome.OSCILLATE, Pattern.CYCLE
+    BOUNCING = "bouncing", Outcome.OSCILLATE, Pattern.ZIGZAG
+    RESTLESS = "restless", Outcome.OSCILLATE, Pattern.ZIGZAG
+    NOISE = "noise", Outcome.OSCILLATE, Pattern.NOISE
+    BLOWN_UP = "blown_up", Outcome.DIVERGE
+    THROWN = "thrown", Outcome.DIVERGE
+    PAST_BATCH_LIMIT = "past_batch_limit", Outcome.DIVERGE
+    CLIMBING = "climbing", Outcome.DIVERGE
+    FALLING = "falling", Outcome.DIVERGE
+    SEPARABLE = "separable", Outcome.DIVERGE
     # It ends somewhere that is no minimum.
-    "saddle": (Outcome.UNDECIDED, Pattern.STALL),
-    "maximum": (Outcome.UNDECIDED, Pattern.STALL),
-    "plateau": (Outcome.UNDECIDED, Pattern.STALL),
-    "stuck": (Outcome.UNDECIDED, Pattern.STALL),
-    "held_back": (Outcome.UNDECIDED, Pattern.STALL),
-    "frozen": (Outcome.UNDECIDED, Pattern.STALL),
-    "undefined": (Outcome.UNDECIDED, Pattern.STALL),
+    SADDLE = "saddle", Outcome.UNDECIDED, Pattern.STALL
+    MAXIMUM = "maximum", Outcome.UNDECIDED, Pattern.STALL
+    PLATEAU = "plateau", Outcome.UNDECIDED, Pattern.STALL
+    STUCK = "stuck", Outcome.UNDECIDED, Pattern.STALL
+    HELD_BACK = "held_back", Outcome.UNDECIDED, Pattern.STALL
+    FROZEN = "frozen", Outcome.UNDECIDED, Pattern.STALL
+    UNDEFINED = "undefined", Outcome.UNDECIDED, Pattern.STALL
     # Its fate cannot be told.
-    "at_batch_limit": (Outcome.UNDECIDED, None),
-    "descending": (Outcome.UNDECIDED, None),
-    "moving": (Outcome.UNDECIDED, None),
-}
+    AT_BATCH_LIMIT = "at_batch_limit", Outcome.UNDECIDED
+    DESCENDING = "descending", Outcome.UNDECIDED
+    MOVING = "moving", Outcome.UNDECIDED
+    # Of a network, which can also be blown up or stuck.
+    PAUSED = "paused", Outcome.UNDECIDED
+    TOO_EARLY = "too_early", Outcome.UNDECIDED
+    UNSETTLED = "unsettled", Outcome.OSCILLATE, Pattern.ZIGZAG
+    OVER_FITS = "over_fits", Outcome.CONVERGE, Pattern.DIRECT
+    EDGE = "edge", Outcome.CONVERGE, Pattern.ZIGZAG
+    FITS = "fits", Outcome.CONVERGE, Pattern.DIRECT
+    LEARNING = "learning", Outcome.CONVERGE, Pattern.DIRECT
+    POOR = "poor", Outcome.UNDECIDED, Pattern.STALL
+    LEVELLED = "levelled", Outcome.CONVERGE, Pattern.DIRECT
 
 
 class Fate(NamedTuple):
-    """Of one run. Its words are `verdict.title.<reason>` and `verdict.<reason>`."""
+    """Of one run."""
 
-    reason: str
-    outcome: Outcome
+    reason: Reason
     pattern: Pattern | None
     basis: Basis = Basis.OBSERVED
     steps: float = np.nan
@@ -88,20 +106,26 @@ class Fate(NamedTuple):
     looked: int = 0
     """The step that the look-ahead had come to."""
 
+    @property
+    def outcome(self) -> Outcome:
+        return self.reason.outcome
+
 
 class Fates:
     """Of a batch of runs, as arrays. A run is open until its fate is known."""
 
     def __init__(self, start: Array) -> None:
         runs = len(start)
-        self.reasons, self.is_open = np.full(runs, "", dtype=object), np.ones(runs, dtype=bool)
+        self.reasons, self.is_open = np.array([Reason.MOVING] * runs, dtype=object), np.ones(runs, dtype=bool)
         self.goal = Stationary.none(start)
         self.steps, self.spread, self.gap = np.full((3, runs), np.nan)
         """`gap` is for mini-batches on a quadratic cost: 1 − ρ as measured, where it shows."""
         self.is_exact, self.is_proved = np.zeros(runs, dtype=bool), np.zeros(runs, dtype=bool)
         self.looked = np.zeros(runs, dtype=np.int64)
 
-    def settle(self, runs: Ints, reason: str, goal: Stationary | None = None, **figures: Array | Mask | bool) -> None:
+    def settle(
+        self, runs: Ints, reason: Reason, goal: Stationary | None = None, **figures: Array | Mask | bool
+    ) -> None:
         """`figures` are named as this class's arrays are."""
         self.reasons[runs], self.is_open[runs] = reason, False
         if goal:
@@ -110,13 +134,12 @@ class Fates:
             getattr(self, name)[runs] = values
 
     def have(self, outcome: Outcome) -> Mask:
-        return np.array([REASONS[reason][0] is outcome for reason in self.reasons.tolist()], dtype=bool)
+        return np.array([reason.outcome is outcome for reason in self.reasons.tolist()], dtype=bool)
 
     def listed(self) -> list[Fate]:
-        reasons, bases = self.reasons.tolist(), (Basis.OBSERVED, Basis.THEOREM)
-        outcomes, patterns = zip(*map(REASONS.__getitem__, reasons), strict=True)
-        proved, *figures = (
-            array.tolist() for array in (self.is_proved, self.steps, self.is_exact, self.spread, self.looked)
-        )
-        columns = reasons, outcomes, patterns, map(bases.__getitem__, proved), *figures
-        return list(map(Fate._make, zip(*columns, strict=True)))
+        arrays = self.reasons, self.is_proved, self.steps, self.is_exact, self.spread, self.looked
+        bases = {True: Basis.THEOREM, False: Basis.OBSERVED}
+        return [
+            Fate(reason, reason.pattern, bases[is_proved], *figures)
+            for reason, is_proved, *figures in zip(*(array.tolist() for array in arrays), strict=True)
+        ]

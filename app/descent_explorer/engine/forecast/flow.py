@@ -8,17 +8,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Mask, length
+from descent_explorer.engine.arrays import LAST_DIGITS, TINY, Array, Mask, length
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.progress import checkpoint
 
 _STRIDES = 200
+"""About twice what a curved valley takes."""
 _TOLERANCE = 0.1
 """A stride's correction, as a share of its length. What error is left is far smaller."""
 _AT_REST = 1e-9
 """Of the scale: well inside the distance at which a run has arrived."""
 _GONE = 1e7
-"""Times the scale."""
+"""Times the scale: far past any minimum that the start could have to do with."""
+_FIRST_STRIDE = 1e-2
+"""Of the scale. Strides soon find their own length, so it only has to be cautious."""
+_SAFETY, _SHRINK = 0.8, 0.3
+"""As solvers of such equations do: aim a little under the tolerance, and retry a failed stride at a third."""
+_GROWTH, _GROWTH_ON_A_RIDGE = 8, 1.5
+"""The most that a stride grows. Where a curvature is negative, errors are magnified, so it grows slowly."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Flow:
 
     def time_to(self, remoteness: Array) -> Array:
         """When a figure that is given for each stride, and shrinks exponentially between them, first falls to 1."""
-        runs, logs = np.arange(remoteness.shape[1]), np.log(remoteness + 1e-300)
+        runs, logs = np.arange(remoteness.shape[1]), np.log(remoteness + TINY)
         after = np.maximum((logs <= 0).argmax(axis=0), 1)
         share = (logs[after - 1, runs] / (logs[after - 1, runs] - logs[after, runs])).clip(0, 1)
         times = self.times[after - 1, runs] + share * (self.times[after, runs] - self.times[after - 1, runs])
@@ -45,7 +52,7 @@ def follow(objective: Objective, start: Array, scale: Array, duration: Array | f
     """From points of shape (runs, dimension), until each rests, is gone, or has used its duration."""
     runs = len(start)
     theta, time, steepest, duration = start.copy(), np.zeros(runs), np.zeros(runs), duration * np.ones(runs)
-    stride = 1e-2 * scale / (length(objective.gradient(start)) + 1e-300)
+    stride = _FIRST_STRIDE * scale / (length(objective.gradient(start)) + TINY)
     is_at_rest, thetas, times = np.zeros(runs, dtype=bool), [start], [time.copy()]
     active = np.arange(runs)
     for _ in range(_STRIDES):
@@ -63,17 +70,16 @@ def follow(objective: Objective, start: Array, scale: Array, duration: Array | f
         # The slope strays from the quadratic's little by little, so about half of the final surprise is felt.
         surprise = slope_there - (slope + values * move)
         correction = -np.where(surprise == 0, 0, reach * surprise / 2)
-        error = length(correction) / (_TOLERANCE * length(move) + 1e-300)
+        error = length(correction) / (_TOLERANCE * length(move) + TINY)
         there = here + np.matvec(vectors, move + np.where(error[:, None] <= 1, correction, 0))
-        is_tiny = length(move) <= _AT_REST * scale[active] + 1e-14 * length(here)
+        is_tiny = length(move) <= _AT_REST * scale[active] + LAST_DIGITS * length(here)
         is_taken = ((error <= 1) | is_tiny) & np.isfinite(part.cost(there))
         taken = active[is_taken]
         theta[taken], time[taken] = there[is_taken], time[taken] + span[is_taken]
         steepest[taken] = np.maximum(steepest[taken], values[is_taken, 0])
-        slowing = np.nan_to_num(length(slope) / length(slope_there), nan=1).clip(0.3, 3)
-        stride[active] = span * np.where(
-            is_taken, np.clip(0.8 / np.sqrt(error), 1, np.where(values[:, -1] < 0, 1.5, 8)) * slowing, 0.3
-        )
+        slowing = np.nan_to_num(length(slope) / length(slope_there), nan=1).clip(_SHRINK, 3)
+        growth = np.clip(_SAFETY / np.sqrt(error), 1, np.where(values[:, -1] < 0, _GROWTH_ON_A_RIDGE, _GROWTH))
+        stride[active] = span * np.where(is_taken, growth * slowing, _SHRINK)
         is_pushed_off = ((values < 0) & (slope != 0)).any(axis=-1)
         is_at_rest[active] = is_tiny & ~is_pushed_off & ((span >= 0.5 * longest) | (length(slope) == 0))
         thetas.append(theta.copy())

@@ -12,14 +12,20 @@ _SIDEWAYS = 1e-4
 """Less of a heading is what is left of a coordinate that has settled, and would lead up the valley's side."""
 _FAINT = 1e-100
 """A slope this small is on its way to underflowing, and no true level ground is announced by one."""
+_ON_THE_WAY = np.linspace(0.02, 1, 12)
+"""Shares of the way out from a minimum, along each axis. Not the minimum itself, where there is no slope to read."""
+_ROUND_THE_END = np.array([0.9, 1.5, 3])
+"""Times the way that a run came: shortly before its end, and well beyond."""
+_AHEAD = np.geomspace(1e-3, 1e12, 160)
+"""Times the scale. They are a quarter apart, so only a dip that is narrow for its distance is missed."""
 
 
 def is_funnelled(look: Look, minima: Minima) -> Mask:
     """All over the box between a run and a minimum, downhill leads towards that minimum."""
-    goal, shares = minima.goal.theta, np.linspace(0.02, 1, 12)
+    goal = minima.goal.theta
     if goal.shape[1] > 2:
         return np.zeros(len(goal), dtype=bool)
-    offsets = grid_points([shares] * goal.shape[1]).reshape(-1, 1, goal.shape[1]) * (look.stretch.end - goal)
+    offsets = grid_points([_ON_THE_WAY] * goal.shape[1]).reshape(-1, 1, goal.shape[1]) * (look.stretch.end - goal)
     funnels: Mask = ((look.stretch.objective.gradient(goal + offsets) * offsets).sum(axis=-1) > 0).all(axis=0)
     return funnels
 
@@ -30,7 +36,7 @@ def has_kink(look: Look, minimum: Array) -> Mask:
 
 def has_faded(objective: Objective, start: Array, end: Array) -> Mask:
     """The slope was already faint shortly before this end, and does not come back beyond it."""
-    points = start + np.array([0.9, 1.5, 3])[:, None, None] * (end - start)
+    points = start + _ROUND_THE_END[:, None, None] * (end - start)
     steepest: Array = length(objective.gradient(points)).max(axis=0)
     return steepest < _FAINT
 
@@ -40,7 +46,7 @@ def slope_never_ends(look: Look, path: Array, sign: int) -> Mask:
     heading = path[-1] - path[len(path) // 2]
     heading = heading / length(heading)[:, None]
     heading = np.where(np.abs(heading) > _SIDEWAYS, heading, 0)
-    distances = np.geomspace(1e-3, 1e12, 160)[:, None, None] * look.stretch.scale[:, None]
+    distances = _AHEAD[:, None, None] * look.stretch.scale[:, None]
     slopes = (look.stretch.objective.gradient(path[-1] + distances * heading) * heading).sum(axis=-1)
     last = first_true(~(sign * slopes > 0)) - 1
     # A slope that ends by underflowing or overflowing has not ended.

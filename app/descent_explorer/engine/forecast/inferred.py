@@ -4,6 +4,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask, length
 from descent_explorer.engine.forecast.creeping import creeps
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.forecast.ground import has_kink, is_funnelled, slope_never_ends
 from descent_explorer.engine.forecast.look import PATIENCE, Look, Minima
 from descent_explorer.engine.forecast.seen import swings
@@ -31,12 +32,14 @@ _ROUND = 1e-8
 """A minimum is flat if its least curvature is smaller than this, beside the cost's others."""
 _CAPTURED = 1e-2
 """Of its starting distance: this near a minimum, the cost is as good as its quadratic."""
+_LAST_SWING = 8
+"""Steps. The farthest of so many is not just a swing that is passing by the minimum."""
 
 
 def _steps_at_its_pace(look: Look, minima: Minima) -> Array:
     """When it arrives, if its error goes on shrinking at this pace. NaN if its pace will change."""
     stretch, plan, method = look.stretch, look.plan, look.plan.method
-    remaining = np.log(look.remoteness(stretch.thetas[-8:], minima.goal).max(axis=0)).clip(0)
+    remaining = np.log(look.remoteness(stretch.thetas[-_LAST_SWING:], minima.goal).max(axis=0)).clip(0)
     earlier, later = stretch.farthest(minima.goal.theta)
     seen = np.log(earlier / later).clip(0) / (len(stretch.thetas) // 2)
     if method.theory:
@@ -63,7 +66,7 @@ def is_captured(whole: Look) -> None:
     """Where no count is wanted, a run is left once it is closing in on a minimum at which it can rest."""
     may_leave = not whole.horizon.wants_counts and not whole.plan.schedule.dies_out
     if may_leave and (look := whole.only(whole.stretch.is_slowing)):
-        look.decide(_closes_in(look, look.minima), "settled", look.minima.goal)
+        look.decide(_closes_in(look, look.minima), Reason.SETTLED, look.minima.goal)
 
 
 def is_held_back(look: Look) -> None:
@@ -74,7 +77,7 @@ def is_held_back(look: Look) -> None:
         is_straining = look.is_convex | (np.abs(look.stretch.end).max(axis=-1) > reach / 2)
         # Past η·ω = 2 the decay itself overshoots, and holds nothing.
         is_held = np.where(minima.found, is_beyond, is_straining) & (look.rates < 2 * reach)
-        look.decide(is_held, "held_back", minima.goal.where(minima.found))
+        look.decide(is_held, Reason.HELD_BACK, minima.goal.where(minima.found))
 
 
 def nears_the_only_minimum(look: Look) -> None:
@@ -84,13 +87,13 @@ def nears_the_only_minimum(look: Look) -> None:
         return
     minima, is_known = look.minima, not np.isnan(plan.method.resting_limit).any()
     earlier, later = stretch.farthest(np.nan_to_num(minima.goal.theta))
-    look.decide(~minima.found & is_known, "separable")
+    look.decide(~minima.found & is_known, Reason.SEPARABLE)
     if look.is_decaying and plan.is_noisy:
         is_past_its_worst = (later < _NOISY_HOLDING * earlier) & (stretch.last >= PATIENCE or look.is_final)
-        look.decide(is_past_its_worst & is_known, "decayed", minima.goal)
+        look.decide(is_past_its_worst & is_known, Reason.DECAYED, minima.goal)
     elif not look.is_decaying:
         # On a quadratic cost a linear rule has its theorem; any other that cannot rest is held by the bounded slope.
-        swings(look, minima.is_unstable & stretch.is_restless & (later < _HOLDING * earlier), "bouncing")
+        swings(look, minima.is_unstable & stretch.is_restless & (later < _HOLDING * earlier), Reason.BOUNCING)
 
 
 def in_the_end(look: Look) -> None:
@@ -99,18 +102,18 @@ def in_the_end(look: Look) -> None:
         return
     stretch = look.stretch
     if not look.plan.schedule.dies_out:
-        look.decide(~stretch.is_restless & slope_never_ends(look, stretch.thetas, -1), "falling")
+        look.decide(~stretch.is_restless & slope_never_ends(look, stretch.thetas, -1), Reason.FALLING)
         is_drawn_uphill = look.plan.method.is_scale_free & stretch.is_above_start & ~stretch.is_restless
-        look.decide(is_drawn_uphill & slope_never_ends(look, stretch.thetas, 1), "climbing")
+        look.decide(is_drawn_uphill & slope_never_ends(look, stretch.thetas, 1), Reason.CLIMBING)
         _heads_for_a_minimum(look, look.minima)
     if not look.is_decaying:
         drift = length(stretch.thetas[len(stretch.thetas) // 2 :].mean(axis=0) - stretch.thetas.mean(axis=0))
         stays = (
             stretch.is_restless & ~stretch.widens & (look.minima.is_unstable | (drift < _IN_PLACE * stretch.swings[1]))
         )
-        swings(look, stays, "noise" if look.plan.is_noisy else "bouncing")
-    look.decide(stretch.is_descending, "descending")
-    look.decide(look.open, "moving")
+        swings(look, stays, Reason.NOISE if look.plan.is_noisy else Reason.BOUNCING)
+    look.decide(stretch.is_descending, Reason.DESCENDING)
+    look.decide(look.open, Reason.MOVING)
 
 
 def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
@@ -136,14 +139,16 @@ def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
     if look.is_decaying:
         is_across = (later <= _WITHIN_SWINGS * stretch.swings[1]) & ~look.is_thrown_to(stretch.end)
         is_round = is_known & (look.is_convex | is_across) & ~stretch.widens
-        look.decide(is_round | is_bound_there, "decayed" if look.plan.is_noisy else "damped", minima.goal)
+        look.decide(is_round | is_bound_there, Reason.DECAYED if look.plan.is_noisy else Reason.DAMPED, minima.goal)
     elif method.theory:
         is_coming = is_known & ~is_smooth & (later <= earlier) & is_funnelled(look, minima)
         stride = look.rates * length(stretch.objective.gradient(stretch.end))
-        look.decide(is_coming, "bouncing", minima.goal, spread=stride)
+        look.decide(is_coming, Reason.BOUNCING, minima.goal, spread=stride)
     elif not method.is_scale_free:
         is_nearby = is_known & (later <= _NEARBY * length(look.plan.start - minima.goal.theta))
-        look.decide(((is_bound_there & ~stretch.is_restless) | is_nearby) & minima.is_unstable, "restless", minima.goal)
+        look.decide(
+            ((is_bound_there & ~stretch.is_restless) | is_nearby) & minima.is_unstable, Reason.RESTLESS, minima.goal
+        )
 
 
 INFERENCES = (is_held_back, nears_the_only_minimum, creeps, in_the_end)

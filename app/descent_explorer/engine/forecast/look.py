@@ -8,7 +8,7 @@ import numpy as np
 
 from descent_explorer.engine.arrays import Array, Ints, Mask, length
 from descent_explorer.engine.arrival import ARRIVAL, Target
-from descent_explorer.engine.forecast.fates import Fates
+from descent_explorer.engine.forecast.fates import Fates, Reason
 from descent_explorer.engine.forecast.stretch import Stretch
 from descent_explorer.engine.forecast.traps import Traps
 from descent_explorer.engine.stationary import MINIMUM, Stationary
@@ -85,7 +85,7 @@ class Look:
             else None
         )
 
-    def decide(self, holds: Mask, reason: str, goal: Stationary | None = None, **figures: Array | bool) -> None:
+    def decide(self, holds: Mask, reason: Reason, goal: Stationary | None = None, **figures: Array | bool) -> None:
         if (holds := holds & self.open).any():
             chosen = {name: np.broadcast_to(values, holds.shape)[holds] for name, values in figures.items()}
             self._fates.looked[self._runs[holds]] = self.stretch.last
@@ -101,9 +101,9 @@ class Look:
     def settles(self, holds: Mask, minima: Minima, steps: Array) -> None:
         """These runs will arrive, at about these steps."""
         if self.is_decaying and (is_endless := holds & ~(steps < _NEVER)).any():
-            self.decide(is_endless & self.is_thrown_to(self.stretch.end), "thrown")
+            self.decide(is_endless & self.is_thrown_to(self.stretch.end), Reason.THROWN)
         is_worth_waiting = (steps <= COUNTED) & self.horizon.wants_counts & (not self.is_final)
-        self.decide(holds & ~is_worth_waiting, "settled", minima.goal, steps=steps)
+        self.decide(holds & ~is_worth_waiting, Reason.SETTLED, minima.goal, steps=steps)
 
     @cached_property
     def minima(self) -> Minima:

@@ -12,7 +12,7 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
 from descent_explorer.engine.arrival import Target
 from descent_explorer.engine.batches import Batches
-from descent_explorer.engine.forecast.fates import Fates
+from descent_explorer.engine.forecast.fates import Fates, Reason
 from descent_explorer.engine.forecast.theorems import flat_beta
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method
@@ -39,6 +39,12 @@ _ONE_SIDED = 5
 """Chance hardly ever makes the greatest rise this many times the greatest fall."""
 _CLEAR_CHANGES = (-3, 9)
 """In the logarithm of the error. A smaller fall could be chance, and a smaller rise the first swings of momentum."""
+_KEPT_LOGS = (-40, 700)
+"""Wider than what is measurable, and finite, so that differences of them are too."""
+_TRIED_RATES = 32
+"""Two rounds of so many cut the range into about a thousand parts."""
+_BLOWN_UP = 1e30
+"""Times the starting distance: no run that wanders comes near it."""
 
 
 def _log_errors(plan: Plan, quadratic: Quadratic, steps: int) -> tuple[Array, Ints]:
@@ -48,7 +54,7 @@ def _log_errors(plan: Plan, quadratic: Quadratic, steps: int) -> tuple[Array, In
     errors = Stepper(replace(plan, method=method, start=start, noise=None)).advance(steps)
     logs, (least, most) = np.log(length(errors @ quadratic.vectors * quadratic.curved)), _MEASURABLE
     last = np.minimum(first_true(~((logs > least) & (logs < most))), steps - 1)
-    return np.nan_to_num(logs, nan=most).clip(-40, 700), last
+    return np.nan_to_num(logs, nan=most).clip(*_KEPT_LOGS), last
 
 
 def _growth(logs: Array, last: Ints) -> Array:
@@ -74,7 +80,7 @@ def batch_limit(quadratic: Quadratic, rule: type[Method], beta: float, batches: 
     low = (1 - beta) / (quadratic.rows.row_curvature() if quadratic.rows else np.nan)
     high = 2 * float(method.resting_limit / quadratic.extremes[0])
     for _ in range(2):
-        rates = np.geomspace(low, high, 32)
+        rates = np.geomspace(low, high, _TRIED_RATES)
         plan = Plan(method, rates, np.empty(0), steps, Schedule("constant", None, None, 1, steps), batches)
         first = min(max(int(first_true(_growth(*_log_errors(plan, quadratic, steps)) > 0)), 1), len(rates) - 1)
         low, high = rates[first - 1], rates[first]
@@ -83,7 +89,8 @@ def batch_limit(quadratic: Quadratic, rule: type[Method], beta: float, batches: 
 
 def wandering_radius(plan: Plan, goal: Array, steps: int) -> Array:
     """The root-mean-square distance that runs keep from their goal, when they are started on it."""
-    distances = length(Stepper(replace(plan, start=goal)).advance(steps)[steps // 4 :] - goal)
+    spread_out = steps // 4  # by then they have left it
+    distances = length(Stepper(replace(plan, start=goal)).advance(steps)[spread_out:] - goal)
     radius: Array = length(distances.T) / np.sqrt(len(distances))
     return radius
 
@@ -109,11 +116,11 @@ def settle_wanderers(plan: Plan, most_steps: int, fates: Fates) -> None:
     flattest = np.where((values := objective.eigenvalues_at(goal.theta[0])) > 0, values, np.inf).min()
     pace = plan.rates * flattest / (1 - flat_beta(plan.method)) if theory else np.nan
     for reason, holds in (
-        ("at_batch_limit", surges),
-        ("past_batch_limit", fates.gap < 0),
-        ("blown_up", ~(radius < 1e30 * (1 + distance))),
-        ("noise", ~fits_exactly),
+        (Reason.AT_BATCH_LIMIT, surges),
+        (Reason.PAST_BATCH_LIMIT, fates.gap < 0),
+        (Reason.BLOWN_UP, ~(radius < _BLOWN_UP * (1 + distance))),
+        (Reason.NOISE, ~fits_exactly),
     ):
         runs = np.flatnonzero(holds & fates.is_open)
-        steps_to_floor = np.log(distance / radius).clip(0) / pace if reason == "noise" else radius * np.nan
+        steps_to_floor = np.log(distance / radius).clip(0) / pace if reason is Reason.NOISE else radius * np.nan
         fates.settle(runs, reason, goal.only(runs), spread=radius[runs], steps=steps_to_floor[runs])

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask, first_true, length
+from descent_explorer.engine.arrays import LAST_DIGITS, ROUNDING, Array, Ints, Mask, first_true, length
 from descent_explorer.engine.arrival import Target
 from descent_explorer.engine.loop import first_broken
 from descent_explorer.engine.runs import Plan
@@ -16,14 +16,22 @@ _PARTS = 6
 """So many come in falling order by chance once in 720 times."""
 _CLOSED_CYCLE = 1e-8
 """A swing that fades misses its earlier self by more than this share of a step, unless η is as close to the limit."""
-_MOTIONLESS = 1e-13
-"""Of the run's own size: a few hundred roundings."""
 _WIDENING = 1.5
 """A steady swing, measured twice, differs by less."""
 _TO_AND_FRO = 3
 """Times its box. A path that only bends, even into a half circle, is shorter."""
 _SLOWING = 1e-3
 """A run whose last moves are this small beside the way that it has come is worth a search for its goal."""
+_LAST_POINTS = 4
+"""Enough for a zigzag to show both its sides twice."""
+_READINGS = 8
+"""Of the cost along a stretch. A rise that falls between them shows in the path's length."""
+_LAST_BITS = 4
+"""A move of so few units in the last place is rounding."""
+_TRUE_MOVE = 1e-10
+"""Of the run's own size: a thousand times what rounding, which also repeats itself, can make it swing."""
+_LEVEL = 1e-14
+"""Of the cost: a smaller rise is rounding."""
 
 
 class Stretch:
@@ -80,7 +88,7 @@ class Stretch:
 
     @cached_property
     def is_slowing(self) -> Mask:
-        return length(np.ptp(self.thetas[-4:], axis=0)) <= _SLOWING * self.travelled
+        return length(np.ptp(self.thetas[-_LAST_POINTS:], axis=0)) <= _SLOWING * self.travelled
 
     def arrival(self, goal: Stationary) -> Array:
         """The step at which it is at this goal; NaN if it is not, within the stretch."""
@@ -91,10 +99,10 @@ class Stretch:
     def is_motionless(self) -> Mask:
         """And gathers speed in no coordinate, as a run that is only just leaving a saddle does."""
         earlier, now = (np.abs(self.thetas[index] - self.thetas[index - 1]) for index in (self._middle, -1))
-        hardly = _MOTIONLESS * (length(self.end) + self.travelled)
+        hardly = LAST_DIGITS * (length(self.end) + self.travelled)
         if not (length(now) <= hardly).any():  # the last move alone tells, and is far quicker to read
             return np.zeros(len(now), dtype=bool)
-        is_rounding = now <= 4 * np.spacing(np.abs(self.end))
+        is_rounding = now <= _LAST_BITS * np.spacing(np.abs(self.end))
         motionless: Mask = (self.swings[1] <= hardly) & ((now <= earlier) | is_rounding).all(axis=-1)
         return motionless
 
@@ -103,7 +111,7 @@ class Stretch:
         periods = range(2, min(_LONGEST_PERIOD, len(self.thetas) - 2) + 1)
         earlier = self.thetas[np.array([[-2 - period, -1 - period] for period in periods])]
         miss, move = length(self.thetas[-2:] - earlier).max(axis=1).min(axis=0), length(self.end - self.thetas[-2])
-        cycling: Mask = (move > 1e3 * _MOTIONLESS * length(self.end)) & (miss <= _CLOSED_CYCLE * move)
+        cycling: Mask = (move > _TRUE_MOVE * length(self.end)) & (miss <= _CLOSED_CYCLE * move)
         return cycling
 
     @cached_property
@@ -115,9 +123,9 @@ class Stretch:
     @cached_property
     def is_descending(self) -> Mask:
         """Its cost falls from step to step at the end, and all along the way."""
-        spread = np.linspace(0, len(self.thetas) - 5, 8).astype(np.int64)
-        costs = self.objective.cost(self.thetas[np.concatenate([spread, [-4, -3, -2, -1]])])
-        descending: Mask = (np.diff(costs, axis=0) <= 1e-14 * np.abs(costs[1:])).all(axis=0) & ~self.is_restless
+        spread = np.linspace(0, len(self.thetas) - _LAST_POINTS - 1, _READINGS).astype(np.int64)
+        costs = self.objective.cost(self.thetas[np.concatenate([spread, np.arange(-_LAST_POINTS, 0)])])
+        descending: Mask = (np.diff(costs, axis=0) <= _LEVEL * np.abs(costs[1:])).all(axis=0) & ~self.is_restless
         return descending
 
     @cached_property
@@ -131,5 +139,5 @@ class Stretch:
         moves = np.diff(self.thetas, axis=0)
         turns = np.einsum("kri,kri->kr", moves[1:], moves[:-1])
         # Rounding dust after arrival turns back too, and is no zigzag.
-        zigzags: Mask = (turns < -1e-12 * np.abs(turns).max(axis=0, initial=0)).sum(axis=0) >= 2
+        zigzags: Mask = (turns < -ROUNDING * np.abs(turns).max(axis=0, initial=0)).sum(axis=0) >= 2
         return zigzags

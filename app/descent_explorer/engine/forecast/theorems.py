@@ -3,6 +3,7 @@
 import numpy as np
 
 from descent_explorer.engine.arrays import Array, Mask
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Method
 from descent_explorer.engine.runs import Plan
@@ -25,24 +26,24 @@ def flat_beta(method: Method) -> Scalars:
     return beta if isinstance(beta, float) else np.ravel(beta)
 
 
-def quadratic_reasons(plan: Plan, objective: Quadratic, theory: PlainTheory) -> list[str]:
+def quadratic_reasons(plan: Plan, objective: Quadratic, theory: PlainTheory) -> list[Reason]:
     """From ηλmax against the limit, never from ρ against 1, which rounding can make equal."""
     if not objective.has_minimum:
-        return ["concave" if (objective.eigenvalues < 0).any() else "tilted"] * len(plan.rates)
+        return [Reason.CONCAVE if (objective.eigenvalues < 0).any() else Reason.TILTED] * len(plan.rates)
     if not objective.rank:
-        return ["level"] * len(plan.rates)
+        return [Reason.LEVEL] * len(plan.rates)
     beta = flat_beta(plan.method)
     steep, flat = _extreme_steps(objective, theory, plan.rates, beta)
     limit = theory.limit(beta)
     conditions = {
-        "past_limit": steep > limit,
-        "at_limit": steep == limit,
-        "one_step": (steep == 1.0) & (flat == 1.0) & (beta == 0),
-        "zigzag": theory.overshoots(steep, beta),
-        "direct": steep < limit,
+        Reason.PAST_LIMIT: steep > limit,
+        Reason.AT_LIMIT: steep == limit,
+        Reason.ONE_STEP: (steep == 1.0) & (flat == 1.0) & (beta == 0),
+        Reason.ZIGZAG: theory.overshoots(steep, beta),
+        Reason.DIRECT: steep < limit,
     }
-    names = list(conditions)
-    return [names[index] for index in np.array(list(conditions.values())).argmax(axis=0).tolist()]
+    reasons = list(conditions)
+    return [reasons[index] for index in np.array(list(conditions.values())).argmax(axis=0).tolist()]
 
 
 def safe_rates(plan: Plan) -> Array:

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 ITSELF: Any = property(lambda objective: objective)
 """For an objective that is its own `quadratic` or `rows`. An attribute would be a cycle, which is freed late."""
+_FLAT = 4 * EPS
+"""Of the steepest curvature: an eigenvalue is computed no more finely."""
+_NO_SLOPE = 32 * EPS
+"""Of the gradient: rounded eigenvectors leave this much of it along a flat direction."""
 
 
 class Rows(Protocol):
@@ -77,8 +81,8 @@ class Objective(ABC):
         """H⁺∇J, and whether that accounts for the whole gradient: none of it lies along a flat direction."""
         values, vectors = self.curvatures(theta)
         along = np.einsum("...ij,...i->...j", vectors, gradient)
-        flat = np.abs(values) <= 4 * EPS * np.abs(values).max(axis=-1, keepdims=True)
-        explained = (~flat | (np.abs(along) <= 32 * EPS * length(gradient)[..., None])).all(axis=-1)
+        flat = np.abs(values) <= _FLAT * np.abs(values).max(axis=-1, keepdims=True)
+        explained = (~flat | (np.abs(along) <= _NO_SLOPE * length(gradient)[..., None])).all(axis=-1)
         return np.einsum("...ij,...j->...i", vectors, np.where(flat | (along == 0), 0, along / values)), explained
 
     def nearest_stationary(self, theta: Array, scale: Array) -> Stationary:

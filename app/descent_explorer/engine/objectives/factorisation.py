@@ -18,7 +18,9 @@ from descent_explorer.engine.objectives.terms import Terms
 from descent_explorer.engine.spectrum import upper_triangle
 from descent_explorer.progress import checkpoint
 
-_BLOCK_ROWS = 2048
+_BLOCK_ROWS = 2048  # few enough to stay in the processor's cache
+_MOST_NOISE = 0.01
+"""Of a column's range. Without this cap, one that does vary could count as noise on its own."""
 
 
 def triangle_of(blocks: Iterable[Array], width: int) -> Array:
@@ -83,8 +85,7 @@ class Factorisation:
             to_raw,
             residuals[:-1],
             abs(float(residuals[-1])),
-            # Capped, so that a column that does vary never counts as noise on its own.
-            ((terms.exponents > 0) * np.minimum(noise, 0.01)).max(axis=1),
+            ((terms.exponents > 0) * np.minimum(noise, _MOST_NOISE)).max(axis=1),
         )
 
 

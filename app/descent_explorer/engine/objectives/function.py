@@ -19,12 +19,16 @@ _OPERATION_SECONDS = 3e-9
 """What one unit of `Objective.size` stands for."""
 _STEADY_SECONDS = 1e-3
 """A call that takes longer is timed well enough by two tries."""
-_REMEMBERED_NUMBERS = 2**22
-_SECONDS_BETWEEN_CHECKPOINTS = 0.01
+_REMEMBERED_NUMBERS = 2**22  # 32 MB
+_SECONDS_BETWEEN_CHECKPOINTS = 0.01  # so that an interruption feels immediate
 _ROUNDINGS = 4
 """Two costs that differ by less than this many roundings are equal."""
 _WIDEST = 0.01
 """Of a parameter's own size: a wider difference would no longer measure a slope."""
+_ENTRY_NUMBERS = 16
+"""A dictionary's entry takes about as much memory as so many numbers."""
+_MOST_TIMINGS = 5
+"""Of a quick function: one of so many is hardly ever disturbed."""
 
 
 class _Calls:
@@ -33,7 +37,7 @@ class _Calls:
     def __init__(self, call: Callable[[Array], Any], shape: tuple[int, ...], seconds: float, dimension: int) -> None:
         self.call, self._shape = call, shape
         self._between_checkpoints = 1 + int(_SECONDS_BETWEEN_CHECKPOINTS / seconds)
-        self._most_known = _REMEMBERED_NUMBERS // (dimension + 16)
+        self._most_known = _REMEMBERED_NUMBERS // (dimension + _ENTRY_NUMBERS)
         self.known: dict[bytes, Array] | None = None
 
     def at(self, theta: Array) -> Array:
@@ -175,7 +179,7 @@ class Function(Objective):
 def _seconds(call: Callable[[Array], Any], start: Array) -> float:
     """The quickest of a few calls, as the first may warm something up."""
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 5 and min(times) < _STEADY_SECONDS):
+    while len(times) < 2 or (len(times) < _MOST_TIMINGS and min(times) < _STEADY_SECONDS):
         began = perf_counter()
         call(start.copy())
         times.append(perf_counter() - began)

@@ -5,13 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints, Mask, in_blocks, length
+from descent_explorer.engine.arrays import EPS, ROUNDING, Array, Ints, Mask, in_blocks, length
 from descent_explorer.engine.objectives.base import ITSELF, Objective
 from descent_explorer.engine.objectives.design import Design
 from descent_explorer.engine.objectives.least_squares import LeastSquares
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.stationary import MINIMUM, NONE, Stationary
 from descent_explorer.progress import checkpoint
+
+_NEWTON_STEPS = 100
+"""Ten are usual; classes that are nearly separable take dozens."""
+_SETTLED = 1e-9
+"""Of θ: Newton's next step would square this, and so change no digit."""
+_HARMLESS = 1e-9
+"""Of the most that a direction helps a row: a smaller harm to another is the solver's rounding."""
 
 
 def sigmoid(z: Array) -> Array:
@@ -102,7 +109,7 @@ class Logistic(Objective):
     def shape_at(self, centre: Array) -> Quadratic:
         """The curvature at the minimum, unless there is none or raw columns make it too thin to compute this way."""
         values, vectors = self.curvatures(centre)
-        return Quadratic(values, vectors, centre, 0.0) if values[-1] > 1e-12 * values[0] else self.envelope
+        return Quadratic(values, vectors, centre, 0.0) if values[-1] > ROUNDING * values[0] else self.envelope
 
     @cached_property
     def _whiten(self) -> Array:
@@ -121,7 +128,7 @@ class Logistic(Objective):
         hessian = self._curvature(signed, margins) + penalty
         if not np.isfinite(hessian).all() or not np.isfinite(gradient).all():
             return np.full_like(gradient, np.nan)
-        return np.linalg.lstsq(hessian, gradient, rcond=1e-15)[0].astype(np.float64)
+        return np.linalg.lstsq(hessian, gradient, rcond=4 * EPS)[0].astype(np.float64)
 
     def newton_step(self, theta: Array, gradient: Array) -> tuple[Array, Mask]:
         pairs = zip(theta.reshape(-1, self.dimension), gradient.reshape(-1, self.dimension), strict=True)
@@ -138,17 +145,17 @@ class Logistic(Objective):
         def cost(candidate: Array) -> float:
             return float(_mean_loss(signed @ candidate) + 0.5 * candidate @ penalty @ candidate)
 
-        for _ in range(100 if len(point) else 0):
+        for _ in range(_NEWTON_STEPS if len(point) else 0):
             checkpoint()
             margins = signed @ point
             step = -self._solve(margins, penalty @ point - sigmoid(-margins) @ signed / len(signed))
-            if length(step) <= 1e-9 * (1 + length(point)):
+            if length(step) <= _SETTLED * (1 + length(point)):
                 return self._whiten @ (point + step)
             # A direction that helps some rows and hurts none proves that the cost falls for ever.
             gains = (change for change in (margins, signed @ step) if change.max() > 0)
-            if not self._penalty.any() and any(gain.min() >= -1e-9 * gain.max() for gain in gains):
+            if not self._penalty.any() and any(gain.min() >= -_HARMLESS * gain.max() for gain in gains):
                 return None
-            ceiling = cost(point) * (1 + 1e-12)
+            ceiling = cost(point) * (1 + ROUNDING)
             while cost(point + step) > ceiling:
                 step /= 2
             point = point + step

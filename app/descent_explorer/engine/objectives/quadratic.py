@@ -5,11 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
+from descent_explorer.engine.arrays import EPS, ROUNDING, Array, Ints, Mask, length
 from descent_explorer.engine.objectives.base import ITSELF, Objective
 from descent_explorer.engine.spectrum import singular_pairs
 from descent_explorer.engine.stationary import MAXIMUM, MINIMUM, SADDLE, Stationary
 from descent_explorer.errors import InputError
+
+_SUM_ERROR = 16 * EPS
+"""A generous bound on what each term of a sum adds to its relative error."""
 
 
 class Quadratic(Objective):
@@ -148,7 +151,7 @@ class Matrix(Quadratic):
     """J = ½θᵀAθ − bᵀθ + c."""
 
     def __init__(self, a: Array, b: Array, c: float) -> None:
-        rows, columns = np.nonzero(np.abs(a - a.T) > 1e-12 * np.maximum(np.abs(a), np.abs(a.T)))
+        rows, columns = np.nonzero(np.abs(a - a.T) > ROUNDING * np.maximum(np.abs(a), np.abs(a.T)))
         if len(rows):
             i, j = int(rows[0]), int(columns[0])
             raise InputError("request.not_symmetric", ("a",), i=i, j=j, above=str(a[i, j]), below=str(a[j, i]))
@@ -159,7 +162,7 @@ class Matrix(Quadratic):
         check_representable(b * centre, np.abs(eigenvalues).max() * centre)
         super().__init__(eigenvalues, vectors, centre, c - 0.5 * float(b @ centre))
         flat = vectors[:, ~curved]
-        rounding = 16 * len(b) * EPS * ((np.abs(a) @ np.abs(centre) + np.abs(b)) @ np.abs(flat))
+        rounding = len(b) * _SUM_ERROR * ((np.abs(a) @ np.abs(centre) + np.abs(b)) @ np.abs(flat))
         if (np.abs(b @ flat) > rounding).any():
             self.slope = -flat @ (b @ flat)
 

@@ -5,12 +5,15 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Mask, length
 from descent_explorer.engine.objectives.function import Function
 
-WIDE_FROM = 101
+WIDE_FROM = 101  # parameters; a Hessian takes two gradients for each
 _DIRECTIONS = 24
 """Enough to come close to the steepest curvature, and to meet a clearly negative one."""
 _MOST_CONJUGATE_STEPS = 300
+"""Enough for a κ of a few thousand."""
 _SOLVED = 1e-4
 """The share of the gradient that a Newton step may leave unexplained: the next step takes it up."""
+_DASH = 1e-9
+"""Of a vector: above its rounding, and too little to spoil it."""
 
 
 class WideFunction(Function):
@@ -38,7 +41,7 @@ class WideFunction(Function):
         random, vector = np.random.default_rng(0), np.zeros(self.dimension)
         for row in range(_DIRECTIONS):
             # The dash of chance carries on where H has only a few distinct eigenvalues.
-            vector = vector + 1e-9 * (float(np.abs(vector).max()) or 1) * random.standard_normal(self.dimension)
+            vector = vector + _DASH * (float(np.abs(vector).max()) or 1) * random.standard_normal(self.dimension)
             for _ in range(2):  # once leaves rounding errors that grow
                 vector -= (basis @ vector) @ basis
             basis[row] = vector / length(vector)

@@ -34,6 +34,7 @@ class Adagrad(Rule[Squares]):
         return np.inf
 
     def safe_rate(self, curvature: float, distance: float) -> float:
+        """Its steps soon shrink, so the first may be long."""
         return distance / 2
 
     def edge(self, state: Squares) -> Edge:
@@ -72,6 +73,7 @@ class RMSprop(Adagrad):
         return 2 * self._eps
 
     def safe_rate(self, curvature: float, distance: float) -> float:
+        """It jitters by about η for ever, so η is a small share of the way."""
         return distance / 100
 
     def update(self, state: Squares, theta: Array, gradient: Array, rate: Scalars) -> tuple[Squares, Array]:
@@ -117,6 +119,7 @@ class Adam(Rule[Moments]):
         return np.inf
 
     def safe_rate(self, curvature: float, distance: float) -> float:
+        """It moves about η a step, and overshoots by several of them."""
         return distance / 20
 
     def edge(self, state: Moments) -> Edge:

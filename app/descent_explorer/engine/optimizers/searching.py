@@ -8,6 +8,7 @@ from descent_explorer.engine.optimizers.base import Script, Stateless
 from descent_explorer.engine.theory import Scalars
 
 _HALVINGS = (8, 16, 76)
+"""Tried in three rounds, of which the first is nearly always enough. A hundred leave no step at all."""
 _SUFFICIENT_DECREASE = 0.25
 """Of the fall that the slope promises. A smaller share accepts steps that land almost as high on the far side."""
 
@@ -56,13 +57,14 @@ class LineSearch(Stateless):
 
     @property
     def extra_evaluations(self) -> int:
-        return 1 if self._exact_on else 8
+        return 1 if self._exact_on else _HALVINGS[0]
 
     @property
     def resting_limit(self) -> Scalars:
         return np.inf
 
     def safe_rate(self, curvature: float, distance: float) -> float:
+        """Well past the limit, since the search can only shorten it."""
         return max(1.0, 8 / curvature)
 
     def update(self, state: None, theta: Array, gradient: Array, rate: Scalars) -> tuple[None, Array]:

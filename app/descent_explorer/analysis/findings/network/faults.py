@@ -19,14 +19,15 @@ from descent_explorer.analysis.network.verdict import brief
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import percent, quoted
 from descent_explorer.engine.arrays import Array, Mask
+from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.text.messages import say
 
 _USUAL_SIZES = (0.02, 10)
 """The least spread and the largest typical value that suit weights drawn for values near 1."""
 _SUSPECT = 3
 """A cost thrown this many times above the first, or a step this many times the default, may have done harm."""
-_HALF = 0.5
-_MOSTLY = 0.75
+_HALF, _MOSTLY = 0.5, 0.75
+"""Shares of a layer. A sound network also has a few idle neurons, and more that are saturated."""
 
 
 def _worst(counts: list[signs.Count]) -> signs.Count:
@@ -66,7 +67,10 @@ def symmetric(trial: Trial, lang: str) -> Issue | None:
 
 def misled(trial: Trial, lang: str) -> Issue | None:
     run = run_of(trial)
-    if not (trial.plan.method.is_scale_free and trial.fate.reason in ("blown_up", "unsettled", "stuck", "poor")):
+    if not (
+        trial.plan.method.is_scale_free
+        and trial.fate.reason in (Reason.BLOWN_UP, Reason.UNSETTLED, Reason.STUCK, Reason.POOR)
+    ):
         return None
     adam = Fix("adam", {"optimizer": {"method": "adam", "learning_rate": None}})
     return Issue(say("network.misled", lang), [adam], lambda attempt: passes(attempt, gains_on(run)))
@@ -130,7 +134,7 @@ def saturated(trial: Trial, lang: str) -> Issue | None:
 
 
 def over_fitting(trial: Trial, lang: str) -> Issue | None:
-    if trial.fate.reason != "over_fits":
+    if trial.fate.reason is not Reason.OVER_FITS:
         return None
     costs, best = run_of(trial).log.costs, run_of(trial).best_reading
     step, lowest, last = int(costs.step[best]), costs.validation[best], costs.validation[-1]

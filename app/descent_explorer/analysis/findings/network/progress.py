@@ -20,18 +20,22 @@ from descent_explorer.analysis.network.log import is_scaled
 from descent_explorer.analysis.network.verdict import brief
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import percent, steps_text
+from descent_explorer.engine.forecast.fates import Reason
+from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.text.messages import say
 
 _GREAT_GAIN = 0.3
+"""Of the cost: far more than another seed would gain."""
 _USUAL_WIDTH = 8
+"""That of the default network."""
 
 
 def _under_fits(trial: Trial, lang: str) -> bool:
     """It has slowed down short of a good fit, and nothing else explains why."""
     run = run_of(trial)
-    has_slowed = trial.fate.reason != "too_early" and not run.is_falling_fast and run.is_poor
+    has_slowed = trial.fate.reason is not Reason.TOO_EARLY and not run.is_falling_fast and run.is_poor
     return has_slowed and trial.can_try_cures and not has_fault(trial, lang)
 
 
@@ -87,7 +91,7 @@ def too_small(trial: Trial, lang: str) -> Issue | None:
 
 
 def edge(trial: Trial, lang: str) -> Issue | None:
-    if trial.fate.reason != "edge":
+    if trial.fate.reason is not Reason.EDGE:
         return None
     run, key = run_of(trial), "network.edge" if trial.plan.method.is_plain else "network.edge_of_method"
     curvatures = run.log.curvatures
@@ -102,7 +106,11 @@ def edge(trial: Trial, lang: str) -> Issue | None:
 
 def unfinished(trial: Trial, lang: str) -> Issue | None:
     run = run_of(trial)
-    if trial.stopped_by != "steps" or trial.fate.reason not in ("learning", "edge") or not run.needs_more_steps:
+    if (
+        trial.stopped_by is not StoppedBy.STEPS
+        or trial.fate.reason not in (Reason.LEARNING, Reason.EDGE)
+        or not run.needs_more_steps
+    ):
         return None
     if has_fault(trial, lang) or too_slow(trial, lang) or too_small(trial, lang):
         return None

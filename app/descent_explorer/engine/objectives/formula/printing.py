@@ -11,7 +11,7 @@ from descent_explorer.engine.objectives.formula.graph import VARIABLES, Node, wa
 from descent_explorer.engine.objectives.formula.operations import FUNCTIONS, GREEK
 
 _LATEX_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()}
-_LARGEST_FRACTION_PART = 10**6
+_LARGEST_FRACTION_PART = 10**6  # with longer parts, a fraction is harder to read than its decimals
 
 
 class _Level(IntEnum):
