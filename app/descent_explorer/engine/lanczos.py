@@ -9,6 +9,7 @@ from descent_explorer.progress import checkpoint
 
 MOST_PRODUCTS = 60
 USUAL_PRODUCTS = 12
+"""The largest eigenvalue is the first to settle. The most is for when the second is very close to it."""
 _FIRST_TEST = 6
 """Sooner, an estimate can rest for a moment on the second eigenvalue."""
 _TOLERANCE = 2e-3

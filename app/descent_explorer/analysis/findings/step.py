@@ -11,7 +11,8 @@ from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, rate_and_limit
 from descent_explorer.engine.arrays import LAST_DIGITS, length, rounded
 from descent_explorer.engine.forecast.fates import Reason
-from descent_explorer.engine.stationary import MINIMUM, is_kinked
+from descent_explorer.engine.search.kinks import is_kinked
+from descent_explorer.engine.stationary import MINIMUM
 from descent_explorer.models import Patch
 from descent_explorer.text.messages import number, say
 

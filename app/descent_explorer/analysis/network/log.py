@@ -15,6 +15,7 @@ from descent_explorer.engine.runs import Plan
 
 MOST_READINGS = 90
 _FEWEST_READINGS = 12
+"""Enough for a smooth curve; and for the early, middle and late parts of a run to have a few each."""
 _SENT_NUMBERS = 80_000
 """The page is sent θ at each reading, so a large network has fewer."""
 _PRODUCT_EFFORT = 2
@@ -24,6 +25,7 @@ _CURVATURE_SHARE = 0.3
 _CURVATURE_EFFORT = SECOND / 100
 _FEWEST_CURVATURES = 4
 _KEPT_NUMBERS = 2**21
+"""16 MB of θ."""
 
 
 @dataclass(frozen=True)

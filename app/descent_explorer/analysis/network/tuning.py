@@ -9,6 +9,7 @@ from descent_explorer.engine.runs import Plan
 from descent_explorer.engine.stepper import Stepper
 
 _FACTORS = 2.0 ** np.arange(-4, 5)
+"""A network's cost hardly changes within a factor of two in η."""
 _LAST_POINTS = 8
 """The worst of them counts, so that a step which swings cannot win by where it happened to stop."""
 

@@ -5,7 +5,7 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Mask, first_true, length
 from descent_explorer.engine.forecast.look import Look, Minima
 from descent_explorer.engine.objectives.base import Objective
-from descent_explorer.engine.stationary import is_kinked
+from descent_explorer.engine.search.kinks import is_kinked
 from descent_explorer.engine.survey import grid_points
 
 _SIDEWAYS = 1e-4

@@ -7,7 +7,8 @@ import numpy as np
 from descent_explorer.engine.arrays import Array, Ints, first_true, length, ring
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.runs import Plan
-from descent_explorer.engine.stationary import MINIMUM, Stationary, is_kinked
+from descent_explorer.engine.search.kinks import is_kinked
+from descent_explorer.engine.stationary import MINIMUM, Stationary
 
 _WIDEST = 0.2
 """Of the map's diagonal. A wider trap takes longer to test than it saves."""

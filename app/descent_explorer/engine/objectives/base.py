@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from descent_explorer.engine.arrays import EPS, Array, Ints, Mask, length
-from descent_explorer.engine.stationary import Stationary, search_stationary
+from descent_explorer.engine.search.newton import search_stationary
+from descent_explorer.engine.stationary import Stationary
 
 if TYPE_CHECKING:
     from descent_explorer.engine.objectives.quadratic import Quadratic
