@@ -1,6 +1,7 @@
 """How typed text is read, and how it is refused."""
 
 import math
+from itertools import product
 from math import cos, e, exp, log, pi, sin, sqrt
 
 import numpy as np
@@ -213,3 +214,17 @@ def test_quadratic_forms_are_exact(text, a, b, c):
 @pytest.mark.parametrize("text", ["x^3", "x^2y", "|x|", "sqrt(x)^2", "x^2/x", "2^x", "x^2.5", "(1e200x)^2", "1e308x^2"])
 def test_other_formulas_have_no_quadratic_form(text):
     assert Formula(text).polynomial is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("x^4/4 - abs(y)", "sin(x*y) + exp(-x^2)/ln(2)", "1/(1 + exp(-x))", "max(x, y)^3"),
+        *("1/x", "x^-2", "x^0.5", "x^y", "ln(x^2)", "asin(x)", "x^2 + sqrt(y)"),
+    ],
+)
+def test_a_formula_knows_whether_it_has_a_value_everywhere(text):
+    formula = Formula(text)
+    points = np.array(list(product((-2.5, -1, 0, 0.5, 3), repeat=formula.dimension)))
+    with np.errstate(all="ignore"):
+        assert formula.is_defined_everywhere == np.isfinite(formula.cost(points)).all()

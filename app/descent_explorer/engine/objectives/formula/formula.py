@@ -17,9 +17,9 @@ from descent_explorer.engine.objectives.formula.variables import name_variables
 
 
 def _takes_any_value(node: Node) -> bool:
-    if node.op in ("div", "pow") and node.value is None:
-        fixed = node.args[1].value
-        return fixed is not None and (fixed != 0 if node.op == "div" else fixed >= 0 and fixed.denominator == 1)
+    if node.value is None and node.op in ("div", "pow"):
+        constant = node.args[1].value
+        return constant is not None and (node.op == "div" or (constant >= 0 and constant.denominator == 1))
     return node.value is not None or node.op not in WITH_A_DOMAIN
 
 
