@@ -4,187 +4,125 @@ import * as valley from "./features/explore/controls/valley.js";
 import * as plot from "./features/explore/plot/plot.js";
 import * as cost from "./features/explore/views/cost.js";
 import * as rate from "./features/explore/views/rate.js";
-import { methodOf } from "./api/optimizers.js";
+import { isPlainDescent } from "./api/optimizers.js";
 import { ACTIONS, EXTENSIONS, OVERLAYS, register, SERVICES, SHARE_SECTIONS, SIDE_VIEWS, TABS } from "./core/plugins.js";
+import { isRegression } from "./core/problems.js";
 import { inTurn } from "./core/safari.js";
 import { isText } from "./core/source.js";
 
 const MOST_EDITED_ROWS = 400;
+/** A module under features/, loaded when it is first needed. */
+const lazy = (path) => inTurn(() => import(`./features/${path}.js`));
 const scaling = inTurn(() => import("./ui/scaling-row.js"));
 
 register(TABS, {
   valley: { title: "app.valley", load: () => valley },
   rent: { title: "app.rent", load: scaling },
   cars: { title: "app.cars", load: scaling },
-  formula: { title: "app.formula", load: inTurn(() => import("./features/explore/controls/formula.js")) },
-  network: { title: "network.tab", load: inTurn(() => import("./features/network/tab.js")) },
-  mydata: { title: "mydata.tab", load: inTurn(() => import("./features/mydata/tab.js")) },
+  formula: { title: "app.formula", load: lazy("explore/controls/formula") },
+  network: { title: "network.tab", load: lazy("network/tab") },
+  mydata: { title: "mydata.tab", load: lazy("mydata/tab") },
 });
 
-/** @param {View} view */
-const hasModes = ({ descent }) => descent.details.modes;
-const hasManyModes = ({ descent }) => descent.analysis.eigenvalues?.length > 2;
-/** @param {View} view */
-const hasStopRule = ({ experiment: { stop }, network }) => !network && (stop?.gradient_norm || stop?.relative_decrease);
-const hasFewPoints = ({ space: { experiment: { problem } } }) =>
-  problem.kind === "regression" && problem.table && !Object.values(problem.table).some(isText) &&
-  problem.features?.length === 1 &&
-  problem.table[problem.features[0]]?.length <= MOST_EDITED_ROWS;
+/** @type {Record<string, (view: View) => unknown>} */
+const has = {
+  data: ({ data }) => data,
+  classes: ({ data }) => data.model === "logistic",
+  network: ({ network }) => network,
+  landscape: ({ landscape }) => landscape,
+  plane: ({ landscape }) => landscape?.dimension > 1,
+  pins: ({ pins }) => pins.length,
+  modes: ({ descent }) => descent.details.modes,
+  manyModes: ({ descent }) => descent.analysis.eigenvalues?.length > 2,
+  momentum: ({ experiment, descent }) => !isPlainDescent(experiment) && descent.analysis.best_pair,
+  stopRule: ({ experiment: { stop }, network }) => !network && (stop?.gradient_norm || stop?.relative_decrease),
+  fewPoints: ({ space: { experiment, experiment: { problem: { table, features } } } }) =>
+    isRegression(experiment) && table && !Object.values(table).some(isText) && features?.length === 1 &&
+    table[features[0]]?.length <= MOST_EDITED_ROWS,
+};
 const hidesNothing = ({ showsVerdict, showsPath }) => showsVerdict && showsPath;
-/** @param {View} view */
-const hasMomentumTheory = ({ experiment, descent }) => methodOf(experiment) !== "gd" && descent.analysis.best_pair;
-
-const isNetwork = (/** @type {View} */ { network }) => network;
-const hasFewParameters = (/** @type {View} */ { network }) => !network;
+const isCheckable = (view) => hidesNothing(view) && has.landscape(view);
 
 register(SIDE_VIEWS, {
-  plot: { rank: 0, title: "stage.plot", applies: ({ landscape }) => landscape, load: () => plot },
+  plot: { title: "stage.plot", rank: 0, applies: has.landscape, load: () => plot },
   scatter: {
-    mainOnly: true,
     title: "stage.scatter",
-    applies: ({ data }) => data,
-    leads: ({ data }) => data.model === "logistic",
-    load: inTurn(() => import("./features/explore/views/scatter.js")),
+    mainOnly: true,
+    applies: has.data,
+    leads: has.classes,
+    load: lazy("explore/views/scatter"),
   },
   boundary: {
-    rank: 0,
     title: "network.boundary",
-    applies: isNetwork,
-    leads: isNetwork,
-    load: inTurn(() => import("./features/network/boundary.js")),
+    rank: 0,
+    applies: has.network,
+    leads: has.network,
+    load: lazy("network/boundary"),
   },
-  neurons: {
-    rank: 1,
-    title: "network.neurons",
-    applies: isNetwork,
-    load: inTurn(() => import("./features/network/diagram.js")),
-  },
+  neurons: { title: "network.neurons", rank: 1, applies: has.network, load: lazy("network/diagram") },
   curvature: {
-    tellsPath: true,
-    rank: 1,
     title: "network.curvature",
-    applies: isNetwork,
-    load: inTurn(() => import("./features/network/curvature.js")),
-  },
-  slice: {
-    tellsPath: true,
-    rank: 3,
-    title: "network.slice",
-    applies: isNetwork,
-    load: inTurn(() => import("./features/network/slice.js")),
-  },
-  cost: { tellsPath: true, mainOnly: true, title: "stage.cost", load: () => cost },
-  surface: {
-    mainOnly: true,
-    title: "plot.surface",
-    applies: ({ landscape }) => landscape?.dimension > 1,
-    load: inTurn(() => import("./features/explore/plot/surface.js")),
-  },
-  fit: {
-    large: "scatter",
     rank: 1,
-    title: "views.fit",
-    applies: ({ data }) => data,
-    load: inTurn(() => import("./features/explore/views/fit.js")),
+    tellsPath: true,
+    applies: has.network,
+    load: lazy("network/curvature"),
   },
-  points: {
-    rank: 3,
-    isForm: true,
-    title: "mydata.points",
-    applies: hasFewPoints,
-    load: inTurn(() => import("./features/mydata/points.js")),
-  },
-  table: {
-    rank: 9,
-    title: "views.table",
-    applies: ({ data }) => data,
-    load: inTurn(() => import("./features/explore/views/table.js")),
-  },
-  rate: { rank: 6, title: "views.rate", applies: ({ run }) => run.rhoCurve, tellsVerdict: true, load: () => rate },
+  slice: { title: "network.slice", rank: 3, tellsPath: true, applies: has.network, load: lazy("network/slice") },
+  cost: { title: "stage.cost", mainOnly: true, tellsPath: true, load: () => cost },
+  surface: { title: "plot.surface", mainOnly: true, applies: has.plane, load: lazy("explore/plot/surface") },
+  fit: { title: "views.fit", rank: 1, large: "scatter", applies: has.data, load: lazy("explore/views/fit") },
+  points: { title: "mydata.points", rank: 3, isForm: true, applies: has.fewPoints, load: lazy("mydata/points") },
+  table: { title: "views.table", rank: 9, applies: has.data, load: lazy("explore/views/table") },
+  rate: { title: "views.rate", rank: 6, tellsVerdict: true, applies: ({ run }) => run.rhoCurve, load: () => rate },
   stability: {
-    rank: 4,
     title: "views.stability",
-    applies: hasMomentumTheory,
+    rank: 4,
     tellsVerdict: true,
-    load: inTurn(() => import("./features/explore/views/stability.js")),
+    applies: has.momentum,
+    load: lazy("explore/views/stability"),
   },
-  modes: {
-    tellsPath: true,
-    rank: 10,
-    title: "views.modes",
-    applies: hasModes,
-    load: inTurn(() => import("./features/explore/views/modes.js")),
-  },
-  spectrum: {
-    rank: 12,
-    title: "views.spectrum",
-    applies: hasManyModes,
-    load: inTurn(() => import("./features/explore/views/spectrum.js")),
-  },
+  modes: { title: "views.modes", rank: 10, tellsPath: true, applies: has.modes, load: lazy("explore/views/modes") },
+  spectrum: { title: "views.spectrum", rank: 12, applies: has.manyModes, load: lazy("explore/views/spectrum") },
   steps: {
-    tellsPath: true,
-    rank: 8,
     title: "views.steps",
-    applies: hasFewParameters,
+    rank: 8,
+    tellsPath: true,
     listsSteps: true,
-    load: inTurn(() => import("./features/explore/views/steps.js")),
+    applies: has.landscape,
+    load: lazy("explore/views/steps"),
   },
   formulas: {
-    rank: 11,
     title: "views.formulas",
-    applies: hasFewParameters,
+    rank: 11,
     listsSteps: true,
-    load: inTurn(() => import("./features/explore/views/formulas.js")),
+    applies: has.landscape,
+    load: lazy("explore/views/formulas"),
   },
   stopping: {
-    tellsPath: true,
-    rank: 5,
     title: "views.stopping",
-    applies: hasStopRule,
-    load: inTurn(() => import("./features/explore/views/stopping.js")),
+    rank: 5,
+    tellsPath: true,
+    applies: has.stopRule,
+    load: lazy("explore/views/stopping"),
   },
-  compare: {
-    rank: 2,
-    title: "views.compare",
-    applies: ({ pins }) => pins.length,
-    load: inTurn(() => import("./features/explore/views/compare.js")),
-  },
-  check: {
-    rank: 7,
-    isForm: true,
-    isTall: true,
-    title: "check.tab",
-    applies: (view) => hidesNothing(view) && hasFewParameters(view),
-    load: inTurn(() => import("./features/check/panel.js")),
-  },
+  compare: { title: "views.compare", rank: 2, applies: has.pins, load: lazy("explore/views/compare") },
+  check: { title: "check.tab", rank: 7, isForm: true, isTall: true, applies: isCheckable, load: lazy("check/panel") },
 });
 
 register(OVERLAYS, {
-  basins: {
-    applies: ({ space, landscape }) => space.basins && landscape.formula,
-    load: inTurn(() => import("./features/explore/plot/basins.js")),
-  },
-  local: {
-    applies: ({ landscape }) => landscape.formula,
-    load: inTurn(() => import("./features/explore/plot/local.js")),
-  },
-  batches: {
-    applies: ({ experiment }) => experiment.batch,
-    load: inTurn(() => import("./features/explore/plot/batches.js")),
-  },
-  arrows: { applies: ({ space }) => space.arrows, load: inTurn(() => import("./features/explore/plot/arrows.js")) },
-  pins: { applies: ({ pins }) => pins.length, load: inTurn(() => import("./features/explore/plot/pins.js")) },
-  check: {
-    applies: (view) => view.space.side === "check" && hidesNothing(view),
-    load: inTurn(() => import("./features/check/checked.js")),
-  },
-  code: { applies: ({ state }) => state.slots.lesson, load: inTurn(() => import("./features/code/path.js")) },
+  basins: { applies: ({ space, landscape }) => space.basins && landscape.formula, load: lazy("explore/plot/basins") },
+  local: { applies: ({ landscape }) => landscape.formula, load: lazy("explore/plot/local") },
+  batches: { applies: ({ experiment }) => experiment.batch, load: lazy("explore/plot/batches") },
+  arrows: { applies: ({ space }) => space.arrows, load: lazy("explore/plot/arrows") },
+  pins: { applies: has.pins, load: lazy("explore/plot/pins") },
+  check: { applies: (view) => view.space.side === "check" && hidesNothing(view), load: lazy("check/checked") },
+  code: { applies: ({ state }) => state.slots.lesson, load: lazy("code/path") },
 });
 
 register(ACTIONS, {
-  lessons: { title: "lessons.title", icon: "lessons", load: inTurn(() => import("./features/lessons/list.js")) },
-  share: { title: "share.title", icon: "share", load: inTurn(() => import("./features/share/dialog.js")) },
-  present: { title: "present.title", icon: "present", load: inTurn(() => import("./features/present/present.js")) },
+  lessons: { title: "lessons.title", icon: "lessons", load: lazy("lessons/list") },
+  share: { title: "share.title", icon: "share", load: lazy("share/dialog") },
+  present: { title: "present.title", icon: "present", load: lazy("present/present") },
 });
 
 const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
@@ -192,35 +130,29 @@ const inMode = (mode) => () => document.documentElement.dataset.mode === mode;
 register(EXTENSIONS, {
   lesson: {
     applies: ({ state }) => state.slots.lesson || /[?&]lesson=/.test(location.search),
-    load: inTurn(() => import("./features/lessons/panel.js")),
+    load: lazy("lessons/panel"),
   },
-  script: { applies: ({ state }) => state.slots.script, load: inTurn(() => import("./features/code/script.js")) },
-  drop: { applies: () => true, load: inTurn(() => import("./features/mydata/drop.js")) },
-  present: {
-    applies: ({ state }) => inMode("present")() || state.slots.deck,
-    load: inTurn(() => import("./features/present/present.js")),
-  },
+  script: { applies: ({ state }) => state.slots.script, load: lazy("code/script") },
+  drop: { applies: () => true, load: lazy("mydata/drop") },
+  present: { applies: ({ state }) => inMode("present")() || state.slots.deck, load: lazy("present/present") },
   reveal: {
     applies: (view) => !hidesNothing(view) && !view.state.slots.lesson && !inMode("present")(),
-    load: inTurn(() => import("./features/present/reveal.js")),
+    load: lazy("present/reveal"),
   },
-  embed: { applies: inMode("embed"), load: inTurn(() => import("./features/share/embed.js")) },
-  options: {
-    applies: ({ state }) => state.options,
-    load: inTurn(() => import("./features/explore/controls/options.js")),
-  },
-  twin: { applies: ({ space }) => space.twin, load: inTurn(() => import("./features/explore/plot/twin.js")) },
+  embed: { applies: inMode("embed"), load: lazy("share/embed") },
+  options: { applies: ({ state }) => state.options, load: lazy("explore/controls/options") },
+  twin: { applies: ({ space }) => space.twin, load: lazy("explore/plot/twin") },
 });
 
 register(SHARE_SECTIONS, {
-  link: { load: inTurn(() => import("./features/share/link.js")) },
-  pictures: { load: inTurn(() => import("./features/export/pictures-section.js")) },
-  numbers: { load: inTurn(() => import("./features/export/numbers-section.js")) },
-  code: { load: inTurn(() => import("./features/code/section.js")) },
+  link: { load: lazy("share/link") },
+  pictures: { load: lazy("export/pictures-section") },
+  numbers: { load: lazy("export/numbers-section") },
+  code: { load: lazy("code/section") },
 });
 
 register(SERVICES, {
-  deck: { load: inTurn(() => import("./features/present/present.js")) },
-  log: { load: inTurn(() => import("./features/check/log.js")) },
-  codeQuestion: { load: inTurn(() => import("./features/code/question.js")) },
+  deck: { load: lazy("present/present") },
+  log: { load: lazy("check/log") },
+  codeQuestion: { load: lazy("code/question") },
 });

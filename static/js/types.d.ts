@@ -193,6 +193,29 @@ interface View extends Picture {
   isExport?: boolean;
 }
 
+interface Axis {
+  range: number[];
+  title?: string;
+  log?: boolean;
+  integer?: boolean;
+  /** They name 0, 1, 2… */
+  words?: string[];
+}
+
+interface Figure {
+  x: Axis;
+  y: Axis;
+  /** From chart/marks.js, in nested lists; anything false is skipped. */
+  marks: any[];
+  /** The text equivalent. */
+  description: string;
+  /** The same scale on both axes. */
+  equal?: boolean;
+  grid?: boolean;
+  /** It waits for a whole descent, while the picture shows a look-up. */
+  isStale?: boolean;
+}
+
 /** Colours are names of CSS tokens. */
 interface LineStyle {
   color?: string;

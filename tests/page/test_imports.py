@@ -4,16 +4,19 @@ import re
 from graphlib import TopologicalSorter
 
 from descent_explorer._root import ROOT
+from descent_explorer.engine.optimizers import METHODS
 
 SCRIPTS = (ROOT / "static" / "js").resolve()
 LAYERS = ["core", "api", "site", "chart", "ui", "features"]
 COMMENT = re.compile(r"/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 IMPORT = re.compile(r'(?:\bfrom |\bimport ?\(?\s*)"(\.[^"]+)"')
+REGISTERED = re.compile(r'\blazy\("([^"]+)"\)')
 
 
 def imports_of(file):
     code = COMMENT.sub("", file.read_text(encoding="utf-8"))
-    targets = [(file.parent / path).resolve() for path in IMPORT.findall(code)]
+    paths = IMPORT.findall(code) + [f"features/{path}.js" for path in REGISTERED.findall(code)]
+    targets = [(file.parent / path).resolve() for path in paths]
     return [target.relative_to(SCRIPTS).as_posix() for target in targets if target.is_relative_to(SCRIPTS)]
 
 
@@ -43,7 +46,7 @@ def test_no_module_imports_upward_or_from_another_feature():
 
 
 def test_there_is_no_cycle():
-    assert set(TopologicalSorter(GRAPH).static_order()) == set(GRAPH)
+    assert set(TopologicalSorter(GRAPH).static_order()) == set(GRAPH)  # a missing module would be one more
 
 
 def modules_with(pattern):
@@ -52,5 +55,10 @@ def modules_with(pattern):
 
 def test_lazy_imports_and_history_writes_go_through_what_safari_needs():
     # Nothing else loads while site.js starts the page, and the GIF encoder has no top-level await.
-    assert modules_with(r'(?<!inTurn\(\(\) => )\bimport\("(?!.*gifenc)') == {"site.js"}
+    assert modules_with(r'(?<!inTurn\(\(\) => )\bimport\(["`]\.(?!.*gifenc)') == {"site.js"}
     assert modules_with(r"history\.(push|replace)State") == {"core/address.js", "core/query.js"}
+
+
+def test_one_module_tests_the_kinds_of_problem_and_one_the_names_of_methods():
+    assert modules_with(r"problem\??\.kind [!=]==") == {"core/problems.js"}
+    assert modules_with(rf'[!=]== "({"|".join(METHODS)})"') == {"api/optimizers.js"}

@@ -199,3 +199,10 @@ export function perform(task) {
     new Channel((_, signal) => task(signal).then(resolve, settle)).want(null);
   });
 }
+
+/**
+ * `perform` for a single `request`.
+ * @template {keyof Api.Endpoints} Endpoint
+ * @param {Endpoint} endpoint @param {Api.Endpoints[Endpoint]["body"]} [body] @param {object} [parameters]
+ */
+export const ask = (endpoint, body, parameters) => perform((signal) => request(endpoint, body, signal, parameters));

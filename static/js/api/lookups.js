@@ -3,10 +3,10 @@
 import { memo } from "../core/frame.js";
 import { language } from "../core/i18n.js";
 import { keyOf, mergePatch, patchAt, valueAt } from "../core/patch.js";
+import { isNetwork } from "../core/problems.js";
 import { Channel } from "./channel.js";
 import { shortenedRun, sweptRun } from "./runs.js";
 import { blendedRun, drawsOneRun, startsRequest } from "./starts.js";
-import { isNetwork } from "./training.js";
 
 /**
  * @typedef {object} Kind

@@ -1,4 +1,4 @@
-// The methods that the server offers.
+// The methods that the server offers. No other module tests a method's name.
 
 import { number, t } from "../core/i18n.js";
 import { mergePatch, settingAt } from "../core/patch.js";
@@ -16,6 +16,7 @@ export function scheduleOf({ optimizer }) {
   return typeof schedule === "string" ? { kind: schedule } : { kind: "constant", ...schedule };
 }
 
+export const isPlainDescent = (experiment) => methodOf(experiment) === "gd";
 export const picksItsStep = (experiment) => methodOf(experiment) === "line_search";
 
 /** The summary of an experiment's or a pin's method. */
@@ -27,7 +28,7 @@ export function pinName(pin, { space, pins }) {
   const alike = runs.filter((other) => methodOf(other) === methodOf(pin)).length;
   const rate = pin.optimizer?.learning_rate;
   return [
-    (alike < runs.length || methodOf(pin) !== "gd" || !rate) && summaryOf(pin)?.title,
+    (alike < runs.length || !isPlainDescent(pin) || !rate) && summaryOf(pin)?.title,
     rate && (alike > 1 || runs.length === 1) && `η = ${number(rate, { digits: 3 })}`,
     ...extrasOf(pin),
   ].filter(Boolean).join(", ");

@@ -2,9 +2,10 @@
 
 import { language } from "../core/i18n.js";
 import { coordinatesOf, keyOf } from "../core/patch.js";
+import { isNetwork, isRegression } from "../core/problems.js";
 import { Channel } from "./channel.js";
 import { carriesLargeTable, Refusal, request } from "./client.js";
-import { firstPiece, isNetwork } from "./training.js";
+import { firstPiece } from "./training.js";
 
 const POINTS_AT_REST = 1001; // every step of the k slider's longest run
 const POINTS_IN_A_DRAG = 150;
@@ -73,7 +74,7 @@ export function pictureChannel() {
     const [runs, framed, data] = await Promise.all([
       running,
       loadLandscape(input, channel.answer?.tab === tab && channel.answer.landscape ? channel.answer : null, signal),
-      problem.kind === "regression" ? request("data", { problem, validation, plane }, signal) : null,
+      isRegression(experiment) ? request("data", { problem, validation, plane }, signal) : null,
     ]);
     return { tab, experiment, data, ...runs, ...framed };
   });

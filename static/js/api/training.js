@@ -13,9 +13,6 @@ export const laterPieces = new Channel("training", { quiet: true });
 /** The pieces so far of the run that began with `first`. */
 let gathered = { first: null, picture: null, input: null, shownAt: 0 };
 
-/** @param {Api.Setting} setting */
-export const isNetwork = ({ problem }) => problem.kind === "network";
-
 /** One grid of values for each step. @param {Api.Packed} packed @returns {Grids[]} */
 function unpacked({ shape: [steps, count, rows, columns], scales, base64 }) {
   const text = atob(base64);

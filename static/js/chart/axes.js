@@ -35,7 +35,7 @@ function multiples(low, high, step) {
   return Array.from({ length: count < 100 ? count : 0 }, (_, i) => (first + i) * step);
 }
 
-/** About `count` ticks, as [value, text]. @param {import("./chart.js").Axis} axis @returns {[number, string][]} */
+/** About `count` ticks, as [value, text]. @param {Axis} axis @returns {[number, string][]} */
 export function ticksOf({ range: [low, high], log, integer, words }, count) {
   if (words) return words.flatMap((word, i) => i % Math.ceil(words.length / (2 * count)) ? [] : [[i, word]]);
   if (log && high / low > 30) {

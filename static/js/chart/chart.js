@@ -1,28 +1,19 @@
 // The one chart. A light SVG layer draws every change at once; when all is still, Plotly takes over the same shapes.
 
-import { h, patch, setAttribute, SVG } from "../core/dom.js";
-import { redraw } from "../core/frame.js";
+import { h, setAttribute, SVG } from "../core/dom.js";
 import { language } from "../core/i18n.js";
+import { clamp } from "../core/numbers.js";
 import { getGesture } from "../core/store.js";
-import { onRestyle, palette } from "./palette.js";
+import { inside } from "./clip.js";
+import { syncNodes } from "./nodes.js";
+import { onRestyle, palette, surfaceOf } from "./palette.js";
 import { drawAtRest, loadPlotly } from "./plotly.js";
 import { frameOf, plotBox, sceneOf } from "./scene.js";
 import { FONT } from "./text.js";
 
-/**
- * @typedef {{range: number[], title?: string, log?: boolean, integer?: boolean, words?: string[]}} Axis `words` name 0, 1, 2…
- * @typedef {object} Figure
- * @property {Axis} x
- * @property {Axis} y
- * @property {any[]} marks From marks.js, in nested lists; anything false is skipped.
- * @property {string} description The text equivalent.
- * @property {boolean} [equal] The same scale on both axes.
- * @property {boolean} [grid]
- */
-
-const REST_MS = 400;
-const CLICK_PIXELS = 5;
-const SMALLEST = 90;
+const REST_MS = 400; // longer than the gap between two changes of a drag
+const CLICK_PIXELS = 5; // a hand that clicks moves less
+const SMALLEST = 90; // pixels: the margins would leave no plot
 
 /** Every chart by name, for exports and plug-ins. @type {Map<string, Chart>} */
 export const charts = new Map();
@@ -53,13 +44,15 @@ export class Chart {
     this.#back.setAttribute("aria-hidden", "true");
     this.#front.setAttribute("role", "img");
     charts.set(name, this);
-    new ResizeObserver(() => this.#restyle()).observe(this.element);
-    onRestyle(() => this.#restyle());
+    onRestyle(this.element, (surface) => {
+      [this.#surface, this.#frameKey] = [surface, null];
+      if (this.figure) this.draw(this.figure);
+    });
     if (onPick) this.#listenForPicks(onPick);
   }
 
   get visible() {
-    const { width, height } = this.#surface ??= this.#measure();
+    const { width, height } = this.#surface ??= surfaceOf(this.element);
     return width >= SMALLEST && height >= SMALLEST;
   }
 
@@ -67,7 +60,7 @@ export class Chart {
   get aspect() {
     if (!this.visible) return null;
     const { left, right, top, bottom } = plotBox(this.#surface);
-    return Math.min(10, Math.max(0.1, Math.round(100 * (right - left) / (bottom - top)) / 100));
+    return clamp(Math.round(100 * (right - left) / (bottom - top)) / 100, 0.1, 10);
   }
 
   /** The ranges on screen, which equal scales may have widened. */
@@ -85,10 +78,8 @@ export class Chart {
   toData({ clientX, clientY }) {
     const { x, y, box } = this.#frame;
     const corner = this.element.getBoundingClientRect();
-    return [
-      x.invert(Math.min(box.right, Math.max(box.left, clientX - corner.left))),
-      y.invert(Math.min(box.bottom, Math.max(box.top, clientY - corner.top))),
-    ];
+    const [across, down] = [clientX - corner.left, clientY - corner.top];
+    return [x.invert(clamp(across, box.left, box.right)), y.invert(clamp(down, box.top, box.bottom))];
   }
 
   /** @param {Figure} figure */
@@ -100,7 +91,7 @@ export class Chart {
     const reframed = key !== this.#frameKey;
     if (reframed) [this.#frame, this.#frameKey] = [frameOf(figure, this.#surface), key];
     this.#scene = sceneOf(figure, this.#frame);
-    const changed = [patch(this.#back, this.#scene.back), patch(this.#front, this.#scene.front)].includes(true);
+    const changed = [syncNodes(this.#back, this.#scene.back), syncNodes(this.#front, this.#scene.front)].includes(true);
     if (!changed && !reframed) return;
     this.element.classList.toggle("at-rest", false);
     clearTimeout(this.#restTimer);
@@ -112,31 +103,19 @@ export class Chart {
    * @param {{figure?: Figure, theme?: string, width?: number, height?: number, scale?: number}} options
    */
   toSvg({ figure = this.figure, theme, ...size } = {}) {
-    const surface = { ...this.#measure(), ...size, paint: palette(theme) };
+    const surface = { ...surfaceOf(this.element), ...size, paint: palette(theme) };
     const { width, height, paint } = surface;
     const { back, front } = sceneOf(figure, frameOf(figure, surface));
     const svg = document.createElementNS(SVG, "svg");
     const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, role: "img" };
     for (const [name, value] of Object.entries(attributes)) setAttribute(svg, name, value);
-    patch(svg, [
+    syncNodes(svg, [
       ["title", {}, figure.description],
       ["rect", { width, height, fill: paint("surface") }],
       ...back,
       ...front,
     ]);
     return new XMLSerializer().serializeToString(svg);
-  }
-
-  #measure() {
-    const scale = Number(getComputedStyle(this.element).getPropertyValue("--scale")) || 1;
-    return { width: this.element.clientWidth, height: this.element.clientHeight, scale, paint: palette() };
-  }
-
-  #restyle() {
-    this.#surface = this.#measure();
-    this.#frameKey = null;
-    if (this.figure) this.draw(this.figure);
-    redraw();
   }
 
   async #rest() {
@@ -156,10 +135,8 @@ export class Chart {
   #listenForPicks(onPick) {
     this.element.addEventListener("pointerdown", (press) => {
       if (press.button !== 0 || !this.#frame || press.target.closest("button")) return;
-      const { left, right, top, bottom } = this.#frame.box;
       const corner = this.element.getBoundingClientRect();
-      const [x, y] = [press.clientX - corner.left, press.clientY - corner.top];
-      if (x < left || x > right || y < top || y > bottom) return;
+      if (!inside([press.clientX - corner.left, press.clientY - corner.top], this.#frame.box)) return;
       const done = new AbortController();
       addEventListener("pointercancel", () => done.abort(), { signal: done.signal });
       addEventListener("pointerup", (release) => {
@@ -170,3 +147,14 @@ export class Chart {
     });
   }
 }
+
+/** The `mount` of a view that is one chart. @param {(view: View) => Figure} figureOf */
+export const chartView = (name, figureOf, handlers) => (panel) => {
+  const chart = new Chart(name, handlers);
+  panel.append(chart.element);
+  return (/** @type {View} */ view) => {
+    const figure = figureOf(view);
+    panel.classList.toggle("stale", figure.isStale === true);
+    chart.draw(figure);
+  };
+};

@@ -1,5 +1,7 @@
 // The stylesheet's colour tokens as plain values, which Plotly and exported files need.
 
+import { redraw } from "../core/frame.js";
+
 const listeners = new Set();
 const probe = document.body.appendChild(document.createElement("i"));
 probe.hidden = true;
@@ -16,8 +18,21 @@ export function palette(theme = "") {
   };
 }
 
-/** Calls `listener` when the theme or `--scale` may have changed: at any change to an attribute of <html>. */
-export const onRestyle = (listener) => listeners.add(listener);
+/** An element's size, with the `--scale` and the colours that hold there. */
+export function surfaceOf(element) {
+  const scale = Number(getComputedStyle(element).getPropertyValue("--scale")) || 1;
+  return { width: element.clientWidth, height: element.clientHeight, scale, paint: palette() };
+}
+
+/** Gives `listener` that surface, and redraws, when the element's size or any attribute of <html> changes. */
+export function onRestyle(element, listener) {
+  const measure = () => {
+    listener(surfaceOf(element));
+    redraw();
+  };
+  listeners.add(measure);
+  new ResizeObserver(measure).observe(element);
+}
 
 const restyle = () => listeners.forEach((listener) => listener());
 new MutationObserver(restyle).observe(document.documentElement, { attributes: true });

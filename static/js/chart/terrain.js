@@ -38,7 +38,7 @@ export function groundMarks({ curve, levels, window }, ellipses, { isMoving = fa
 }
 
 /** The rows of a point's tooltip. @param {Run} run */
-export const describeStep = (run, i) => [
+const describeStep = (run, i) => [
   t("plot.step", { step: run.step[i] }),
   ...(run.theta && run.theta[i].length <= 4 ? [`θ = ${vector(run.theta[i])}`] : []),
   `J = ${number(run.cost[i])}`,

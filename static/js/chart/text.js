@@ -1,9 +1,10 @@
 // A chart's words: ticks and titles. They are always SVG text nodes, so a column's name is never markup.
 
+import { RAISED } from "../core/numbers.js";
+
 export const TICK_SIZE = 12;
 const SMALLEST_SHARE = 0.65;
 const REMEMBERED_WIDTHS = 2000; // every label of several whole drags
-const POWER = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 let rulerFont;
@@ -25,7 +26,7 @@ export function widthOf(text, size, weight = 600) {
 /** Fonts draw superscript characters tiny and uneven, so a power of ten is raised ordinary digits. */
 function spans(text, size) {
   if (!/10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]/.test(text)) return text;
-  return text.split(POWER).map((part, i) => {
+  return text.split(RAISED).map((part, i) => {
     if (i % 2 === 0) return ["tspan", { dy: i ? 0.38 * size : null }, part];
     return ["tspan", { dy: -0.38 * size, "font-size": 0.8 * size }, part.normalize("NFKC")];
   });

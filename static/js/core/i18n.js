@@ -13,6 +13,11 @@ let lang, entries, marks;
 export const language = () => lang;
 export const number = (value, options) => formatNumber(value, marks, options);
 
+/** Three digits, for a label or a readout. */
+export const brief = (value, limit) => number(value, { digits: 3, small: 1e-3, limit });
+/** A count of steps or rows, written out, so that it differs from its neighbours. */
+export const inFull = (count) => number(count, { digits: 13 });
+
 /** For a box: exactly the value if that fits, and else five digits that are on the same side of `limit`. */
 export function editable(value, limit) {
   const write = (digits) => number(value, { typed: true, digits, small: 1e-3, limit });

@@ -29,7 +29,7 @@ export async function storeSnapshot(shot) {
 }
 
 /** The snapshot of a receipt, or null if its table is gone. */
-export async function loadSnapshot({ version, key, shot }) {
+async function loadSnapshot({ version, key, shot }) {
   try {
     const table = tables.get(String(key)) ?? await withStore((store) => result(store.get(key)));
     if (!table) return null;

@@ -1,6 +1,8 @@
 // Numbers as people write them. Pure: `marks` is the language's {decimal, group}.
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/** A raised number, as a group. `normalize("NFKC")` lowers it. */
+export const RAISED = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
 const MOST_DIGITS = 17; // enough to tell any two floats apart
 
 export const superscript = (integer) => String(integer).replace("-", "⁻").replace(/\d/g, (d) => SUPERSCRIPTS[d]);
@@ -54,11 +56,10 @@ export function formatNumber(
 
 /** Reads 0.9, 0,9, 1e-4, 4×10¹¹, 10^6, 44 170 and, where the comma groups digits, 44,170. Otherwise NaN. */
 export function parseNumber(typed, marks) {
-  let text = typed.replace(/[\s'’]/g, "").replace(/[−–]/g, "-")
-    .replace(
-      /⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$/,
-      (power) => `^${power.replace("⁻", "-").replace(/[^-]/g, (d) => SUPERSCRIPTS.indexOf(d))}`,
-    )
+  let text = typed.replace(/[\s'’]/g, "").replace(RAISED, (power) => `^${power.normalize("NFKC")}`).replace(
+    /[−–]/g,
+    "-",
+  )
     .replace(/[×x*·]10\^/, "e").replace(/^([-+]?)10\^/, "$11e");
   if (marks.group === "," && /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text)) text = text.replaceAll(",", "");
   text = text.replace(",", ".");

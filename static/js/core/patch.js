@@ -32,11 +32,13 @@ export const withTable = (experiment, table) => ({ ...experiment, problem: { ...
 const tableIds = new WeakMap();
 let tablesSeen = 0;
 
+export const withSortedKeys = (object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => a < b ? -1 : 1));
+
 /** Equal for equal requests, whatever the order of their fields. A table counts by identity, at no cost per row. */
 export function keyOf(request) {
   return JSON.stringify(request, (name, value) => {
     if (!isObject(value)) return value;
-    if (name !== "table") return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1));
+    if (name !== "table") return withSortedKeys(value);
     if (!tableIds.has(value)) tableIds.set(value, ++tablesSeen);
     return tableIds.get(value);
   });

@@ -1,16 +1,13 @@
 // Finds a request among those that were answered when the site was built. See publish/site/prepared.py.
 
 import { config } from "../core/config.js";
-import { isObject, mergePatch, patchAt, valueAt } from "../core/patch.js";
+import { isObject, mergePatch, patchAt, valueAt, withSortedKeys } from "../core/patch.js";
 
 /** No prepared request is longer, and parsing a large table would hold the page up. */
 const LONGEST_BODY = JSON.stringify(config.site.prepared).length;
 
 /** Not `keyOf`, which knows a table only by its identity. A field that is null is as good as left out. */
-function tidied(_, value) {
-  if (!isObject(value)) return value ?? undefined;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1));
-}
+const tidied = (_, value) => isObject(value) ? withSortedKeys(value) : value ?? undefined;
 const isSame = (a, b) => JSON.stringify(a, tidied) === JSON.stringify(b, tidied);
 
 /** Of a sweep over `values`, the sweep over some of them. */

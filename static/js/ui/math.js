@@ -3,6 +3,7 @@
 import { config } from "../core/config.js";
 import { loadScript, loadStyle } from "../core/dom.js";
 import { number } from "../core/i18n.js";
+import { RAISED } from "../core/numbers.js";
 
 const [katex] = await Promise.all([
   loadScript(`${config.assets}vendor/katex/katex.min.js`, "katex"),
@@ -21,6 +22,6 @@ export function typeset(element, latex, { display = false } = {}) {
 /** A number in the reader's format, as LaTeX. */
 export function texNumber(value, options) {
   return number(value, options)
-    .replace(/⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+/, (power) => `^{${power.normalize("NFKC")}}`)
+    .replace(RAISED, (power) => `^{${power.normalize("NFKC")}}`)
     .replace(/[−–]/g, "-").replace("×", "\\times ").replaceAll(",", "{,}").replace(/[\u202f\u00a0]/g, "\\,");
 }

@@ -4,7 +4,7 @@ import { currentView } from "../api/view.js";
 import { byId, h, setAttribute } from "../core/dom.js";
 import { redrawNow } from "../core/frame.js";
 import { glyph, html, iconButton, render } from "../core/html.js";
-import { number, t } from "../core/i18n.js";
+import { brief, inFull, t } from "../core/i18n.js";
 import { clamp } from "../core/numbers.js";
 import { endGesture, getGesture, getSpace, updateSpace } from "../core/store.js";
 import { slide } from "./slider.js";
@@ -13,7 +13,7 @@ const MS_PER_STEP = 350;
 const LONGEST_MS = 9000;
 let playing = 0;
 
-const placeOf = (timeline, step) => Math.max(0, timeline.findLastIndex((value) => value <= (step ?? Infinity)));
+const indexIn = (timeline, step) => Math.max(0, timeline.findLastIndex((value) => value <= (step ?? Infinity)));
 
 /** Shows the step at `place` in the timeline; a fraction is part of the way to the next. */
 function goTo(place, gesture) {
@@ -27,12 +27,12 @@ export const isPlaying = () => getGesture() === "play";
 
 export function pause() {
   if (!isPlaying()) return;
-  goTo(placeOf(currentView().timeline, getSpace().step), "play");
+  goTo(indexIn(currentView().timeline, getSpace().step), "play");
   endGesture("play");
 }
 
 /** From the step shown, or from `place`; at the end, from the start again. */
-export function play(place = getSpace().step === null ? 0 : placeOf(currentView().timeline, getSpace().step)) {
+export function play(place = getSpace().step === null ? 0 : indexIn(currentView().timeline, getSpace().step)) {
   const turn = ++playing;
   const glides = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   let before;
@@ -72,10 +72,9 @@ export function mountPlayer() {
   const stepper = (name, count) => iconButton(name, t(`controls.${name}`), () => stepBy(count), { id: `step-${name}` });
 
   return ({ timeline, step, index, gesture, showsPath, run }) => {
-    const place = placeOf(timeline, step);
+    const place = indexIn(timeline, step);
     const [end, reached] = [timeline.at(-1), gesture ? Math.max(timeline[place], run?.step[index] ?? 0) : step];
-    // A step of a very long run is written out, so that it differs from its neighbours.
-    const [now, last] = [number(reached, { digits: gesture || reached === end ? 3 : 13 }), number(end, { digits: 3 })];
+    const [now, last] = [gesture || reached === end ? brief(reached) : inFull(reached), brief(end)];
     const [text, action] = [t("controls.step_of", { step: now, last }), isPlaying() ? "pause" : "play"];
     setAttribute(scrub, "max", timeline.length - 1);
     if (scrub.valueAsNumber !== place) scrub.valueAsNumber = place;

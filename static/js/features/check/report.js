@@ -1,10 +1,11 @@
 // The answer about a log: the verdict, the line to mend, what her program does, and how the log was read.
 
 import { html, nothing } from "../../core/html.js";
-import { number, t } from "../../core/i18n.js";
+import { inFull, number, t } from "../../core/i18n.js";
 import { clamp } from "../../core/numbers.js";
 import { keyOf, mergePatch } from "../../core/patch.js";
 import { patchExperiment } from "../../core/store.js";
+import { figuresTable, tableRow } from "../../ui/table.js";
 
 const SIGNS = { right: "✓", wrong: "✗", unclear: "?" };
 
@@ -73,25 +74,11 @@ function figure(value, lastDigit) {
 /** @param {Api.Check} check */
 function comparison({ figures, points }) {
   const row = ({ step, last_digits }, kind, whose, values) =>
-    html`
-      <tr class=${kind}>
-        <th scope="row">${number(step, { digits: 13 })}</th>
-        <td>${whose}</td>
-        ${values.map((value, i) => html`<td>${figure(value, last_digits[i])}</td>`)}
-      </tr>
-    `;
+    tableRow([inFull(step), whose, ...values.map((value, i) => figure(value, last_digits[i]))], { kind });
   const rows = (point) => {
     if (point.expected.every((value) => value === null)) return row(point, "yours", t("check.you"), point.observed);
     const hers = row(point, "yours", t(point.agrees ? "check.agrees" : "check.differs"), point.observed);
     return point.agrees ? hers : [hers, row(point, "right", t("check.right"), point.expected)];
   };
-  const headings = [t("check.step"), t("check.whose"), ...figures];
-  return html`
-    <table class="figures" aria-label=${t("check.comparison")}>
-      <thead>
-        <tr>${headings.map((text) => html`<th scope="col">${text}</th>`)}</tr>
-      </thead>
-      <tbody>${points.map(rows)}</tbody>
-    </table>
-  `;
+  return figuresTable([t("check.step"), t("check.whose"), ...figures], points.map(rows), t("check.comparison"));
 }

@@ -1,6 +1,7 @@
 // The control of a lesson's coding question. Her function runs here; only its results go to be marked.
 
-import { h, show } from "../../core/dom.js";
+import { memo } from "../../core/frame.js";
+import { html, nothing } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { showPath } from "./path.js";
 import { workbench } from "./workbench.js";
@@ -17,56 +18,46 @@ function asPython({ function: name, trials }, index) {
   return [...Object.entries(trial).map(written), `print(${name}(${Object.keys(trial).join(", ")}))`].join("\n");
 }
 
-/**
- * @param {Element} host Takes the editor.
- * @param {Element} after Takes what goes under the lesson's feedback.
- * @param {Api.CodeView} code
- * @param {{name: string, experiment: Api.Experiment, submit: (fields: object) => void, clearFeedback: () => void}} step
- */
-export function mount(host, after, code, { name, experiment, submit, clearFeedback }) {
-  const bench = workbench({ name, starter: code.starter, onRun });
-  const [trial, example] = [fold("trial"), fold("example")];
-  host.append(bench.element);
-  after.append(trial.element, example.element);
+/** Some Python under a title, folded. */
+const listing = (kind, title, source, isOpen) =>
+  html`
+    <details class="listing ${kind}" ?open=${isOpen}>
+      <summary>${title}</summary>
+      <pre tabindex="0">${source}</pre>
+    </details>
+  `;
 
-  /** @param {number | null} [index] */
-  function showTrial(index) {
-    if (!Number.isInteger(index)) return show(trial.element, false);
-    trial.fill(t("code.trial", { rank: index + 1, total: code.trials.length }), asPython(code, index));
-  }
+/**
+ * An `Input` of features/lessons/inputs.js.
+ * @param {Api.CodeView} code
+ * @param {{name: string, experiment: Api.Experiment, submit: (fields: object) => void, say: (news: object) => void}} step
+ */
+export function codeInput(code, { name, experiment, submit, say }) {
+  const bench = workbench({ name, starter: code.starter, onRun });
+  /** The trial at which the function raised an error, if it did. */
+  let raisedAt = null;
+  /** The path stays when a later mark has none, as the solution's. */
+  const followMark = memo((mark) => mark && showPath(mark.path, experiment, bench.element));
 
   async function onRun() {
-    clearFeedback();
-    showTrial(null);
-    showPath([], experiment, host);
+    raisedAt = null;
+    say({});
+    showPath([], experiment, bench.element);
     const { report } = await bench.run(code);
-    if (report?.error) showTrial(report.trial);
-    else if (report) submit({ results: { trials: report.trials, path: report.path } });
+    if (report && !report.error) return submit({ results: { trials: report.trials, path: report.path } });
+    raisedAt = report?.trial;
+    say({});
   }
 
-  let isSolved = false;
-  return {
-    /** @param {Api.CodeMark | null} mark Null with the solution alone. */
-    showMark(mark) {
-      isSolved = mark?.trial === null;
-      showTrial(mark?.trial);
-      if (mark) showPath(mark.path, experiment, host);
-    },
-    /** @param {string} source */
-    showExample(source) {
-      example.fill(t("code.example"), source);
-      example.element.open = !isSolved;
-    },
-  };
-}
-
-/** Some Python under a title, folded. @param {string} name */
-function fold(name) {
-  const [title, text] = [h("summary"), h("pre", { tabindex: 0 })];
-  const element = h("details", { class: `listing ${name}`, hidden: true }, title, text);
-  function fill(heading, source) {
-    [title.textContent, text.textContent] = [heading, source];
-    show(element, true);
+  /** @param {{mark?: Api.Mark, solved?: Api.Mark}} state */
+  function after({ mark, solved }) {
+    const failed = mark ? mark.code?.trial : raisedAt;
+    const title = t("code.trial", { rank: failed + 1, total: code.trials.length });
+    followMark(mark?.code);
+    return [
+      Number.isInteger(failed) ? listing("trial", title, asPython(code, failed), false) : nothing,
+      solved && listing("example", t("code.example"), solved.expected, !solved.correct),
+    ];
   }
-  return { element, fill };
+  return { control: () => bench.element, after };
 }

@@ -1,7 +1,6 @@
 // The table on screen, as the files that a script finds beside it.
 
-import { perform } from "../../api/channel.js";
-import { request } from "../../api/client.js";
+import { ask } from "../../api/channel.js";
 import { sourceOf } from "../../core/source.js";
 
 export const TABLE_FILE = "data.csv";
@@ -23,7 +22,7 @@ function csvOf(columns) {
  */
 export async function filesOf(problem) {
   if (problem.dataset) {
-    const { table } = await perform((signal) => request("datasets/{id}", undefined, signal, { id: problem.dataset }));
+    const { table } = await ask("datasets/{id}", undefined, { id: problem.dataset });
     const content = csvOf(Object.entries(table));
     return { [TABLE_FILE]: content, [`${problem.dataset}.csv`]: content };
   }

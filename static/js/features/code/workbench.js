@@ -1,7 +1,8 @@
 // An editor with its Run button, and under them what the run printed or raised.
 
-import { h, icon, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
-import { onFrame, redraw } from "../../core/frame.js";
+import { h, loadStyle } from "../../core/dom.js";
+import { memo, onFrame, redraw } from "../../core/frame.js";
+import { glyph, html, nothing, render } from "../../core/html.js";
 import { language, t } from "../../core/i18n.js";
 import { RuntimeMissing } from "../../core/runtime.js";
 import { editor } from "./editor.js";
@@ -37,59 +38,55 @@ export function workbench({ name, starter, onRun }) {
   let running = null;
   /** @type {{phase: string, loaded?: number, total?: number, lines: string[], report?: import("./sandbox.js").Report}} */
   let last = { phase: "idle", lines: [] };
-  let drawn;
-
   const box = editor({ name, starter, onRun: () => running || onRun() });
-  const onclick = () => running ? running.abort() : onRun();
-  const button = h("button", { class: "primary run", onclick });
-  const status = h("span", { class: "status", role: "status" });
-  const progress = h("progress", { label: "code.phase_loading" });
-  const restart = h("button", { class: "plain restart", t: "code.restart", onclick: () => box.replace(starter) });
-  const output = h("pre", { class: "output", tabindex: 0, role: "group", label: "code.output" });
-  const fault = h("div", { class: "fault", role: "alert" });
-  const remarks = h("p", { class: "footnote" });
-  const element = h(
-    "div",
-    { class: "workbench" },
-    box.element,
-    h("p", { class: "footnote keys", t: "code.keys" }),
-    h("div", { class: "buttons" }, button, status, progress, restart),
-    fault,
-    output,
-    remarks,
-  );
+  const element = h("div", { class: "workbench" });
 
   function change(changes) {
     last = { ...last, ...changes };
     redraw();
   }
 
-  function faultNodes() {
-    if (["not_installed", "crashed", "not_loaded"].includes(last.phase)) return [h("p", {}, t(`code.${last.phase}`))];
-    if (!last.report?.error) return [];
-    const { line, message, traceback, advice, name } = last.report.error;
+  function faultOf({ phase, report }) {
+    if (["not_installed", "crashed", "not_loaded"].includes(phase)) return html`<p>${t(`code.${phase}`)}</p>`;
+    const { line, message, traceback, advice, name } = report?.error ?? {};
+    const place = t("code.line", { line: String(line) });
     return [
-      line && h("button", { class: "small", onclick: () => box.goTo(line) }, t("code.line", { line: String(line) })),
-      message && h("pre", { class: "message" }, message),
-      advice && h("p", {}, t(`code.advice_${advice}`, { name })),
-      traceback && h("details", {}, h("summary", {}, t("code.traceback")), h("pre", { tabindex: 0 }, traceback)),
+      line && html`<button type="button" class="small" @click=${() => box.goTo(line)}>${place}</button>`,
+      message && html`<pre class="message">${message}</pre>`,
+      advice && html`<p>${t(`code.advice_${advice}`, { name })}</p>`,
+      traceback && html`
+        <details>
+          <summary>${t("code.traceback")}</summary>
+          <pre tabindex="0">${traceback}</pre>
+        </details>
+      `,
     ].filter(Boolean);
   }
 
-  function render() {
-    const { phase, loaded, total, lines, report } = last;
+  const draw = memo(({ phase, loaded, total, lines, report }) => {
+    const [printed, standIns] = [abridged(lines, report), report?.stand_ins ?? []];
+    const content = html`
+      ${box.element}
+      <p class="footnote keys">${t("code.keys")}</p>
+      <div class="buttons">
+        <button type="button" class="primary run" @click=${() => running ? running.abort() : onRun()}>
+          ${glyph(running ? "close" : "play")}${t(running ? "code.stop" : "code.run")}
+        </button>
+        <span class="status" role="status">${running || phase === "stopped" ? t(`code.phase_${phase}`) : ""}</span>
+        <progress aria-label=${t("code.phase_loading")} ?hidden=${phase !== "loading" && phase !== "starting"}
+          value=${phase === "loading" && total ? loaded / total : nothing}></progress>
+        <button type="button" class="plain restart" ?hidden=${running}
+          @click=${() => box.replace(starter)}>${t("code.restart")}</button>
+      </div>
+      <div class="fault" role="alert">${faultOf({ phase, report })}</div>
+      <pre class="output" tabindex="0" role="group" aria-label=${t("code.output")} ?hidden=${!printed}>${printed}</pre>
+      <p class="footnote">${standIns.map((name) => t(`code.stand_in_${name}`)).join(" ")}</p>
+    `;
+    render(content, element);
     element.dataset.phase = phase;
-    button.replaceChildren(icon(running ? "close" : "play"), t(running ? "code.stop" : "code.run"));
-    setText(status, running || phase === "stopped" ? t(`code.phase_${phase}`) : "");
-    show(progress, phase === "loading" || phase === "starting");
-    setAttribute(progress, "value", phase === "loading" && total ? loaded / total : null);
-    show(restart, !running);
-    show(output, lines.length);
-    setText(output, abridged(lines, report));
+    const output = element.querySelector(".output");
     output.scrollTop = output.scrollHeight;
-    fault.replaceChildren(...faultNodes());
-    setText(remarks, (report?.stand_ins ?? []).map((name) => t(`code.stand_in_${name}`)).join(" "));
-  }
+  });
 
   let wasConnected = false;
   const stopPainting = onFrame(() => {
@@ -98,10 +95,9 @@ export function workbench({ name, starter, onRun }) {
       return stopPainting();
     }
     wasConnected = element.isConnected;
-    if (drawn?.last !== last || drawn.language !== language()) render();
-    drawn = { last, language: language() };
+    draw(last, language());
   });
-  render();
+  draw(last, language());
 
   /**
    * Runs her text. There is no report if she stopped it, or if Python could not run.

@@ -4,11 +4,12 @@ import { request } from "../../api/client.js";
 import { config } from "../../core/config.js";
 import { html, optionsOf, textButton } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
+import { isRegression } from "../../core/problems.js";
 import { getSpace } from "../../core/store.js";
 import { copyBox, download } from "../../ui/dialog.js";
 import { texNumber } from "../../ui/math.js";
 import { latexOf } from "./latex.js";
-import { columnsOf, csvOf } from "./texts.js";
+import { csvOf, runColumns } from "./texts.js";
 
 const LATEX_ROWS = 31; // about a page
 const NUMBERS_BESIDE_THETA = 4;
@@ -18,9 +19,9 @@ async function iterates(most, signal) {
   const { at: _, predict: __, ...experiment } = getSpace().experiment;
   const descent = await request("descent", { ...experiment, max_points: most, details: false }, signal);
   const [count, total] = [descent.trajectory.step.length, descent.final.step + 1];
-  const { kind, intercept } = experiment.problem;
+  const firstIndex = experiment.problem.intercept === false ? 1 : 0;
   return {
-    columns: columnsOf(descent, kind !== "regression" ? null : intercept === false ? 1 : 0),
+    columns: runColumns(descent, isRegression(experiment) ? firstIndex : null),
     extent: t(count < total ? "share.thinned" : "share.every_step", { rows: count, last: descent.final.step }),
     parameters: descent.parameters.length,
   };

@@ -5,18 +5,18 @@ import { byId } from "../../core/dom.js";
 import { html, optionsOf, textButton } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { download } from "../../ui/dialog.js";
-import { gifOf, pictures, pngOf, sourceOf, svgOf } from "./pictures.js";
+import { gifOf, imageAddress, pictures, pngOf, svgOf } from "./pictures.js";
 
 export async function prepare({ say, attempt, draw, signal }) {
   const offered = pictures();
   if (!offered.length) throw new Error(t("share.no_chart"));
-  let [picture, theme, preview] = [offered[0], "light", await sourceOf(offered[0], "light")];
+  let [picture, theme, preview] = [offered[0], "light", await imageAddress(offered[0], "light")];
   /** @type {{stopper: AbortController, progress: number} | null} */
   let recording = null;
 
   async function choose(newPicture, newTheme) {
     [picture, theme] = [newPicture, newTheme];
-    const source = await sourceOf(picture, theme);
+    const source = await imageAddress(picture, theme);
     if (picture === newPicture) preview = source;
     draw();
   }

@@ -36,7 +36,7 @@ export function svgOf({ chart }, theme) {
 }
 
 /** An address that an image can show. The 3D view keeps the page's theme. */
-export async function sourceOf(picture, theme) {
+export async function imageAddress(picture, theme) {
   if (picture.chart) return `data:image/svg+xml,${encodeURIComponent(svgOf(picture, theme))}`;
   const Plotly = await loadScript(config.plotly_full, "Plotly");
   return await Plotly.toImage(picture.canvas, { format: "png", width: null, height: null, scale: 2 });
@@ -52,7 +52,7 @@ async function painted(source, density) {
 }
 
 export async function pngOf(picture, theme) {
-  const { canvas } = await painted(await sourceOf(picture, theme), picture.chart ? PNG_DENSITY : 1);
+  const { canvas } = await painted(await imageAddress(picture, theme), picture.chart ? PNG_DENSITY : 1);
   return await new Promise((resolve) => canvas.toBlob(resolve));
 }
 
@@ -78,7 +78,7 @@ export async function gifOf(picture, theme, signal, onProgress) {
   };
   const record = async (step) => {
     goTo(step);
-    const context = await painted(await sourceOf(picture, theme), GIF.density);
+    const context = await painted(await imageAddress(picture, theme), GIF.density);
     signal.throwIfAborted();
     return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
   };

@@ -8,7 +8,7 @@ export const oneLine = (text) => text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ");
  * `firstIndex` numbers a regression's parameters as the plot does; it is null for other problems. @returns {Column[]}
  * @param {Api.Descent} descent
  */
-export function columnsOf({ parameters, trajectory }, firstIndex) {
+export function runColumns({ parameters, trajectory }, firstIndex) {
   const { step, epoch, theta, cost, gradient_norm, validation_cost } = trajectory;
   const symbol = (name, i) =>
     firstIndex === null ? { plain: name.normalize("NFKC") } : { plain: `θ${firstIndex + i}`, name };

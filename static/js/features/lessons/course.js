@@ -5,6 +5,7 @@ import { request } from "../../api/client.js";
 import { bringBack, putAway } from "../../core/large-tables.js";
 import { notifyRefusal } from "../../core/notices.js";
 import { EMPTY_SPACE, OPENINGS } from "../../core/openings.js";
+import { tabOf } from "../../core/problems.js";
 import { sourceOf } from "../../core/source.js";
 import { FIRST_STATE, getState, onSettle, update } from "../../core/store.js";
 import { stored } from "../../core/stored.js";
@@ -12,10 +13,6 @@ import { pause } from "../../ui/player.js";
 import { answerOf, count, isOver, progressOf, saveProgress } from "./progress.js";
 
 /** @typedef {{id: string, step: number, seed: number, revealed: boolean}} Place */
-
-const TAB_OF = { quadratic: "valley", matrix: "valley", formula: "formula", rent: "rent", cars: "cars" };
-const tabOf = ({ problem }) =>
-  problem.kind === "network" ? "network" : TAB_OF[problem.dataset ?? problem.kind] ?? "mydata";
 
 // The student's own work, to give back on leaving: whole in memory, and as links or receipts in case of a reload.
 const links = stored("sessionStorage", "before-lesson");

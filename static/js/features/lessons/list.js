@@ -1,7 +1,6 @@
 // The list of lessons, with the student's progress.
 
-import { perform } from "../../api/channel.js";
-import { request } from "../../api/client.js";
+import { ask } from "../../api/channel.js";
 import { loadStyle } from "../../core/dom.js";
 import { glyph, html, textButton } from "../../core/html.js";
 import { number, t } from "../../core/i18n.js";
@@ -63,7 +62,7 @@ function entryOf(lesson, index) {
   `;
 }
 
-const fetchLessons = () => perform((signal) => request("lessons", undefined, signal)).catch(notifyRefusal);
+const fetchLessons = () => ask("lessons").catch(notifyRefusal);
 
 /** On a projector a clicker could not choose from the list, so the next lesson simply begins. */
 export async function openFollowing(finished) {

@@ -25,7 +25,7 @@ export function setBlank(points) {
 }
 
 /** The explorer picks η for a drawing, so that one far point does not make it diverge. */
-export function drawingOf(points) {
+export function experimentOn(points) {
   const { experiment } = OPENINGS[TAB];
   const table = { x: points.map(([x]) => x), y: points.map(([, y]) => y) };
   return mergePatch(withTable(experiment, table), inNewCoordinates({}));

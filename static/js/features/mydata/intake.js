@@ -1,7 +1,6 @@
 // The ways in: a file, pasted cells, points by hand, or a built-in table.
 
-import { listing, perform } from "../../api/channel.js";
-import { request } from "../../api/client.js";
+import { ask, listing } from "../../api/channel.js";
 import { config } from "../../core/config.js";
 import { byId, h } from "../../core/dom.js";
 import { html } from "../../core/html.js";
@@ -39,8 +38,7 @@ function takeFile({ target: input }) {
 
 /** @param {Api.DatasetSummary} dataset */
 function example({ id, title, description }) {
-  const load = (signal) => request("datasets/{id}", undefined, signal, { id });
-  const choose = () => perform(load).then(runDataset, notifyRefusal);
+  const choose = () => ask("datasets/{id}", undefined, { id }).then(runDataset, notifyRefusal);
   return html`<button data-dataset=${id} @click=${choose}><strong>${title}</strong><span>${description}</span></button>`;
 }
 

@@ -4,7 +4,7 @@ import { fitted, thetaShown, zip } from "../../api/runs.js";
 import { padded, roundStep } from "../../chart/axes.js";
 import { Chart } from "../../chart/chart.js";
 import { dots, line } from "../../chart/marks.js";
-import { h, loadStyle, patch, setAttribute, setText, show } from "../../core/dom.js";
+import { h, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { html, iconButton, render, textButton } from "../../core/html.js";
 import { t, vector } from "../../core/i18n.js";
@@ -17,7 +17,7 @@ import { editExperiment, endGesture, getGesture, getSpace, openSpace } from "../
 import { ARROWS, endGestureSoon } from "../../ui/arrows.js";
 import { numberField } from "../../ui/field.js";
 import { isExample, TAB } from "./draft.js";
-import { BLANK_RANGES, blankPoints, drawingOf, FEWEST_POINTS, setBlank } from "./drawing.js";
+import { BLANK_RANGES, blankPoints, experimentOn, FEWEST_POINTS, setBlank } from "./drawing.js";
 
 await loadStyle("css/points.css");
 
@@ -83,7 +83,7 @@ const move = (point, how) =>
 function addToBlank(near) {
   const points = [...blankPoints(), near.map((value) => Math.round(10 * value) / 10)];
   if (points.length < FEWEST_POINTS) return setBlank(points);
-  const experiment = drawingOf(points);
+  const experiment = experimentOn(points);
   frames.set(experiment.problem.table, BLANK_RANGES);
   selected = points.length - 1;
   openSpace(TAB, { experiment, side: "points" });
@@ -148,7 +148,7 @@ function handles(chart) {
     show(layer, rows.length);
     if (!rows.length) return;
     const place = (i) => `translate:${chart.toPixel(points[i])?.map((pixel) => `${pixel.toFixed(1)}px`).join(" ")}`;
-    patch(grips, rows.map((i) => ["span", { "data-row": i, style: place(i) }]));
+    render(rows.map((i) => html`<span data-row=${i} style=${place(i)}></span>`), grips);
     setAttribute(handle, "style", place(selected));
     const values = { index: rows.indexOf(selected) + 1, count: rows.length, point: vector(points[selected]) };
     setAttribute(handle, "aria-label", t("mydata.point", values));

@@ -3,14 +3,14 @@
 import { config } from "../../core/config.js";
 import { memo } from "../../core/frame.js";
 import { html, live, nothing } from "../../core/html.js";
-import { language, number, t } from "../../core/i18n.js";
+import { inFull, language, number, t } from "../../core/i18n.js";
 import { completeRows, defaultChoice, isIndex, isMostlyEmpty, isText, withTarget } from "../../core/source.js";
+import { scroller } from "../../ui/table.js";
 import { change, draft } from "./draft.js";
 
 // Few enough that the last rows, where a total would hide, show without scrolling.
 const [FIRST_ROWS, LAST_ROWS] = [5, 3];
 
-export const count = (value) => number(value, { digits: 9 });
 export const keptRows = memo(completeRows);
 
 /** Rows as [number, cells], with dots for those between the first and the last. */
@@ -19,7 +19,7 @@ function edgeRows({ upload, names, columns, rows }) {
   const read = upload && [...upload.preview.rows, ...upload.preview.last_rows];
   const cellsAt = (i) => read?.at(i) ?? names.map((name) => shown(columns.get(name).at(i)));
   const run = (from, length) => Array.from({ length }, (_, i) => from + i);
-  const rowAt = (i) => [count(i < 0 ? rows + i + 1 : i + 1), cellsAt(i)];
+  const rowAt = (i) => [inFull(i < 0 ? rows + i + 1 : i + 1), cellsAt(i)];
   if (rows <= FIRST_ROWS + LAST_ROWS) return run(0, rows).map(rowAt);
   return [...run(0, FIRST_ROWS).map(rowAt), ["⋮", names.map(() => "")], ...run(-LAST_ROWS, LAST_ROWS).map(rowAt)];
 }
@@ -87,13 +87,12 @@ export function preview() {
   const dropped = source.rows - rows;
   const sentences = [
     features.length && t("mydata.model_of", { target, count: features.length, name: features[0] }),
-    t("mydata.kept", { count: rows, rows: count(rows) }),
-    dropped && t("mydata.dropped", { count: dropped, rows: count(dropped) }),
+    t("mydata.kept", { count: rows, rows: inFull(rows) }),
+    dropped && t("mydata.dropped", { count: dropped, rows: inFull(dropped) }),
   ];
-  const table = tableOf(source, choice, language());
   return html`
     <div class="preview">
-      <div class="scroller" tabindex="0" role="group" aria-label=${t("mydata.preview")}>${table}</div>
+      ${scroller("mydata.preview", tableOf(source, choice, language()))}
       <div class="tally">
         <p id="rows-kept" role="status" ?data-dropped=${dropped}>${sentences.filter(Boolean).join(" ")}</p>
         <button id="toggle-features" class="small" ?hidden=${source.columns.size <= 3} @click=${toggleAll}>

@@ -2,14 +2,15 @@
 
 import { byId, loadStyle, show } from "../../core/dom.js";
 import { glyph, html, nothing, render } from "../../core/html.js";
-import { t } from "../../core/i18n.js";
+import { inFull, t } from "../../core/i18n.js";
+import { isRegression } from "../../core/problems.js";
 import { sourceOf } from "../../core/source.js";
 import { scalingRow } from "../../ui/scaling-row.js";
 import { close, draft, follow, isExample, isUnread, open, reader } from "./draft.js";
 import { followDrawing } from "./drawing.js";
 import { followFile } from "./files.js";
 import { datasets, intake } from "./intake.js";
-import { count, preview } from "./preview.js";
+import { preview } from "./preview.js";
 import { question, reading, titleOf } from "./reading.js";
 import { runIfReady, settings } from "./settings.js";
 
@@ -24,8 +25,8 @@ function nameOf(source, experiment) {
 /** @param {View} view */
 function summaryOf({ experiment, data: { rows, rows_dropped: dropped, target, features } }) {
   const parts = [
-    t("mydata.rows", { count: rows, rows: count(rows) }),
-    dropped && t("mydata.left_out", { count: dropped, rows: count(dropped) }),
+    t("mydata.rows", { count: rows, rows: inFull(rows) }),
+    dropped && t("mydata.left_out", { count: dropped, rows: inFull(dropped) }),
     t("mydata.from", { target: target.label, count: features.length, name: features[0].label }),
   ];
   const summary = isExample(experiment) ? t("mydata.invitation") : parts.filter(Boolean).join(" · ");
@@ -42,7 +43,7 @@ function rowsOf(view) {
       </button>
       ${view.data && summaryOf(view)}
     </div>
-    <div class="row" ?hidden=${view.space.experiment.problem.kind !== "regression"}>${scalingRow(view)}</div>
+    <div class="row" ?hidden=${!isRegression(view.space.experiment)}>${scalingRow(view)}</div>
   `;
 }
 

@@ -1,11 +1,12 @@
 // The network itself: each neuron's own picture, and each weight as a line. On a canvas, since all of it moves.
 
 import { thetaShown } from "../../api/runs.js";
-import { onRestyle, palette } from "../../chart/palette.js";
+import { onRestyle, surfaceOf } from "../../chart/palette.js";
 import { FONT } from "../../chart/text.js";
 import { h, loadStyle, setAttribute, setText } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { number, t } from "../../core/i18n.js";
+import { clamp } from "../../core/numbers.js";
 import { settingAt } from "../../core/patch.js";
 import { blended, blendedGrid, framesAt, lookOf } from "./frames.js";
 
@@ -62,7 +63,7 @@ function tilePainter(context, paint) {
     if (rows === 1) {
       context.beginPath();
       values.forEach((value, i) =>
-        context.lineTo(left + width * i / (columns - 1), top + height * (0.5 - 0.42 * Math.max(-1, Math.min(1, value))))
+        context.lineTo(left + width * i / (columns - 1), top + height * (0.5 - 0.42 * clamp(value, -1, 1)))
       );
       Object.assign(context, { strokeStyle: paint("path"), lineWidth: 1.5 }).stroke();
       return;
@@ -163,17 +164,11 @@ export function mount(panel) {
   panel.append(frame, caption);
   // Kept off the graphics card, to which each small tile would be sent apart.
   const context = canvas.getContext("2d", { willReadFrequently: true });
-  let surface, layout, drawn;
+  let layout, drawn;
+  let surface = surfaceOf(frame);
   let chosen = null;
 
-  function measure() {
-    const scale = Number(getComputedStyle(frame).getPropertyValue("--scale")) || 1;
-    surface = { width: frame.clientWidth, height: frame.clientHeight, scale, paint: palette() };
-    redraw();
-  }
-  measure();
-  new ResizeObserver(measure).observe(frame);
-  onRestyle(measure);
+  onRestyle(frame, (measured) => surface = measured);
   canvas.onpointermove = canvas.onpointerdown = ({ offsetX, offsetY }) => {
     const isUnder = ([x, y]) => Math.abs(offsetX - x) < layout.tile[0] && Math.abs(offsetY - y) < 0.6 * layout.tile[1];
     const layer = layout?.centres.findLastIndex((neurons) => neurons.some(isUnder));

@@ -10,6 +10,7 @@ import { glyph, html, nothing, optionsOf, render } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { networkOn } from "../../core/openings.js";
 import { settingAt } from "../../core/patch.js";
+import { isNetwork } from "../../core/problems.js";
 import { editExperiment, getSpace, patchExperiment } from "../../core/store.js";
 
 await loadStyle("css/network.css");
@@ -27,9 +28,7 @@ function sourceName(problem) {
 
 /** Each as [name, title, its data fields]. @param {Api.Experiment["problem"]} problem */
 function sourcesFor(problem) {
-  const sets = (datasets() ?? []).filter(({ id, suggested }) =>
-    suggested.problem?.kind === "network" || id === problem.dataset
-  );
+  const sets = (datasets() ?? []).filter(({ id, suggested }) => isNetwork(suggested) || id === problem.dataset);
   const drawings = Object.entries(DRAWINGS).map(([name, drawing]) => [
     `draw_${name}`,
     t(`network.draw_${name}`),
@@ -116,8 +115,8 @@ function layersRow({ space: { experiment } }) {
 export function mount(row) {
   row.className = "network-rows";
   return (view) => {
-    const problem = view.space.experiment?.problem;
-    if (problem?.kind !== "network") return render(nothing, row);
+    if (!isNetwork(view.space.experiment)) return render(nothing, row);
+    const { problem } = view.space.experiment;
     const drawing = drawingOf(problem);
     if (drawing) drawn.set(drawing, pointsOf(drawing, problem.table));
     render([dataRow(view), layersRow(view)], row);

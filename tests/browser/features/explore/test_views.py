@@ -100,8 +100,8 @@ def test_basins_come_back_after_3d_and_the_two_buttons_have_words(open_page):
 
 def test_a_race_lasts_until_the_runs_have_arrived(open_page):
     page = settle(open_page(link("valley", VALLEY, side="compare", pins=[{"optimizer": {"learning_rate": 0.5}}])))
-    expect(page.locator(".rivals tbody tr").first).not_to_contain_text("…")
-    expect(page.locator(".rivals .winner")).to_contain_text("70")
+    expect(page.locator("#side-compare tbody tr").first).not_to_contain_text("…")
+    expect(page.locator("#side-compare .winner")).to_contain_text("70")
     page.click("#race")
     expect(page.locator("#play")).to_have_text("Pause")
     slowest = np.log(1e-6 * np.sqrt(5) / 2) / np.log(0.9)  # η = 0.5 ends θ₁ at once, and multiplies θ₂ by 0.9

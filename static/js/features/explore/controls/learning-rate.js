@@ -1,7 +1,7 @@
 // The η slider: scaled to the problem, with its zones, snapping to the values that theory names.
 
 import { lookUps } from "../../../api/lookups.js";
-import { methodOf, picksItsStep, tuned } from "../../../api/optimizers.js";
+import { isPlainDescent, picksItsStep, tuned } from "../../../api/optimizers.js";
 import { currentView } from "../../../api/view.js";
 import { roundStep } from "../../../chart/axes.js";
 import { byId, h, icon, setAttribute } from "../../../core/dom.js";
@@ -115,7 +115,7 @@ function trackOf(scale, view, sweep) {
 /** For plain descent on a quadratic cost that is η*, the step that the course teaches. Elsewhere it is searched for. */
 async function takeBestStep() {
   const { descent, experiment, fresh } = currentView();
-  const best = methodOf(experiment) === "gd" && descent.analysis.best_learning_rate;
+  const best = isPlainDescent(experiment) && descent.analysis.best_learning_rate;
   if (best && fresh) return patchExperiment({ optimizer: { learning_rate: best } });
   const asked = getSpace().experiment;
   const [better] = await tuned([fresh ? asked : experiment], { keep_momentum: true });

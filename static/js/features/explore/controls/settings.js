@@ -5,6 +5,7 @@ import { optimizers, scheduleOf, summaryOf } from "../../../api/optimizers.js";
 import { FIELDS } from "../../../core/fields.js";
 import { t } from "../../../core/i18n.js";
 import { settingAt } from "../../../core/patch.js";
+import { hasRows, isNetwork, isRegression, isValley } from "../../../core/problems.js";
 import { inNewCoordinates, rescaled } from "../../../core/scaling.js";
 
 /**
@@ -27,10 +28,8 @@ const SCHEDULES = FIELDS["optimizer.schedule.kind"].choices;
 const BETAS = FIELDS["optimizer.betas"].default;
 
 const named = (prefix, path) => () => FIELDS[path].choices.map((value) => [value, t(`options.${prefix}_${value}`)]);
-const is = (kind) => ({ problem }) => problem.kind === kind;
 const reads = (field) => (experiment) => summaryOf(experiment)?.settings.includes(field);
 const isLinear = (_, { data }) => data?.model === "linear";
-const hasRows = ({ problem }) => ["regression", "network"].includes(problem.kind);
 const takesNoise = (experiment) => summaryOf(experiment)?.takes_batches;
 const divides = ({ problem }) => [problem.scaling, problem.target_scaling].includes("divide");
 const batched = (experiment) => experiment.batch;
@@ -87,7 +86,7 @@ const outputOf = (scene) => !scene?.classes.length ? "linear" : scene.widths.at(
 /** @type {Record<string, {applies?: (experiment: Api.Experiment) => any, settings: Setting[]}>} */
 export const GROUPS = {
   valley: {
-    applies: is("quadratic"),
+    applies: isValley,
     settings: [
       { path: "problem.angle", stops: Array.from({ length: 61 }, (_, i) => 3 * i - 90) },
       { path: "problem.lambda_max" },
@@ -152,7 +151,7 @@ export const GROUPS = {
     ],
   },
   model: {
-    applies: is("regression"),
+    applies: isRegression,
     settings: [
       ofModel("model", {
         choices: named("model", "problem.model"),
@@ -177,7 +176,7 @@ export const GROUPS = {
     ],
   },
   network: {
-    applies: is("network"),
+    applies: isNetwork,
     settings: [
       {
         path: "problem.output",
@@ -209,7 +208,7 @@ export const GROUPS = {
         // The rule now ends the run, which is taken step by step: a count such as 10⁶ would be refused.
         patch: (patience, experiment) => ({
           stop: { patience },
-          ...(patience && is("regression")(experiment) && { steps: null }),
+          ...(patience && isRegression(experiment) && { steps: null }),
         }),
       },
     ],

@@ -1,9 +1,9 @@
 // The k slider, and "until it arrives".
 
-import { isNetwork } from "../../../api/training.js";
 import { currentView } from "../../../api/view.js";
 import { byId, h, show } from "../../../core/dom.js";
 import { roundTo } from "../../../core/numbers.js";
+import { isNetwork } from "../../../core/problems.js";
 import { patchExperiment } from "../../../core/store.js";
 import { slider } from "../../../ui/slider.js";
 

@@ -2,7 +2,7 @@
 
 import { roundStep } from "../../../chart/axes.js";
 import { arrow, label, note } from "../../../chart/marks.js";
-import { number, t } from "../../../core/i18n.js";
+import { brief, t } from "../../../core/i18n.js";
 import { extent } from "../../../core/numbers.js";
 
 // Lengths, as shares of the window.
@@ -15,11 +15,10 @@ const sum = (a, b, factor = 1) => a.map((value, i) => value + factor * (b[i] ?? 
 
 /** One line for each parameter's own step size; with many, their range. */
 function scaleNotes(scales, names) {
-  const figure = (value) => number(value, { digits: 3, small: 1e-3 });
-  const [low, high] = extent(scales).map(figure);
+  const [low, high] = extent(scales).map((scale) => brief(scale));
   const lines = scales.length > MOST_SCALES
     ? [t("stage.scales", { low, high })]
-    : scales.map((scale, i) => t("stage.scale", { name: names[i], scale: figure(scale) }));
+    : scales.map((scale, i) => t("stage.scale", { name: names[i], scale: brief(scale) }));
   return lines.map((text) => note("top-left", text, { color: "run-2", bold: true }));
 }
 

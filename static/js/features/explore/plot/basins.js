@@ -7,7 +7,7 @@ import { band, box, dots, note } from "../../../chart/marks.js";
 import { memo } from "../../../core/frame.js";
 import { t } from "../../../core/i18n.js";
 import { coordinatesOf } from "../../../core/patch.js";
-import { placeOf } from "./local.js";
+import { plottedAt } from "./local.js";
 
 const COLORS = 6;
 const ESCAPES = -2;
@@ -64,7 +64,7 @@ const painted = memo((/** @type {Api.Basins} */ { x, y, minima, basin }, window)
     minima.map((_, i) => regions.has(i) && band(regions.get(i), { color: colors[i], opacity: y.length ? 0.42 : 0.25 })),
     regions.has(ESCAPES) && band(regions.get(ESCAPES), { color: "ink", opacity: 0.3 }),
     edges.length > 0 && band(edges, { color: "surface", opacity: 0.9 }),
-    minima.map((minimum, i) => dots([placeOf(minimum)], { color: colors[i], size: minima.length > COLORS ? 7 : 11 })),
+    minima.map((minimum, i) => dots([plottedAt(minimum)], { color: colors[i], size: minima.length > COLORS ? 7 : 11 })),
   ];
 });
 

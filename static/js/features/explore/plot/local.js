@@ -9,7 +9,7 @@ const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "d
 const LABELLED_POINTS = 9;
 
 /** @param {Api.StationaryPoint} point */
-export const placeOf = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
+export const plottedAt = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
 
 /** An outline runs along the window's edge where the region goes on beyond it; that part is no boundary. */
 function withoutFrame(points, { x, y }) {
@@ -46,7 +46,7 @@ function stationaryMarks({ stationary_points: points, minimum }) {
   if (minimum && points.length <= 1) return [];
   const isCrowded = points.length > LABELLED_POINTS;
   return points.map((point, i) => {
-    const at = placeOf(point);
+    const at = plottedAt(point);
     const name = t(`plot.kind_${point.kind}`);
     const isNamed = !isCrowded || points.findIndex(({ kind }) => kind === point.kind) === i;
     const color = point.kind === "minimum" ? "ink" : "muted";

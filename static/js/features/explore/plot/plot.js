@@ -88,7 +88,7 @@ function startLabel({ run, space, state, pins, isExport }, start) {
   });
 }
 
-/** The main plot of a view. @returns {import("../../../chart/chart.js").Figure} @param {View} view */
+/** The main plot of a view. @returns {Figure} @param {View} view */
 export function plotFigure(view, start = view.run.points[0]) {
   const { landscape, run, step, index } = view;
   const [steepest, flattest] = run.analysis.eigenvalues ?? [];

@@ -6,12 +6,12 @@ import { settingOf } from "../../../api/picture.js";
 import { indexAt } from "../../../api/runs.js";
 import { currentView, pinOf } from "../../../api/view.js";
 import { ticksOf } from "../../../chart/axes.js";
-import { onRestyle, palette } from "../../../chart/palette.js";
+import { onRestyle } from "../../../chart/palette.js";
 import { plain, PLOTLY_CONFIG } from "../../../chart/plotly.js";
 import { FONT } from "../../../chart/text.js";
 import { config } from "../../../core/config.js";
 import { h, loadScript, setAttribute, setText } from "../../../core/dom.js";
-import { memo, redraw } from "../../../core/frame.js";
+import { memo } from "../../../core/frame.js";
 import { language, number, t } from "../../../core/i18n.js";
 import { extent, roundTo } from "../../../core/numbers.js";
 import { coordinatesOf } from "../../../core/patch.js";
@@ -161,13 +161,7 @@ export function mount(panel) {
   const message = h("p", { class: "placeholder", role: "status" });
   const element = h("div", { id: "surface" }, canvas, message);
   let look;
-  function restyle() {
-    const scale = Number(getComputedStyle(element).getPropertyValue("--scale"));
-    look = { paint: palette(), scale, width: element.clientWidth, height: element.clientHeight };
-    redraw();
-  }
-  onRestyle(restyle);
-  new ResizeObserver(restyle).observe(element);
+  onRestyle(element, (surface) => look = surface);
   panel.append(element);
 
   const ground = memo(surfaceTrace);

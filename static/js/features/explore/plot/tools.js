@@ -1,6 +1,6 @@
 // The bar above the main plot.
 
-import { methodOf, scheduleOf, summaryOf } from "../../../api/optimizers.js";
+import { isPlainDescent, scheduleOf, summaryOf } from "../../../api/optimizers.js";
 import { currentView, pinOf } from "../../../api/view.js";
 import { byId, setAttribute, setText, show } from "../../../core/dom.js";
 import { redrawNow } from "../../../core/frame.js";
@@ -66,7 +66,7 @@ const TOOLS = {
 function summary(experiment) {
   const { problem, optimizer, batch, stop, validation } = experiment;
   return [
-    methodOf(experiment) !== "gd" && summaryOf(experiment)?.title,
+    !isPlainDescent(experiment) && summaryOf(experiment)?.title,
     batch && t("plot.with_batch", { count: batch.size }),
     scheduleOf(experiment).kind !== "constant" && t("plot.with_schedule"),
     optimizer?.clip_norm && t("plot.with_clipping"),

@@ -10,24 +10,21 @@ import {
   pathMarks,
   startMark,
 } from "../../../chart/terrain.js";
-import { h, patch, setAttribute, show } from "../../../core/dom.js";
+import { h, setAttribute, show } from "../../../core/dom.js";
 import { memo } from "../../../core/frame.js";
-import { number, t } from "../../../core/i18n.js";
+import { html, render } from "../../../core/html.js";
+import { brief, t } from "../../../core/i18n.js";
+import { isRegression } from "../../../core/problems.js";
 import { scalingOf } from "../../../core/scaling.js";
 import { plots } from "./plot.js";
 
 /** @param {View} view */
 function caption({ experiment, run: { analysis, verdict } }) {
-  const figure = (value, limit) => number(value, { digits: 3, small: 1e-3, limit });
-  return ["p", {}, [
-    ["strong", {}, t(`options.scaling_${scalingOf(experiment)}`)],
-    [
-      "span",
-      {},
-      `κ = ${figure(analysis.condition)} · η = ${figure(analysis.learning_rate, analysis.max_learning_rate)}`,
-    ],
-    ["span", { class: "fate" }, verdict.title],
-  ]];
+  const [name, rate] = [scalingOf(experiment), brief(analysis.learning_rate, analysis.max_learning_rate)];
+  const figures = html`<span>κ = ${brief(analysis.condition)} · η = ${rate}</span>`;
+  return html`<p><strong>${
+    t(`options.scaling_${name}`)
+  }</strong>${figures}<span class="fate">${verdict.title}</span></p>`;
 }
 
 /** @returns {Render} */
@@ -39,7 +36,7 @@ export function mount() {
 
   return (view) => {
     const { space, experiment, twin } = view;
-    const isOn = space.twin && space.experiment?.problem.kind === "regression";
+    const isOn = space.twin && isRegression(space.experiment);
     const isRaw = isOn && scalingOf(experiment ?? space.experiment) === "none";
     setAttribute(plots, "data-twin", isOn && (isRaw ? "after" : "before"));
     show(chart.element, isOn);
@@ -55,6 +52,6 @@ export function mount() {
       minimumMark(landscape, run),
       minimumLabel(landscape, run),
     ]));
-    patch(captions, (isRaw ? [view, twin] : [twin, view]).map(caption));
+    render((isRaw ? [view, twin] : [twin, view]).map(caption), captions);
   };
 }

@@ -2,15 +2,15 @@
 
 import { extrasOf, optimizers, picksItsStep, summaryOf, tuned } from "../../../api/optimizers.js";
 import { currentView, withPin } from "../../../api/view.js";
-import { h, loadStyle } from "../../../core/dom.js";
+import { loadStyle } from "../../../core/dom.js";
 import { onFrame } from "../../../core/frame.js";
-import { glyph, html, optionsOf, render, textButton } from "../../../core/html.js";
+import { glyph, html, nothing, optionsOf, render, textButton } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
 import { MAX_PINS } from "../../../core/shape.js";
 import { getSpace, patchExperiment, updateSpace } from "../../../core/store.js";
 import { play } from "../../../ui/player.js";
-import { scrollingTable } from "../../../ui/table.js";
+import { figuresTable, scroller, tableRow } from "../../../ui/table.js";
 import { entrantsOf, standingOf } from "../race.js";
 
 await loadStyle("css/compare.css");
@@ -48,22 +48,19 @@ function rowOf({ pin, run, color, dash, error, place }, isWinner, isSplit, resul
     isSplit && run?.verdict.outcome === "converge" && t("views.ends_at", { cost: run.analysis.minimum }),
     place === undefined && t("views.current"),
   ].filter(Boolean);
-  const pattern = (dash ?? [1, 0]).slice(0, 2);
-  const swatch = ["i", { class: "swatch", style: `color:var(--${color});--on:${pattern[0]}px;--off:${pattern[1]}px` }];
-  const remove = ["button", {
-    type: "button",
-    class: "plain square",
-    "data-unpin": place,
-    "aria-label": t("views.unpin", { name: summary?.title ?? "" }),
-  }, "×"];
-  return [{ class: isWinner ? "winner" : null }, [
-    [swatch, ["span", {}, summary?.title ?? ""], ["small", {}, extras.join(", ")]],
-    picksItsStep(pin)
-      ? t("views.own_step")
-      : number(run?.analysis.learning_rate, { digits: 3, limit: run?.analysis.max_learning_rate }),
+  const [name, [on, off] = [1, 0]] = [summary?.title ?? "", dash];
+  const swatch = html`<i class="swatch" style="color:var(--${color});--on:${on}px;--off:${off}px"></i>`;
+  const { learning_rate: rate, max_learning_rate: limit } = run?.analysis ?? {};
+  const unpin = () => updateSpace({ pins: getSpace().pins.toSpliced(place, 1) });
+  const hint = t("views.unpin", { name });
+  return tableRow([
+    html`${swatch}<span>${name}</span><small>${extras.join(", ")}</small>`,
+    picksItsStep(pin) ? t("views.own_step") : number(rate, { digits: 3, limit }),
     error?.message ?? `${isWinner ? "★ " : ""}${run ? resultOf(run) : "…"}`,
-    place === undefined ? "" : [remove],
-  ]];
+    place >= 0
+      ? html`<button class="plain square" data-unpin=${place} aria-label=${hint} @click=${unpin}>×</button>`
+      : "",
+  ], { kind: isWinner ? "winner" : nothing });
 }
 
 /** Lengthens the run until every method that arrives has, or at least the first, then plays it. */
@@ -94,23 +91,14 @@ function buttonsOf({ pins }, arrivals) {
 }
 
 /** @returns {Render} */
-export function mount(panel) {
-  const { element, fill } = scrollingTable("views.compare");
-  const buttons = h("div", { class: "buttons" });
-  element.classList.add("rivals");
-  element.onclick = ({ target }) => {
-    if (target.dataset.unpin) updateSpace({ pins: getSpace().pins.toSpliced(Number(target.dataset.unpin), 1) });
-  };
-  panel.append(buttons, element);
-
-  return (view) => {
-    const entrants = entrantsOf(view);
-    const { leaders, isSplit } = standingOf(entrants);
-    // A network arrives nowhere, so its runs are compared by where they end.
-    const resultOf = view.network ? (run) => number(run.cost.at(-1), { digits: 3 }) : arrivalText;
-    const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit, resultOf));
-    const unpin = [["span", { class: "unseen" }, t("views.unpin_column")]];
-    fill([t("options.method"), "η", t(view.network ? "network.last_cost" : "views.steps_to_arrive"), unpin], rows);
-    render(buttonsOf(view, entrants.map(({ run }) => run?.verdict.steps).filter(Number.isFinite)), buttons);
-  };
-}
+export const mount = (panel) => (view) => {
+  const entrants = entrantsOf(view);
+  const { leaders, isSplit } = standingOf(entrants);
+  // A network arrives nowhere, so its runs are compared by where they end.
+  const resultOf = view.network ? (run) => number(run.cost.at(-1), { digits: 3 }) : arrivalText;
+  const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit, resultOf));
+  const unpin = html`<span class="unseen">${t("views.unpin_column")}</span>`;
+  const headings = [t("options.method"), "η", t(view.network ? "network.last_cost" : "views.steps_to_arrive"), unpin];
+  const buttons = buttonsOf(view, entrants.map(({ run }) => run?.verdict.steps).filter(Number.isFinite));
+  render(html`<div class="buttons">${buttons}</div>${scroller("views.compare", figuresTable(headings, rows))}`, panel);
+};

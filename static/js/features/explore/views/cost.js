@@ -3,7 +3,7 @@
 import { methodOf, pinName } from "../../../api/optimizers.js";
 import { pinOf } from "../../../api/view.js";
 import { padded } from "../../../chart/axes.js";
-import { Chart } from "../../../chart/chart.js";
+import { chartView } from "../../../chart/chart.js";
 import { label, line, note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 import { number, t } from "../../../core/i18n.js";
@@ -47,22 +47,19 @@ function fittedAxis(measure, curves) {
     : { range: padded([low, high], 0.1) };
 }
 
+let held = {};
+
 /** The axis holds still in a drag, and afterwards keeps its depth, for as long as just η, κ or k change. */
-function steadyAxis() {
-  let held = {};
-  /** @param {View} view */
-  return (view, measure, curves) => {
-    const key = [coordinatesOf(view.experiment), measure.name, measure.isLinear].join();
-    if (held.key === key && view.dragging) return held.axis;
-    const axis = fittedAxis(measure, curves);
-    const { start, batch } = view.experiment;
-    const kind = keyOf([start, batch, methodOf(view.experiment), view.pins.length, view.twin !== null]);
-    if (held.key === key && held.kind === kind && measure.name === "excess" && axis.log && held.axis.log) {
-      axis.range[0] = Math.min(axis.range[0], held.axis.range[0]);
-    }
-    held = { key, kind, axis };
-    return axis;
-  };
+function steadyAxis(/** @type {View} */ { experiment, dragging, pins, twin }, measure, curves) {
+  const key = [coordinatesOf(experiment), measure.name, measure.isLinear].join();
+  if (held.key === key && dragging) return held.axis;
+  const axis = fittedAxis(measure, curves);
+  const runs = keyOf([experiment.start, experiment.batch, methodOf(experiment), pins.length, twin !== null]);
+  if (held.key === key && held.runs === runs && measure.name === "excess" && axis.log && held.axis.log) {
+    axis.range[0] = Math.min(axis.range[0], held.axis.range[0]);
+  }
+  held = { key, runs, axis };
+  return axis;
 }
 
 /** @param {Run} run */
@@ -100,77 +97,73 @@ function validationMarks({ run, step }, log) {
   ];
 }
 
-/** @returns {Render} */
-export function mount(panel) {
-  const chart = new Chart("cost");
-  const axisFor = steadyAxis();
-  panel.append(chart.element);
+/** @param {View} view @returns {Figure} */
+function figureOf(view) {
+  const { run, descent, pins, companion, twin, step, index, timeline } = view;
+  const measure = measureOf(view);
+  const values = measure.of(run);
+  const { validation_cost, epoch } = descent.trajectory;
+  /** @param {Picture} picture */
+  const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
+  const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
+  const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
+    rival?.run
+  );
+  const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
+  const y = steadyAxis(view, measure, curves);
+  const log = Boolean(y.log);
+  // A log scale has no place for zero, so a run that gets there goes on along the bottom, and says so.
+  const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
+  const floored = (costs) =>
+    log && costs.includes(0) ? costs.map((cost) => cost === null ? cost : Math.max(cost, floor)) : costs;
+  // Pinned runs race step for step, whatever their batches.
+  const epochsPerStep = epoch?.at(-1) > 0 && !rivals.length && !validation_cost
+    ? epoch.at(-1) / descent.final.step
+    : null;
+  const x = run.step.map((value) => value * (epochsPerStep ?? 1));
+  const stop = run.descent?.final.stopped_by;
+  const amongPins = pins.length > 0 && !pins.some(({ isCurrent }) => isCurrent) && pinName(pinOf(view), view);
+  const name = validation_cost
+    ? t("views.training")
+    : twin
+    ? scalingName(view)
+    : amongPins || (companion && t("views.mini_batch"));
 
-  return (view) => {
-    const { run, descent, pins, companion, twin, step, index, timeline } = view;
-    const measure = measureOf(view);
-    const values = measure.of(run);
-    const { validation_cost, epoch } = descent.trajectory;
-    /** @param {Picture} picture */
-    const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
-    const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
-    const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
-      rival?.run
-    );
-    const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
-    const y = axisFor(view, measure, curves);
-    const log = Boolean(y.log);
-    // A log scale has no place for zero, so a run that gets there goes on along the bottom, and says so.
-    const floor = y.range[0] ** 0.97 * y.range[1] ** 0.03;
-    const floored = (costs) =>
-      log && costs.includes(0) ? costs.map((cost) => cost === null ? cost : Math.max(cost, floor)) : costs;
-    // Pinned runs race step for step, whatever their batches.
-    const epochsPerStep = epoch?.at(-1) > 0 && !rivals.length && !validation_cost
-      ? epoch.at(-1) / descent.final.step
-      : null;
-    const x = run.step.map((value) => value * (epochsPerStep ?? 1));
-    const stop = run.descent?.final.stopped_by;
-    const amongPins = pins.length > 0 && !pins.some(({ isCurrent }) => isCurrent) && pinName(pinOf(view), view);
-    const name = validation_cost
-      ? t("views.training")
-      : twin
-      ? scalingName(view)
-      : amongPins || (companion && t("views.mini_batch"));
-
-    chart.draw({
-      x: epochsPerStep
-        ? stepAxis(x.at(-1), t("views.epoch_axis"))
-        : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
-      y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
-      marks: [
-        step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
-        note(
-          stop === "overflow" ? "bottom-right" : "top-right",
-          t(`views.stopped_${stop}`, { step: run.step.at(-1) }),
-          { bold: true },
-        ),
-        companion &&
-        series(companion, measure.of(companion), step * (epochsPerStep ?? 1), {
-          color: "ink",
-          width: 1.5,
-          dash: [5, 4],
-          name: t("plot.full_batch"),
-          log,
-        }),
-        rivals.map(({ run, ...style }) =>
-          series(run, floored(measure.of(run)), step, { ...style, log, within: y.range })
-        ),
-        validation_cost && run.descent && validationMarks(view, log),
-        series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
-        log && values[index] === 0 &&
-        label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
-        measure.name === "excess" && log && !rivals.length && !epoch && shows("theory") && theoryMarks(run, y),
-      ],
-      description: t("views.cost_description", {
-        first: number(run.cost[0]),
-        now: number(run.cost[index]),
-        step: run.step[index],
+  return {
+    x: epochsPerStep
+      ? stepAxis(x.at(-1), t("views.epoch_axis"))
+      : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
+    y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
+    marks: [
+      step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
+      note(
+        stop === "overflow" ? "bottom-right" : "top-right",
+        t(`views.stopped_${stop}`, { step: run.step.at(-1) }),
+        { bold: true },
+      ),
+      companion &&
+      series(companion, measure.of(companion), step * (epochsPerStep ?? 1), {
+        color: "ink",
+        width: 1.5,
+        dash: [5, 4],
+        name: t("plot.full_batch"),
+        log,
       }),
-    });
+      rivals.map(({ run, ...style }) =>
+        series(run, floored(measure.of(run)), step, { ...style, log, within: y.range })
+      ),
+      validation_cost && run.descent && validationMarks(view, log),
+      series(run, floored(values), step, { x, log, name, ink: "path-ink" }),
+      log && values[index] === 0 &&
+      label([x[index], floor], t("views.zero"), { color: "path-ink", sides: ["above"] }),
+      measure.name === "excess" && log && !rivals.length && !epoch && shows("theory") && theoryMarks(run, y),
+    ],
+    description: t("views.cost_description", {
+      first: number(run.cost[0]),
+      now: number(run.cost[index]),
+      step: run.step[index],
+    }),
   };
 }
+
+export const mount = chartView("cost", figureOf);

@@ -3,13 +3,13 @@
 import { indexAt, runOf } from "../../../api/runs.js";
 import { currentView } from "../../../api/view.js";
 import { Chart } from "../../../chart/chart.js";
-import { h, loadStyle, setText } from "../../../core/dom.js";
+import { loadStyle } from "../../../core/dom.js";
 import { html, optionsOf, render } from "../../../core/html.js";
 import { number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { editExperiment } from "../../../core/store.js";
 import { numberField } from "../../../ui/field.js";
-import { scrollingTable } from "../../../ui/table.js";
+import { figuresTable, scroller, tableRow } from "../../../ui/table.js";
 import { probabilityOf, scatterFigure } from "./scatter.js";
 
 await loadStyle("css/fit.css");
@@ -22,7 +22,7 @@ function coefficientRows({ descent, data }, index) {
   const figure = (value) =>
     number(value, { digits: Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? 3 : 5, small: 1e-3 });
   const names = [t("views.intercept"), ...data.terms.map(({ name }) => name)];
-  const heading = (name) => [["span", { class: "name", title: name }, name]];
+  const heading = (name) => html`<span class="name" title=${name}>${name}</span>`;
   const optimum = best ? [best.intercept, ...best.coefficients] : [];
   const rows = names.map((name, j) => [heading(name), figure(details.model?.[index][j]), figure(optimum[j])]);
   const score = data.model === "logistic" ? "accuracy" : "r2";
@@ -44,15 +44,12 @@ function equationOf({ descent, data }, index) {
 }
 
 /** Asking for a prediction keeps the step shown. Features not yet given take the middle of their range. */
-function ask(name, value) {
+function askFor(name, value) {
   const { features } = currentView().data;
   editExperiment(({ predict, ...experiment }) => {
-    const middle = (
-      { name, min, max, categories },
-    ) => [name, predict?.[name] ?? categories?.[0] ?? roundTo((min + max) / 2, 3)];
-    return value === null
-      ? experiment
-      : { ...experiment, predict: { ...Object.fromEntries(features.map(middle)), [name]: value } };
+    const usual = ({ min, max, categories }) => categories?.[0] ?? roundTo((min + max) / 2, 3);
+    const asked = Object.fromEntries(features.map((each) => [each.name, predict?.[each.name] ?? usual(each)]));
+    return value === null ? experiment : { ...experiment, predict: { ...asked, [name]: value } };
   }, { keepsStep: true });
 }
 
@@ -65,7 +62,7 @@ function categoryMenu(id, categories, value, onCommit) {
 /** @param {View} view */
 function predictionForm({ data, descent: { prediction }, space }, index) {
   const input = ({ name, label, categories }, i) => {
-    const [id, onCommit] = [`predict-${i}`, (value) => ask(currentView().data.features[i].name, value)];
+    const [id, onCommit] = [`predict-${i}`, (value) => askFor(currentView().data.features[i].name, value)];
     const value = space.experiment.predict?.[name];
     const field = categories
       ? categoryMenu(id, categories, value, onCommit)
@@ -90,21 +87,22 @@ function predictionForm({ data, descent: { prediction }, space }, index) {
 /** @returns {Render} */
 export function mount(panel) {
   const chart = new Chart("fit");
-  const table = scrollingTable("views.coefficients");
-  const form = h("fieldset", { class: "predict" });
-  const facts = h("div", { class: "facts" }, table.element, form);
-  const equation = h("p", { id: "equation" });
-  panel.append(equation, h("div", { class: "fit" }, chart.element, facts));
-
   return (view) => {
     const index = indexAt(runOf(view.descent), view.step);
+    const headings = [t("views.own_units"), t("views.now"), t("views.exact")];
+    const table = figuresTable(headings, coefficientRows(view, index).map((cells) => tableRow(cells)));
+    const staleness = view.run.descent ? "" : "stale";
+    const content = html`
+      <p id="equation" class=${staleness}>${equationOf(view, index)}</p>
+      <div class="fit">
+        ${chart.element}
+        <div class="facts ${staleness}">
+          ${scroller("views.coefficients", table)}
+          <fieldset class="predict">${predictionForm(view, index)}</fieldset>
+        </div>
+      </div>
+    `;
+    render(content, panel);
     if (chart.visible) chart.draw(scatterFigure(view));
-    for (const part of [facts, equation]) part.classList.toggle("stale", !view.run.descent);
-    setText(equation, equationOf(view, index));
-    table.fill(
-      [t("views.own_units"), t("views.now"), t("views.exact")],
-      coefficientRows(view, index).map((cells) => [{}, cells]),
-    );
-    render(predictionForm(view, index), form);
   };
 }

@@ -1,17 +1,18 @@
 // The update rule, and the same rule with the current step's numbers in it.
 
-import { methodOf, summaryOf } from "../../../api/optimizers.js";
+import { isPlainDescent, picksItsStep, summaryOf } from "../../../api/optimizers.js";
 import { indexAt, runOf } from "../../../api/runs.js";
 import { h } from "../../../core/dom.js";
 import { html, kept, nothing, render } from "../../../core/html.js";
-import { number, t } from "../../../core/i18n.js";
+import { inFull, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 import { settingAt } from "../../../core/patch.js";
 import { hasScaledTheta } from "../../../core/scaling.js";
 import { texNumber, typeset } from "../../../ui/math.js";
+import { scroller } from "../../../ui/table.js";
 
-const MOST_ENTRIES = 4;
-const LONGEST_NUMBERED = 1e6;
+const MOST_ENTRIES = 4; // rows of a vector or a matrix that the card has room for
+const LONGEST_NUMBERED = 1e6; // a longer exponent would push the step out of the card
 /** What multiplies the sum of squares, then its gradient Xᵀe. */
 const LOSS_FACTORS = {
   mse: ["\\frac1n", "\\frac2n"],
@@ -90,13 +91,13 @@ function workedStep({ descent, experiment }, step) {
   const i = indexAt(runOf(descent), Math.min(Math.floor(step), descent.final.step) - 1);
   const [theta, move, from] = [trajectory.theta[i], details.update[i], trajectory.step[i]];
   if (move[0] === null) return null;
-  const isPlain = ["gd", "line_search"].includes(methodOf(experiment)) && !experiment.batch;
+  const isPlain = (isPlainDescent(experiment) || picksItsStep(experiment)) && !experiment.batch;
   const change = isPlain
     ? `- ${setting(details.learning_rate[i])} \\times ${column(details.gradient[i])}`
     : `+ ${column(move)}`;
   const next = trajectory.step[i + 1] === from + 1 ? trajectory.theta[i + 1] : theta.map((value, j) => value + move[j]);
   return {
-    title: step < 1 ? t("views.next_step") : t("views.worked_step", { step: number(from + 1, { digits: 13 }) }),
+    title: step < 1 ? t("views.next_step") : t("views.worked_step", { step: inFull(from + 1) }),
     latex: `\\theta^{${from < LONGEST_NUMBERED ? from + 1 : "k"}} = ${column(theta)} ${change} = ${column(next)}`,
   };
 }
@@ -110,14 +111,12 @@ const entry = (name, title, latex) =>
     <dd id="formula-${name}">${kept(name, () => h("span"), (span) => typeset(span, latex))}</dd>
   `;
 
-const LARGEST_HESSIAN = 4;
-
 /** @returns {Render} */
 export const mount = (panel) => (view) => {
   const { cost, gradient, hessian } = LINES[view.experiment.problem.kind]?.(view) ?? {};
   const { analysis, details } = view.descent;
   // Only a quadratic cost, which alone has modes, has the same Hessian at every step.
-  const isReadable = details.modes && analysis.hessian?.length <= LARGEST_HESSIAN;
+  const isReadable = details.modes && analysis.hessian?.length <= MOST_ENTRIES;
   const numbers = isReadable ? matrix(analysis.hessian.map((row) => row.map(figure))) : null;
   const curvature = [hessian, numbers].filter(Boolean).join(" = ");
   const step = (name, worked) => worked && entry(name, worked.title, worked.latex);
@@ -138,5 +137,5 @@ export const mount = (panel) => (view) => {
   const note = view.data && t(hasScaledTheta(view.data) ? "views.design_scaled" : "views.design");
   panel.classList.toggle("stale", !view.run.descent);
   const list = html`<dl class="formulas">${entries}</dl>${note && html`<p class="footnote">${note}</p>`}`;
-  render(html`<div class="scroller" tabindex="0" role="group" aria-label=${t("views.formulas")}>${list}</div>`, panel);
+  render(scroller("views.formulas", list), panel);
 };

@@ -1,8 +1,8 @@
 // The error along each eigen-direction, which plain descent multiplies by 1 − ηλ at each step.
 
-import { methodOf } from "../../../api/optimizers.js";
+import { isPlainDescent } from "../../../api/optimizers.js";
 import { runOf } from "../../../api/runs.js";
-import { Chart } from "../../../chart/chart.js";
+import { chartView } from "../../../chart/chart.js";
 import { note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 import { number, t } from "../../../core/i18n.js";
@@ -19,46 +19,43 @@ function sizeAxis(sizes) {
   return { range, log: true, title: t("views.modes_size_axis") };
 }
 
-/** @returns {Render} */
-export function mount(panel) {
-  const chart = new Chart("modes");
-  panel.append(chart.element);
+/** @param {View} view @returns {Figure} */
+function figureOf({ descent, experiment, run: latest, step }) {
+  const run = runOf(descent);
+  const { details: { modes }, analysis: { eigenvalues, factors } } = descent;
+  const last = eigenvalues.length - 1;
+  const signed = eigenvalues.map((_, i) =>
+    modes.map((errors) => errors[i] === null ? null : errors[i] / Math.abs(modes[0][i] || Infinity))
+  );
+  const sizes = signed.map((values) => values.map((value) => value && Math.abs(value)));
+  const log = sizes.flat().some((size) => size > FAR_OFF_SCALE);
+  const shares = log ? sizes : signed;
+  const y = log ? sizeAxis(sizes.flat()) : { range: [-1.25, 1.75], title: t("views.modes_axis") };
+  const hasFactor = factors && isPlainDescent(experiment);
+  const caption = (name, i) =>
+    t(`views.mode_${name}`, { eigenvalue: number(eigenvalues[i], { digits: 3 }) }) +
+    (hasFactor ? t("views.mode_factor", { factor: factorText(factors[i]) }) : "");
+  const ends = [{ name: "steep", i: 0, color: "run-1" }];
+  if (last > 0) ends.push({ name: "flat", i: last, color: "run-2" });
+  const between = shares.slice(1, Math.min(last, MOST_MODES));
 
-  return ({ descent, experiment, run: latest, step }) => {
-    const run = runOf(descent);
-    const { details: { modes }, analysis: { eigenvalues, factors } } = descent;
-    const last = eigenvalues.length - 1;
-    const signed = eigenvalues.map((_, i) =>
-      modes.map((errors) => errors[i] === null ? null : errors[i] / Math.abs(modes[0][i] || Infinity))
-    );
-    const sizes = signed.map((values) => values.map((value) => value && Math.abs(value)));
-    const log = sizes.flat().some((size) => size > FAR_OFF_SCALE);
-    const shares = log ? sizes : signed;
-    const y = log ? sizeAxis(sizes.flat()) : { range: [-1.25, 1.75], title: t("views.modes_axis") };
-    const hasFactor = factors && methodOf(experiment) === "gd";
-    const caption = (name, i) =>
-      t(`views.mode_${name}`, { eigenvalue: number(eigenvalues[i], { digits: 3 }) }) +
-      (hasFactor ? t("views.mode_factor", { factor: factorText(factors[i]) }) : "");
-    const ends = [{ name: "steep", i: 0, color: "run-1" }];
-    if (last > 0) ends.push({ name: "flat", i: last, color: "run-2" });
-    const between = shares.slice(1, Math.min(last, MOST_MODES));
-
-    panel.classList.toggle("stale", !latest.descent);
-    chart.draw({
-      x: stepAxis(run.step.at(-1)),
-      y,
-      marks: [
-        rule({ y: log ? 1 : 0 }, { color: "axis", width: 1 }),
-        between.map((values) => series(run, values, step, { color: "axis", width: 1, dash: [2, 2], log })),
-        ends.map(({ name, i, color }) => [
-          series(run, shares[i], step, { color, log, dash: i ? [7, 3] : undefined, width: i ? 2.5 : 2 }),
-          note("top-right", `${i ? "╍" : "━"} ${caption(name, i)}`, { color, bold: true }),
-        ]),
-      ],
-      description: `${y.title}. ${ends.map(({ name, i }) => caption(name, i)).join(". ")}.`,
-    });
+  return {
+    isStale: !latest.descent,
+    x: stepAxis(run.step.at(-1)),
+    y,
+    marks: [
+      rule({ y: log ? 1 : 0 }, { color: "axis", width: 1 }),
+      between.map((values) => series(run, values, step, { color: "axis", width: 1, dash: [2, 2], log })),
+      ends.map(({ name, i, color }) => [
+        series(run, shares[i], step, { color, log, dash: i ? [7, 3] : undefined, width: i ? 2.5 : 2 }),
+        note("top-right", `${i ? "╍" : "━"} ${caption(name, i)}`, { color, bold: true }),
+      ]),
+    ],
+    description: `${y.title}. ${ends.map(({ name, i }) => caption(name, i)).join(". ")}.`,
   };
 }
+
+export const mount = chartView("modes", figureOf);
 
 /** With enough digits to tell a factor from ±1. */
 function factorText(factor) {

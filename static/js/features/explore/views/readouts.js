@@ -1,9 +1,9 @@
 // The six figures beside the plot.
 
-import { methodOf } from "../../../api/optimizers.js";
+import { isPlainDescent } from "../../../api/optimizers.js";
 import { byId } from "../../../core/dom.js";
 import { html, render } from "../../../core/html.js";
-import { number, t } from "../../../core/i18n.js";
+import { brief, number, t } from "../../../core/i18n.js";
 import { roundTo } from "../../../core/numbers.js";
 
 /** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
@@ -12,8 +12,6 @@ export function rhoText({ analysis: { rho, one_minus_rho: gap } }) {
   if (gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
   return number(rho !== null && rho < 1e-12 ? 0 : rho, { digits: 3, zeros: true, limit: 1 });
 }
-
-const brief = (value, limit) => number(value, { digits: 3, small: 1e-3, limit });
 
 /** The limit on η, with enough digits to stay on its own side of the η in use. @param {Run} run */
 export const limitText = ({ analysis }) => brief(analysis.max_learning_rate, analysis.learning_rate);
@@ -42,7 +40,7 @@ function theory({ run, descent: whole, experiment, index }) {
   const { best_learning_rate: best, safe_learning_rate: safe, max_learning_rate: limit } = whole.analysis;
   const isExact = best !== null;
   const limitName = isExact ? "limit" : experiment.batch ? "batch_limit" : "local_limit";
-  const isPlain = isExact && methodOf(experiment) === "gd";
+  const isPlain = isExact && isPlainDescent(experiment);
   const { schedule_length: length } = whole.analysis;
   const known = [
     limit !== null && ["limit", limitName, isPlain ? ["2/λ", "max"] : ["η", "max"], limitText(run)],
@@ -77,7 +75,7 @@ function ofNetwork({ network: { frames }, descent: { trajectory, curvature }, ex
   const { accuracy, validationAccuracy } = frames[index];
   const percent = (share) => t("readouts.percent", { value: number(100 * share, { digits: 3, limit: 100 }) });
   const reading = curvature.step.findLastIndex((step) => step <= run.step[index]);
-  const isPlain = methodOf(experiment) === "gd";
+  const isPlain = isPlainDescent(experiment);
   return [
     ["cost", "training_cost", ["J"], brief(run.cost[index])],
     trajectory.validation_cost &&

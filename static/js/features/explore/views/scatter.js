@@ -2,7 +2,7 @@
 
 import { fitted, indexAt, runOf, thetaShown, zip } from "../../../api/runs.js";
 import { padded } from "../../../chart/axes.js";
-import { Chart } from "../../../chart/chart.js";
+import { chartView } from "../../../chart/chart.js";
 import { dots, label, line, note, shade } from "../../../chart/marks.js";
 import { memo } from "../../../core/frame.js";
 import { number, t } from "../../../core/i18n.js";
@@ -152,9 +152,4 @@ export function scatterFigure(view) {
   return { ...figure(data, moment), description: t("views.fit_description", subject) };
 }
 
-/** @returns {Render} */
-export function mount(panel) {
-  const chart = new Chart("scatter");
-  panel.append(chart.element);
-  return (view) => chart.draw(scatterFigure(view));
-}
+export const mount = chartView("scatter", scatterFigure);

@@ -36,6 +36,7 @@ export function mount(panel) {
     if (!map) return;
     const here = [run.analysis.learning_rate, settingAt(space.experiment, "optimizer.momentum")];
     const best = [map.best.learning_rate, map.best.momentum];
+    const unstableCorner = map.max_learning_rate.at(-1) < map.max_learning_rate[0] ? "top-right" : "bottom-right";
     const figures = { rate: best[0], momentum: best[1], rho: map.best.rho };
     chart.draw({
       x: { range: [0, map.learning_rate.at(-1)], title: t("views.rate_axis") },
@@ -44,10 +45,7 @@ export function mount(panel) {
       marks: [
         bands(map),
         line(zip(map.max_learning_rate, map.momentum), { color: "bad", width: 1.5 }),
-        note(methodOf(experiment) === "nesterov" ? "top-right" : "bottom-right", t("controls.zone_diverges"), {
-          color: "bad",
-          bold: true,
-        }),
+        note(unstableCorner, t("controls.zone_diverges"), { color: "bad", bold: true }),
         label(here, `ρ = ${rhoText(run)}`, { color: "path-ink", bold: true, gap: 11 }),
         label(best, t("views.best_rho", { rho: number(map.best.rho, { digits: 3, limit: 1 }) }), {
           sides: ["left", "below", "above"],

@@ -5,12 +5,12 @@ import { PAGE_STEPS, pageAround } from "../../../api/steps.js";
 import { h } from "../../../core/dom.js";
 import { memo, redraw } from "../../../core/frame.js";
 import { html, nothing, render, textButton } from "../../../core/html.js";
-import { language, number, t } from "../../../core/i18n.js";
+import { inFull, language, number, t } from "../../../core/i18n.js";
 import { subscript } from "../../../core/numbers.js";
 import { hasScaledTheta } from "../../../core/scaling.js";
 import { numberField } from "../../../ui/field.js";
 import { showStep } from "../../../ui/player.js";
-import { scrollingTable } from "../../../ui/table.js";
+import { figuresTable, tableRow } from "../../../ui/table.js";
 
 const ROWS_IN_A_DRAG = 14;
 const PARAMETERS_WITH_GRADIENT = 2;
@@ -23,9 +23,7 @@ const symbols = memo(({ parameters }, data) => {
   return data ? parameters.map((_, i) => `θ${subscript(first + i)}`) : parameters;
 });
 
-const whole = (step) => number(step, { digits: 13 });
-
-/** The headings and the rows. @param {Run} run @returns {[string[], any[]]} */
+/** @param {Run} run */
 function tableOf(run, names, from, to, hasGradient) {
   const isShort = names.length <= PARAMETERS_WITH_GRADIENT;
   const figure = (value) => number(value, { digits: 6 });
@@ -35,9 +33,9 @@ function tableOf(run, names, from, to, hasGradient) {
     const gradient = isShort ? run.descent?.details.gradient[i] : [run.descent?.trajectory.gradient_norm[i]];
     const cells = [...names.map((_, j) => figure(run.theta?.[i][j])), ...slopes.map((_, j) => figure(gradient?.[j]))];
     const cost = number(run.cost[i], { digits: run.cost[i] >= 1e4 && run.cost[i] < 1e7 ? 9 : 6 });
-    return [{ "data-step": step }, [whole(step), ...cells, cost]];
+    return tableRow([inFull(step), ...cells, cost], { step });
   });
-  return [["k", ...names, ...slopes, "J"], rows];
+  return figuresTable(["k", ...names, ...slopes, "J"], rows);
 }
 
 /** @param {View} view */
@@ -66,7 +64,7 @@ function footerOf({ run, index, data }, first, last) {
 
 /** @returns {Render} */
 export function mount(panel) {
-  const { element, fill } = scrollingTable("views.steps_description");
+  const element = h("div", { class: "scroller", tabindex: 0, role: "group", label: "views.steps_description" });
   const footer = h("div");
   panel.append(element, footer);
   element.onclick = ({ target }) => {
@@ -82,9 +80,9 @@ export function mount(panel) {
 
   // Where not every column fits, the gradient gives way, so that no figure is cut. Formulas still shows it.
   const list = memo((run, names, from, to) => {
-    fill(...tableOf(run, names, from, to, true));
+    render(tableOf(run, names, from, to, true), element);
     const isTooWide = names.length <= FEW_PARAMETERS && element.scrollWidth > element.clientWidth;
-    if (isTooWide) fill(...tableOf(run, names, from, to, false));
+    if (isTooWide) render(tableOf(run, names, from, to, false), element);
   });
 
   const mark = memo((row) => {
