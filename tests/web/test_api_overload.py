@@ -16,7 +16,6 @@ from starlette.testclient import TestClient
 from descent_explorer.api import operations
 from descent_explorer.cli import allow_many_connections
 from descent_explorer.limits import LIMITS
-from descent_explorer.routes.route import job_of
 from descent_explorer.web.app import create_app
 from descent_explorer.web.background import Background
 from descent_explorer.web.lanes import BusyError, Lane, Lanes, Work
@@ -28,7 +27,7 @@ LONG = HEAVY | {"steps": 500_000}
 
 def work_of(request):
     body = json.dumps(request).encode()
-    return Work(job_of(operations.run.answer, body, lang="en"), body, "descent", may_gzip=False)
+    return Work(partial(operations.run.answer, body), body, "en", "descent", may_gzip=False)
 
 
 def test_past_the_queue_heavy_work_gets_503_and_quick_work_still_answers(monkeypatch):

@@ -13,8 +13,8 @@ from descent_explorer.problems.data import Data
 from descent_explorer.problems.datasets import DatasetColumn
 from descent_explorer.problems.plane import Box
 
-_CURVE_POINTS = 121
-_GRID_POINTS = 40
+_CURVE_POINTS = 121  # a polynomial looks smooth with one every few pixels
+_GRID_POINTS = 40  # a side; the page smooths the map as it stretches it
 
 
 def data_of(setting: Setting, context: Context) -> DataView:
@@ -24,15 +24,12 @@ def data_of(setting: Setting, context: Context) -> DataView:
         raise InputError("request.needs_rows", ("problem",), name="data")
     rows, design, columns = data.rows, data.design, data.table.columns
     shown = rows.kept[rows.shown]
-    features, target = (
-        [_column(data, name, lang) for name in rows.features],
-        _column(data, rows.target, lang),
-    )
+    *features, target = (_column(data, name, lang) for name in (*rows.features, rows.target))
     targets: Array = columns[rows.target][shown]
     if rows.classes is not None:
         targets = np.searchsorted(rows.classes, targets).astype(np.float64)
     terms = zip(data.terms, design.scaling.shift.tolist(), design.scaling.scale.tolist(), strict=True)
-    target_scaling = design.target_scaling
+    of_target = design.target_scaling
     return {
         "rows": len(rows.kept),
         "rows_dropped": data.table.rows - len(rows.kept),
@@ -42,13 +39,9 @@ def data_of(setting: Setting, context: Context) -> DataView:
         "features": features,
         "target": target,
         "terms": [{"name": name, "shift": shift, "scale": scale} for name, shift, scale in terms],
-        "target_term": {
-            "name": rows.target,
-            "shift": target_scaling.shift.item(),
-            "scale": target_scaling.scale.item(),
-        },
+        "target_term": {"name": rows.target, "shift": of_target.shift.item(), "scale": of_target.scale.item()},
         "design": design.expand(np.column_stack([columns[name][shown] for name in rows.features])),
-        "scaled_target": target_scaling.apply(targets),
+        "scaled_target": of_target.apply(targets),
         "curve": _curve(data, features[0]) if len(features) == 1 else None,
         "grid": _grid(data, features) if data.has_class_plane else None,
         "raw_condition": condition_of(problem.envelope_under("none")),
@@ -74,10 +67,8 @@ def _column(data: Data, name: str, lang: str) -> Column:
 
 def _curve(data: Data, feature: Column) -> FitCurve:
     if codes := data.rows.categories.get(feature["name"]):
-        return {
-            "x": np.arange(len(codes), dtype=np.float64),
-            "design": data.design.expand(np.array([[*codes.values()]], dtype=np.float64).T),
-        }
+        coded = np.array([[*codes.values()]], dtype=np.float64).T
+        return {"x": np.arange(len(codes), dtype=np.float64), "design": data.design.expand(coded)}
     (x,) = Box.around(np.array([[feature["min"]], [feature["max"]]]), 0.1).axes(_CURVE_POINTS)
     return {"x": x, "design": data.design.expand(x[:, None])}
 

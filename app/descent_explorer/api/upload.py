@@ -11,15 +11,6 @@ from descent_explorer.problems.table import LARGE_CELLS, Table
 from descent_explorer.text.messages import say
 
 
-class Preview(TypedDict):
-    header: list[str]
-    """The name of every column, numeric or not."""
-    rows: list[list[str]]
-    """The first rows."""
-    last_rows: list[list[str]]
-    """Those at the end, unless `rows` has them."""
-
-
 class Upload(TypedDict):
     table: dict[str, Figures]
     """The numeric columns in file order, ready for `problem.table`."""
@@ -33,7 +24,7 @@ class Upload(TypedDict):
     """Columns that only label the rows: never choose one as a feature by default."""
     notes: list[str]
     """What the reader did or noticed, in words."""
-    preview: Preview
+    preview: tables.Preview
     """The first and last rows of every column, as the text that was read."""
     options: dict[str, Any]
     """How the file was read. Pass any of these as a query parameter to overrule it."""
@@ -55,7 +46,7 @@ def read_upload(content: bytes, options: tables.ReadOptions, context: Context) -
         "text_columns": read.text_columns,
         "index_columns": read.index_columns,
         "notes": [say(note.key, context.lang, **note.values) for note in read.notes],
-        "preview": {"header": read.preview.header, "rows": read.preview.rows, "last_rows": read.preview.last_rows},
+        "preview": read.preview,
         "options": read.options.model_dump(),
         "sheets": read.sheets,
         "table_digest": Table(read.columns).remember() if read.columns else None,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from descent_explorer.api.allowance import HOSTED
+from descent_explorer.api.allowance import HOSTED, Context
 from descent_explorer.api.encoding import as_json
 from descent_explorer.api.refusals import RequestError, refuse
 from descent_explorer.errors import InputError
@@ -37,7 +37,7 @@ class LocalApi:
         try:
             if len(body) > route.most_bytes:
                 raise route.too_large()
-            return 200, as_json(route.job(call)(HOSTED))
+            return 200, as_json(route.job(call)(Context(lang, HOSTED)))
         except RequestError as error:
             refusal = error
         except InputError as error:

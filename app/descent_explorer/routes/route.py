@@ -1,14 +1,14 @@
 """What a route is: from a call, it makes the job that answers it."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from descent_explorer.api.allowance import Allowance, Context
+from descent_explorer.api.allowance import Context
 from descent_explorer.api.operations import Operation
 from descent_explorer.errors import TooLargeError
 from descent_explorer.lessons.library import Lesson
@@ -16,7 +16,7 @@ from descent_explorer.limits import LIMITS
 
 PREFIX = "/api/v1"
 
-Job = Callable[[Allowance], object]
+Job = Callable[[Context], object]
 """Gives the answer, or raises RequestError or InputError. It can be sent to another process."""
 Examples = Mapping[str, Mapping[str, Any]]
 
@@ -66,7 +66,7 @@ def posted(path: str, operation: Operation[Any, Any], summary: str, examples: Ex
     """The route of an operation whose answer depends on the body alone."""
     return Route(
         path,
-        lambda call: job_of(operation.answer, call.body, lang=call.lang),
+        lambda call: partial(operation.answer, call.body),
         name=path.strip("/").replace("/", "_"),
         summary=summary,
         answer=inspect.signature(operation.function).return_annotation,
@@ -75,22 +75,10 @@ def posted(path: str, operation: Operation[Any, Any], summary: str, examples: Ex
     )
 
 
-def job_of(function: Callable[..., object], *arguments: object, lang: str) -> Job:
-    """`function(*arguments, context)`."""
-    return partial(_with_context, function, arguments, lang)
-
-
 def plain_job(function: Callable[..., object], *arguments: object) -> Job:
     """`function(*arguments)`, which is quick or keeps to an allowance of its own."""
-    return partial(_without_allowance, function, arguments)
+    return partial(_without_context, partial(function, *arguments))  # a lambda could not be sent to another process
 
 
-# A closure would be simpler than these two, but could not be sent to another process.
-def _with_context(
-    function: Callable[..., object], arguments: Sequence[object], lang: str, allowed: Allowance
-) -> object:
-    return function(*arguments, Context(lang, allowed))
-
-
-def _without_allowance(function: Callable[..., object], arguments: Sequence[object], _: Allowance) -> object:
-    return function(*arguments)
+def _without_context(work: Callable[[], object], _: Context) -> object:
+    return work()

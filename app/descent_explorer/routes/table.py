@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from descent_explorer.api import catalog, exports, operations, training
 from descent_explorer.api.refusals import refuse_unknown
@@ -11,7 +12,7 @@ from descent_explorer.errors import InputError
 from descent_explorer.limits import Limits
 from descent_explorer.problems.datasets import Dataset, DatasetSummary, built_in, built_ins
 from descent_explorer.routes.lessons import LESSON_ROUTES
-from descent_explorer.routes.route import PREFIX, Call, Job, Route, job_of, plain_job, posted
+from descent_explorer.routes.route import PREFIX, Call, Job, Route, plain_job, posted
 from descent_explorer.tables import ReadOptions
 
 _VALLEY = {"problem": {"kind": "quadratic", "condition": 10}, "optimizer": {"learning_rate": 0.9}, "steps": 20}
@@ -109,11 +110,11 @@ ROUTES = [
     posted("/figure", exports.figure, "The run as a Plotly figure that plays", {"The valley": _VALLEY}),
     replace(
         posted("/link", exports.link_to(""), "The address of the run in the page", {"The valley": _VALLEY}),
-        job=lambda call: job_of(exports.link_to(call.page_url()).answer, call.body, lang=call.lang),
+        job=lambda call: partial(exports.link_to(call.page_url()).answer, call.body),
     ),
     Route(
         "/tables",
-        lambda call: job_of(operations.table_from, call.body, call.query, lang=call.lang),
+        lambda call: partial(operations.table_from, call.body, call.query),
         name="tables",
         summary="Read a file into a table: CSV, TSV, space-separated text or xlsx. Nothing is stored",
         answer=Upload,

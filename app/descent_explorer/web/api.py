@@ -52,11 +52,10 @@ class Api:
             call = Call(
                 lang, received, query, id_in_path, lambda: self._page_url(scope), self._page_path, self._lessons
             )
-            context = route.name, id_in_path, asked, lang, scope["scheme"], headers.get(b"host")
+            address = route.name, id_in_path, asked, scope["scheme"], headers.get(b"host")
             may_gzip = accepts(headers.get(b"accept-encoding", b"").decode("latin-1"), "gzip")
-            content, is_gzipped = await self.lanes.run(
-                Work(route.job(call), received, context, may_gzip), lambda: Request(scope, receive).is_disconnected()
-            )
+            work = Work(route.job(call), received, lang, address, may_gzip)
+            content, is_gzipped = await self.lanes.run(work, lambda: Request(scope, receive).is_disconnected())
             status, added = 200, _GZIPPED if is_gzipped else []
         except (RequestError, InputError, BusyError, StalledError, CancelledError) as error:
             status, content, added = _refusal(error, lang)

@@ -10,6 +10,7 @@ import brotli
 from starlette.requests import Request
 from starlette.responses import Response
 
+from descent_explorer.web.language import LONGEST_HEADER
 from descent_explorer.web.once import Once
 
 # Best first. Browsers offer brotli only over HTTPS and on loopback, so a classroom's network gets gzip.
@@ -45,7 +46,7 @@ class Content:
 
 
 def accepts(accept_encoding: str, encoding: str) -> bool:
-    offered = accept_encoding[:200].lower()
+    offered = accept_encoding[:LONGEST_HEADER].lower()
     return encoding in (_REFUSED.sub("", offered) if "q=0" in offered else offered)
 
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from descent_explorer.analysis.effort import SECOND
-from descent_explorer.api.allowance import HOSTED, Allowance
+from descent_explorer.api.allowance import HOSTED, Allowance, Context
 from descent_explorer.api.encoding import as_json
 from descent_explorer.limits import LIMITS
 from descent_explorer.progress import watched_by
@@ -27,10 +27,10 @@ QUICK_SECONDS = 0.03
 """Of the processor, what a request may take on the event loop before it starts again in the background."""
 LARGE_BODY = 100_000
 """Bytes. A longer body is not even parsed on the event loop."""
-CANCEL_POLL_SECONDS = 0.1
+CANCEL_POLL_SECONDS = 0.1  # so that Cancel feels immediate
 IDLE_SECONDS = 900
 """An idle table lane ends, and with it the memory of any table."""
-WARM_UP_SECONDS = 3
+WARM_UP_SECONDS = 3  # by then the first page has loaded
 COMPRESSED_FROM = 32_000
 """Bytes. Compressing a shorter answer costs the server more than it saves the network."""
 KEPT_FROM_SECONDS = 0.005
@@ -71,13 +71,14 @@ _QUICK = _QuickAllowance(*astuple(HOSTED))
 class Work(NamedTuple):
     job: Job
     body: bytes
-    context: Hashable
+    lang: str
+    address: Hashable
     """All else that the answer depends on."""
     may_gzip: bool
 
     @property
     def key(self) -> Hashable:
-        return self.body, self.context, self.may_gzip
+        return self.body, self.lang, self.address, self.may_gzip
 
 
 class Encoded(NamedTuple):
@@ -85,14 +86,14 @@ class Encoded(NamedTuple):
     is_gzipped: bool
 
 
-def _encoded(job: Job, allowance: Allowance, may_gzip: bool) -> Encoded:
-    content = as_json(job(allowance))
+def _encoded(job: Job, context: Context, may_gzip: bool) -> Encoded:
+    content = as_json(job(context))
     if may_gzip and len(content) >= COMPRESSED_FROM:
         return Encoded(gzip.compress(content, 1, mtime=0), True)
     return Encoded(content, False)
 
 
-def _on_the_loop(job: Job, may_gzip: bool) -> Encoded:
+def _on_the_loop(work: Work) -> Encoded:
     """The clock decides only where a request runs, never what it is answered."""
     deadline = time.thread_time() + QUICK_SECONDS
 
@@ -101,7 +102,7 @@ def _on_the_loop(job: Job, may_gzip: bool) -> Encoded:
             raise _TooLongError
 
     with watched_by(check_time):
-        return _encoded(job, _QUICK, may_gzip)
+        return _encoded(work.job, Context(work.lang, _QUICK), work.may_gzip)
 
 
 class Lane:
@@ -147,7 +148,8 @@ class Lane:
         if self._ends_when_idle:
             self._idle = loop.call_later(IDLE_SECONDS, self.close)
         process.cancelled.clear()
-        running = loop.run_in_executor(None, process.call, partial(_encoded, work.job, HOSTED, work.may_gzip))
+        task = partial(_encoded, work.job, Context(work.lang, HOSTED), work.may_gzip)
+        running = loop.run_in_executor(None, process.call, task)
         try:
             while not (await asyncio.wait([running], timeout=CANCEL_POLL_SECONDS))[0]:
                 if await abandoned():
@@ -182,7 +184,7 @@ class Lanes:
             return await self._at_length(work, abandoned)
         began = time.perf_counter()
         try:
-            answer = self._kept.get(work.key) or _on_the_loop(work.job, work.may_gzip)
+            answer = self._kept.get(work.key) or _on_the_loop(work)
         except _TooLongError:
             elsewhere = self._at_length
         except _LargeTableError:

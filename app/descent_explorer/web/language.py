@@ -6,6 +6,9 @@ from starlette.requests import Request
 
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
+LONGEST_HEADER = 200
+"""Characters that are read of a list of languages or encodings. A browser sends fewer."""
+
 
 def language_of(request: Request) -> str:
     return language_from(request.query_params.get("lang", ""), request.headers.get("accept-language", ""))
@@ -14,7 +17,7 @@ def language_of(request: Request) -> str:
 def language_from(asked: str, accept_language: str) -> str:
     """`?lang=`, else the best match of `Accept-Language`, else English."""
     chosen = asked[:2].lower()
-    return chosen if chosen in LANGUAGES else _preferred(accept_language[:200])
+    return chosen if chosen in LANGUAGES else _preferred(accept_language[:LONGEST_HEADER])
 
 
 @lru_cache(maxsize=256)
