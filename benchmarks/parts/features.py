@@ -23,7 +23,7 @@ from benchmarks.inputs import Body
 from benchmarks.parts.site import PATIENCE_MS, until_kept
 from benchmarks.report import Row, duration
 from benchmarks.timing import Random, timed
-from descent_explorer.lessons.code.tasks import Call, calls_of
+from descent_explorer.lessons.code.tasks import TrialCall, calls_of
 from descent_explorer.lessons.library import Lesson, load
 
 SCALES = (1, 10)
@@ -112,7 +112,7 @@ def _lessons(wait: Runner, client: Client, tabs: list[Tab]) -> Iterator[Row]:
     yield _row("marking wrong code, the slowest (the page also runs it)", *marking(wrong_code), *map(coding, tabs))
 
 
-def _wrong_result(call: Call) -> Body:
+def _wrong_result(call: TrialCall) -> Body:
     return {"shapes": [np.shape(part) for part in call.expected], "numbers": (np.hstack(call.expected) + 0.37).tolist()}
 
 

@@ -10,7 +10,7 @@ import { isRegression } from "./core/problems.js";
 import { inTurn } from "./core/safari.js";
 import { isText } from "./core/source.js";
 
-const MOST_EDITED_ROWS = 400;
+const MOST_EDITED_ROWS = 400; // with more, their grips would cover each other
 /** A module under features/, loaded when it is first needed. */
 const lazy = (path) => inTurn(() => import(`./features/${path}.js`));
 const scaling = inTurn(() => import("./ui/scaling-row.js"));

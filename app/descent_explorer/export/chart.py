@@ -39,7 +39,7 @@ class Axis(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
+class ChartMark:
     shape: Shape
     """A band is filled, and NaN parts its outlines. A path is a line with a dot at each point."""
     x: Array
@@ -64,7 +64,7 @@ class Chart(NamedTuple):
     title: str
     x: Axis
     y: Axis
-    marks: list[Mark]
+    marks: list[ChartMark]
     has_equal_axes: bool = False
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from descent_explorer.engine.thinning import thin
-from descent_explorer.export.chart import BAND_OPACITY, GRID, INK, Axis, Chart, Mark
+from descent_explorer.export.chart import BAND_OPACITY, GRID, INK, Axis, Chart, ChartMark
 from descent_explorer.text.messages import number, say
 
 _FRAMES, _FRAME_MILLISECONDS = 50, 120
@@ -45,7 +45,7 @@ def figure_of(charts: Sequence[Chart], title: str, lang: str) -> PlotlyFigure:
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         "annotations": [],
     }
-    data, moving, named = list[dict[str, Any]](), dict[int, Mark](), set[str]()
+    data, moving, named = list[dict[str, Any]](), dict[int, ChartMark](), set[str]()
     width = (1 + _GAP) / len(charts)
     for place, chart in enumerate(charts):
         x, y = (f"{axis}{place + 1}" if place else axis for axis in "xy")
@@ -90,7 +90,7 @@ def _axis(axis: Axis, anchor: str) -> dict[str, Any]:
     }
 
 
-def _trace(mark: Mark, lang: str) -> dict[str, Any]:
+def _trace(mark: ChartMark, lang: str) -> dict[str, Any]:
     x, y = mark.at()
     name = _text(mark.name)
     trace: dict[str, Any] = {"type": "scatter", "x": x, "y": y, "name": name, "legendgroup": name}

@@ -8,7 +8,8 @@ import numpy as np
 
 from descent_explorer.analysis.effort import SECOND, affordable_points
 from descent_explorer.engine.arrays import Array
-from descent_explorer.export.chart import INK, LEVEL, PLOT_ASPECT, RUN_COLORS, Axis, Chart, Mark, Shape, joined
+from descent_explorer.engine.forecast.fates import Outcome
+from descent_explorer.export.chart import INK, LEVEL, PLOT_ASPECT, RUN_COLORS, Axis, Chart, ChartMark, Shape, joined
 from descent_explorer.export.fit_chart import fit_chart
 from descent_explorer.export.trace import Trace
 from descent_explorer.pictures.landscape import landscape_of
@@ -26,6 +27,12 @@ _LABEL_ROOM = 0.25
 """Of the window: about a label's width, so a path within this distance could cross it."""
 _LOWEST_EXCESS = 1e-14
 """Of the highest. What is below is rounding, or a zero that a log axis cannot show."""
+_ROUNDED_BELOW = 1e-11
+"""Of the highest. A run that goes further under its minimum has passed through a deeper well."""
+_SAME_COST = 1e-6
+"""A cost that is computed again, in a batch of another size, is far closer than this share."""
+_NOTHING = 1e-9
+"""Of the first cost: a smaller difference is rounding."""
 _WORTH_A_LOG = 100
 """Costs that span less than this factor give a log axis only one or two ticks."""
 
@@ -43,7 +50,7 @@ def _share_a_cost(traces: Sequence[Trace]) -> bool:
         if trace.theta.shape[1] != objective.dimension:
             return False
         met = trace.points.cost[[0, -1], 0]
-        if not np.allclose(objective.cost(trace.theta[[0, -1]]), met, 1e-6, 1e-9 * abs(met[0])):
+        if not np.allclose(objective.cost(trace.theta[[0, -1]]), met, _SAME_COST, _NOTHING * abs(met[0])):
             return False
     return True
 
@@ -61,11 +68,11 @@ def landscape_chart(traces: Sequence[Trace], lang: str, window: Box | None = Non
     x, y = Axis(labels[0], left, right), Axis(labels[1], bottom, top)
     minima = [plane.position(trace.trial.minimizer) for trace in traces if trace.trial.minimizer is not None]
     if curve := picture["curve"]:
-        marks = [Mark("line", *_within_reach(np.column_stack([curve["x"], curve["cost"]]), x, y), LEVEL)]
+        marks = [ChartMark("line", *_within_reach(np.column_stack([curve["x"], curve["cost"]]), x, y), LEVEL)]
         paths = [np.column_stack([path, trace.points.cost]) for path, trace in zip(paths, traces, strict=True)]
         minima = [np.append(point, plane.cost(point)) for point in minima]
     else:
-        marks = [Mark("band", *_within_reach(outline, x, y), LEVEL) for outline in _outlines(picture)]
+        marks = [ChartMark("band", *_within_reach(outline, x, y), LEVEL) for outline in _outlines(picture)]
     marks += [trace.mark(*_path_within_reach(path, x, y)) for trace, path in zip(traces, paths, strict=True)]
     marks.append(_landmark("rings", [path[0] for path in paths], say("figure.start", lang), paths, x, y))
     if minima:
@@ -74,11 +81,11 @@ def landscape_chart(traces: Sequence[Trace], lang: str, window: Box | None = Non
     return Chart(title, x, y, marks, picture["equal_axes"])
 
 
-def _landmark(shape: Shape, points: list[Array], label: str, paths: list[Array], x: Axis, y: Axis) -> Mark:
+def _landmark(shape: Shape, points: list[Array], label: str, paths: list[Array], x: Axis, y: Axis) -> ChartMark:
     """Its label goes on the side that the paths leave freer."""
     offsets = (np.vstack(paths) - points[0]) / [x.high - x.low, y.high - y.low]
     heights = offsets[np.abs(offsets).max(axis=1) < _LABEL_ROOM, 1]
-    return Mark(shape, *_within_reach(np.array(points), x, y), INK, label=label, is_label_under=heights.sum() > 0)
+    return ChartMark(shape, *_within_reach(np.array(points), x, y), INK, label=label, is_label_under=heights.sum() > 0)
 
 
 def _plane(trace: Trace) -> Plane:
@@ -96,7 +103,7 @@ def _window(traces: Sequence[Trace], plane: Plane, paths: list[Array]) -> Box:
     """The problem's own, widened to hold every run that does not diverge."""
     problem = traces[0].trial.problem
     box = problem.region(plane)
-    bounded = [trace.trial.fate.outcome != "diverge" for trace in traces]
+    bounded = [trace.trial.fate.outcome != Outcome.DIVERGE for trace in traces]
     held = np.vstack([path if whole else path[:1] for path, whole in zip(paths, bounded, strict=True)])
     spread = np.ptp(held, axis=0)
     if problem.objective.envelope is None and all(bounded) and 0 < (spread / box.sides).max() < _SMALL_PATH:
@@ -119,16 +126,17 @@ def _costs(traces: Sequence[Trace], lang: str) -> Chart:
     held_out = traces[0].trial.plan.held_out_cost if len(traces) == 1 else None
     floors = np.array([cost[0] - excess[0] for cost, excess in zip(costs, excesses, strict=True)])
     first = max(excess[0] for excess in excesses)
-    has_floor = all(trace.trial.minimizer is not None for trace in traces) and np.ptp(floors) < 1e-9 * first
+    has_floor = all(trace.trial.minimizer is not None for trace in traces) and np.ptp(floors) < _NOTHING * first
     lowest = _LOWEST_EXCESS * first
-    if is_excess := has_floor and not held_out and all(excess.min() > -1e3 * lowest for excess in excesses):
+    stays_above = all(excess.min() > -_ROUNDED_BELOW * first for excess in excesses)
+    if is_excess := has_floor and not held_out and stays_above:
         costs = [np.maximum(excess, lowest) for excess in excesses]
     costs = [cost.clip(-1e307, 1e307) for cost in costs]  # so that the axis's length is finite
     marks = [trace.mark(trace.steps.astype(float), cost) for trace, cost in zip(traces, costs, strict=True)]
     if held_out:
         training, name = replace(marks[0], name=say("figure.training", lang)), say("figure.validation", lang)
         validation = held_out(traces[0].theta)
-        marks = [training, Mark("dashes", training.x, validation, RUN_COLORS[1], name, steps=training.steps)]
+        marks = [training, ChartMark("dashes", training.x, validation, RUN_COLORS[1], name, steps=training.steps)]
     values = np.concatenate([mark.y for mark in marks])
     values, label = values[np.isfinite(values)], "J − J*" if is_excess else "J"
     if values.min() > 0 and values.max() / _WORTH_A_LOG > values.min():

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.gradients import CLIP_GUARD
+from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.errors import InputError
 from descent_explorer.export.torch_script import next_batch, torch_script
 from descent_explorer.problems.source import Remark, array, lines
@@ -60,7 +61,7 @@ def _loop(trial: Trial, remark: Remark) -> str:
     if (rule := plan.method.script()) is None:
         raise InputError("request.no_script", ("optimizer", "method"))
     # The program can test the rules that were asked for, but it knows no minimiser, and NumPy goes on past overflow.
-    is_cut = trial.stopped_by in ("reached", "overflow", "undefined")
+    is_cut = trial.stopped_by in (StoppedBy.REACHED, StoppedBy.OVERFLOW, StoppedBy.UNDEFINED)
     share = plan.schedule.numpy()
     before = [f"{'first_eta' if share else 'eta'} = {trial.rate!r}", rule.before_loop]
     body: list[object] = [

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from descent_explorer.engine.arrays import Array
-from descent_explorer.export.chart import BAND_OPACITY, GRID, INK, MUTED, PLOT_ASPECT, Axis, Chart, Mark
+from descent_explorer.export.chart import BAND_OPACITY, GRID, INK, MUTED, PLOT_ASPECT, Axis, Chart, ChartMark
 from descent_explorer.text.messages import number, superscript
 
 # In pixels.
@@ -100,7 +100,7 @@ def _simplified(outline: Array) -> Array:
     return outline[is_kept]
 
 
-def _mark(mark: Mark, pixels: Array) -> str:
+def _mark(mark: ChartMark, pixels: Array) -> str:
     points = [f"{x:.1f} {y:.1f}" if math.isfinite(x + y) else "" for x, y in pixels.tolist()]
     joined = zip(["", *points], points, strict=False)
     line = "".join(f"{'L' if before else 'M'}{point}" for before, point in joined if point)

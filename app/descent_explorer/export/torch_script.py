@@ -4,6 +4,7 @@ from textwrap import indent
 
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.batches import Batches
+from descent_explorer.engine.runs import StoppedBy
 from descent_explorer.problems.source import Remark, array, lines
 
 
@@ -43,8 +44,9 @@ def next_batch(batches: Batches, remark: Remark) -> str:
 
 def _loop(trial: Trial, optimizer: str, remark: Remark) -> str:
     plan, share = trial.plan, trial.plan.schedule.numpy()
+    is_cut = trial.stopped_by != StoppedBy.STEPS
     before: list[object] = [
-        f"eta, steps = {trial.rate!r}, {trial.end}" + f"  {remark('stopped')}" * (trial.stopped_by != "steps"),
+        f"eta, steps = {trial.rate!r}, {trial.end}" + f"  {remark('stopped')}" * is_cut,
         f"optimizer = torch.optim.{optimizer}",
         share and f"schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda k: 1 {share})",
     ]

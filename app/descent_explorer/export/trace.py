@@ -7,7 +7,7 @@ from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.runs import Points
 from descent_explorer.engine.thinning import thin
-from descent_explorer.export.chart import RUN_COLORS, Mark
+from descent_explorer.export.chart import RUN_COLORS, ChartMark
 
 _FEWEST_STEPS, _MOST_STEPS = 20, 300
 """Enough to show a path's shape, however slow its cost; and about one for each pixel of a chart's width."""
@@ -31,5 +31,5 @@ class Trace:
     def theta(self) -> Array:
         return self.points.theta[:, 0]
 
-    def mark(self, x: Array, y: Array) -> Mark:
-        return Mark("path", x, y, self.color, self.name, steps=self.steps)
+    def mark(self, x: Array, y: Array) -> ChartMark:
+        return ChartMark("path", x, y, self.color, self.name, steps=self.steps)

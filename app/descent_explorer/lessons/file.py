@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from descent_explorer.api.schema.requests import Window
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.code.schema import TaskName
-from descent_explorer.lessons.numbers import Numbers
+from descent_explorer.lessons.numbers import Candidates
 from descent_explorer.models import Model, Number, Step
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES
 
@@ -178,7 +178,7 @@ class LessonStep(Model):
 class LessonFile(Model):
     title: Text
     summary: Text
-    variants: dict[str, Numbers] = Field(default_factory=dict)
+    variants: dict[str, Candidates] = Field(default_factory=dict)
     conditions: dict[str, Expression] = Field(default_factory=dict)
     experiments: dict[str, dict[str, Any]]
     values: dict[str, Expression] = Field(default_factory=dict)

@@ -24,6 +24,8 @@ from descent_explorer.text.numbers import readings
 
 _NEAR = 0.04
 """A number this close was probably rounded too early: two digits kept at each of a few steps lose about this share."""
+_ROUNDING_SHARE, _ROUNDED_ZERO = 1e-9, 1e-14
+"""Allowed even with no tolerance, so that 0.3 matches 0.1 + 0.2, and 0 matches what is 0 but for rounding."""
 
 
 def mark(file: LessonFile, request: MarkRequest, context: Context) -> Mark:
@@ -105,8 +107,7 @@ def known_errors(exercise: NumberExercise, expected: float, variant: Variant) ->
 
 
 def margin_of(share: float, target: float) -> float:
-    """The floor lets 0 match what is 0 but for rounding."""
-    return (share + 1e-9) * abs(target) + 1e-14
+    return (share + _ROUNDING_SHARE) * abs(target) + _ROUNDED_ZERO
 
 
 def is_within(value: float, share: float, target: float) -> bool:

@@ -13,7 +13,7 @@ _DRAWN_FOR_PRACTICE = 6
 """Of a range that lists none, how many variants the page offers. Each is rehearsed at start-up."""
 
 
-class Numbers(Model):
+class Candidates(Model):
     low: Annotated[int | Number | None, Field(alias="from")] = None
     high: Annotated[int | Number | None, Field(alias="to")] = None
     step: Annotated[int | Number, Field(gt=0)] | None = None

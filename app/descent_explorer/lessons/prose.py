@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
+from unicodedata import normalize
 
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.file import Text
@@ -15,7 +16,6 @@ _KINDS: tuple[Literal["text", "display", "math", "strong", "code"], ...] = ("tex
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
 _UNBREAKABLE_SPACE = re.compile(r" (?=[:;?!»%])|(?<=«) ")
 _POWER = re.compile(f"[{superscript(-1234567890)}]+")
-_PLAIN_DIGITS = str.maketrans(superscript(-1234567890), "-1234567890")
 _TEX = str.maketrans({",": "{,}", "×": r"{\times}", "−": "-", "\u202f": r"\,", "\xa0": r"\,"})
 
 
@@ -68,4 +68,4 @@ def _filled(part: str, variant: Variant, is_tex: bool) -> str:
 
 
 def _as_tex(figure: str) -> str:
-    return _POWER.sub(lambda power: f"^{{{power[0].translate(_PLAIN_DIGITS)}}}", figure.translate(_TEX))
+    return _POWER.sub(lambda power: f"^{{{normalize('NFKC', power[0])}}}", figure).translate(_TEX)

@@ -13,7 +13,7 @@ from descent_explorer.engine.arrays import Array
 from descent_explorer.errors import InputError
 from descent_explorer.text.messages import subscript
 
-Column = Array | list[str | None]
+Cells = Array | list[str | None]
 
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -45,7 +45,7 @@ def named_columns(source: Any, field: str, stem: str = "x") -> dict[str, Any]:
     return {stem + (subscript(index + 1) if count > 1 else ""): cells[:, index] for index in range(count)}
 
 
-def column_of(given: Any, name: str, keeps_categories: bool = True) -> Column:
+def column_of(given: Any, name: str, keeps_categories: bool = True) -> Cells:
     """A new column. Flags are 0 and 1, and dates are days since 1970."""
     cells = _as_array(given, name)
     cells = cells[:, 0] if cells.shape[1:] == (1,) else cells
@@ -79,7 +79,7 @@ def _as_array(given: Any, field: str) -> np.ndarray[Any, Any]:
     return np.array(given, dtype=object) if cells.dtype.kind == "U" and isinstance(given, list | tuple) else cells
 
 
-def _from_objects(cells: list[Any], name: str) -> Column:
+def _from_objects(cells: list[Any], name: str) -> Cells:
     try:
         present = [cell for cell in set(cells) if not _is_missing(cell)]
     except TypeError:  # lists or dicts

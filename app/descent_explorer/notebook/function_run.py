@@ -10,7 +10,8 @@ from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import execute
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.arrays import length
-from descent_explorer.engine.runs import Plan, Runs
+from descent_explorer.engine.forecast.fates import Outcome
+from descent_explorer.engine.runs import Plan, Runs, StoppedBy
 from descent_explorer.errors import InputError
 from descent_explorer.notebook.answers import Finding
 from descent_explorer.notebook.gradient_check import COSTS_FOR_EACH, checked_gradient
@@ -42,8 +43,8 @@ class FunctionRun(Run):
         if not (wrong := _wrong_gradient(self._spec, self._lang)):
             return [*_raised(self._trial, self._spec, self._lang), *super()._diagnose()]
         # The verdict took her gradient at its word. And whatever else is found would be blamed on the step.
-        if self.outcome == "converge" and not _ends_level(self._trial, self._spec):
-            self.outcome, self.reached = "undecided", False
+        if self.outcome == Outcome.CONVERGE and not _ends_level(self._trial, self._spec):
+            self.outcome, self.reached = Outcome.UNDECIDED.value, False
             words = {part: say(f"notebook.astray_{part}", self._lang) for part in ("title", "message")}
             self.verdict.update(words, outcome=self.outcome, pattern=None)
         return [wrong]
@@ -70,7 +71,7 @@ def _wrong_gradient(spec: FunctionSpec, lang: str) -> Finding | None:
 
 def _raised(trial: Trial, spec: FunctionSpec, lang: str) -> list[Finding]:
     """The exception that ended the run, which would otherwise pass for the edge of the domain."""
-    if trial.stopped_by != "undefined":
+    if trial.stopped_by != StoppedBy.UNDEFINED:
         return []
     landing = trial.theta + trial.runs.moves(np.array([[trial.end]]))[0, 0]
     if not np.isfinite(landing).all() or not (error := spec.function.error_at(landing)):

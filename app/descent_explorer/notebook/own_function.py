@@ -15,6 +15,8 @@ from descent_explorer.problems.function import FunctionSpec
 
 AnyFunction = Callable[..., Any]
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
+_REORDERED_SUM = 1000
+"""Roundings: more than a long sum changes by when it is taken in another order, as threads do."""
 
 
 def as_lists(value: Any) -> Any:
@@ -140,6 +142,5 @@ def _check_size(result: Any, size: int, field: str) -> None:
 
 
 def _varies(function: Callable[[Array], Any], start: Array, precision: float) -> bool:
-    """By more than a sum taken in another order would."""
     first, second = flat(function(start.copy())), flat(function(start.copy()))
-    return bool(np.abs(first - second).max() > 1000 * precision * np.abs(first).max())
+    return bool(np.abs(first - second).max() > _REORDERED_SUM * precision * np.abs(first).max())

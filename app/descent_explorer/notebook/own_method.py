@@ -21,7 +21,7 @@ Kept = tuple[AnyFunction, Any]
 """For one run: her function and its state."""
 
 
-class Memory(NamedTuple):
+class OwnState(NamedTuple):
     step: int
     states: NDArray[np.object_] | None
     """Hers, in a row for each run, as any rule's state is; None before the first step."""
@@ -89,20 +89,20 @@ def _with_own_variables(function: FunctionType) -> FunctionType:
 
 
 def rule_of(own: OwnUpdate) -> type[Method]:
-    class OwnRule(Rule[Memory]):
-        def init(self) -> Memory:
-            return Memory(0, None)
+    class OwnRule(Rule[OwnState]):
+        def init(self) -> OwnState:
+            return OwnState(0, None)
 
-        def update(self, state: Memory, theta: Array, gradient: Array, rate: Scalars) -> tuple[Memory, Array]:
+        def update(self, state: OwnState, theta: Array, gradient: Array, rate: Scalars) -> tuple[OwnState, Array]:
             step, before = state
             after = np.empty((*theta.shape[:-1], 1), dtype=object)
             if theta.ndim == 1:
                 after[0], moved = own(state_of(before, 0), theta, gradient, float(rate), step)
-                return Memory(step + 1, after), moved
+                return OwnState(step + 1, after), moved
             moved, rates = np.empty_like(theta), np.broadcast_to(rate, after.shape)[:, 0].tolist()
             for run, each in enumerate(zip(theta, gradient, rates, strict=True)):
                 after[run, 0], moved[run] = own(state_of(before, run), *each, step)
-            return Memory(step + 1, after), moved
+            return OwnState(step + 1, after), moved
 
     def state_of(states: NDArray[np.object_] | None, run: int) -> Any:
         return own.first_state() if states is None else states.item(run)

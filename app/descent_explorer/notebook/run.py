@@ -19,6 +19,7 @@ from descent_explorer.api.descent import descent_of
 from descent_explorer.api.encoding import plain
 from descent_explorer.api.runs import verdicts_of
 from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.forecast.fates import Outcome
 from descent_explorer.engine.runs import Plan, Points, Runs
 from descent_explorer.engine.thinning import thin
 from descent_explorer.errors import InputError
@@ -42,10 +43,10 @@ _KEPT_NUMBERS, _MOST_STEPS = 10**7, 1_000_000
 """A history is kept whole up to 80 MB of θ, and up to the steps that a loop makes in a few seconds."""
 _THINNED_STEPS = 10_000
 """Of a longer one: more than any plot shows."""
-_TONES: dict[str, Tone] = {"converge": "good", "diverge": "bad"}
+_TONES: dict[str, Tone] = {Outcome.CONVERGE: "good", Outcome.DIVERGE: "bad"}
 
 
-class Link(str):
+class ClickableAddress(str):
     """An address, which a notebook shows as something to click."""
 
     def _repr_html_(self) -> str:
@@ -88,7 +89,8 @@ class Run(Drawn):
 
     def _diagnose(self) -> list[Finding]:
         trial = self._trial
-        if trial.experiment.optimizer.method == OWN_METHOD and self.outcome != "converge" and not trial.plan.is_noisy:
+        is_own = trial.experiment.optimizer.method == OWN_METHOD
+        if is_own and self.outcome != Outcome.CONVERGE and not trial.plan.is_noisy:
             first_move = trial.runs.moves(np.array([[0]]))[0, 0]
             if first_move @ trial.problem.objective.gradient(trial.problem.start) > 0:  # no smaller η would mend that
                 message = say("notebook.uphill", self._lang)
@@ -189,7 +191,7 @@ class Run(Drawn):
             return frame_of(self._columns(), library)
 
     @public
-    def link(self, page: str | None = None) -> Link:
+    def link(self, page: str | None = None) -> ClickableAddress:
         """The address that opens this run in the explorer's page, with its data inside.
 
         `page` is where the explorer is served; by default, where the command `descent-explorer` serves it.
@@ -200,7 +202,7 @@ class Run(Drawn):
         page = (page or str(settings.public_url or settings.local_url)).partition("#")[0].partition("?")[0]
         with exploring(self._lang):
             self._check_portable()
-            return Link(link_of(self._trial.experiment, self._trial.problem, page, self._lang))
+            return ClickableAddress(link_of(self._trial.experiment, self._trial.problem, page, self._lang))
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from descent_explorer.errors import InputError, TooLargeError, under
 from descent_explorer.limits import LIMITS
-from descent_explorer.notebook.columns import Column, column_of, is_frame, named_columns
+from descent_explorer.notebook.columns import Cells, column_of, is_frame, named_columns
 from descent_explorer.problems.datasets import built_ins
 from descent_explorer.problems.table import Table
 from descent_explorer.tables import Note, ReadOptions, read_table
@@ -92,7 +92,7 @@ def _add_target(columns: dict[str, Any], y: Any, has_names: bool) -> str:
     return name
 
 
-def _are_equal(first: Column, second: Column) -> bool:
+def _are_equal(first: Cells, second: Cells) -> bool:
     if isinstance(first, list) or isinstance(second, list):
         return list(first) == list(second)
     return np.array_equal(first, second, equal_nan=True)
@@ -107,7 +107,7 @@ def _chosen(
             if name not in given:
                 raise InputError("request.unknown_column", (field,), name=name, known=list(given))
     target = target or next((name for name in reversed(given) if name not in (features or ())), list(given)[-1])
-    columns: dict[str, Column] = {}
+    columns: dict[str, Cells] = {}
     for name in [name for name in given if name != target] if features is None else features:
         try:
             column = _usable(given[name], name, "features")
@@ -127,7 +127,7 @@ def _chosen(
     return problem | ({"model": "logistic"} if _has_two_values(targets) else {})
 
 
-def _usable(given: Any, name: str, field: str) -> Column:
+def _usable(given: Any, name: str, field: str) -> Cells:
     with under(field):
         column = column_of(given, name, keeps_categories=field == "features")
     if isinstance(column, list):
@@ -140,7 +140,7 @@ def _usable(given: Any, name: str, field: str) -> Column:
     return column
 
 
-def _check_telling(column: Column, name: str, has_intercept: bool) -> None:
+def _check_telling(column: Cells, name: str, has_intercept: bool) -> None:
     """Refuses a column that only names the rows, or repeats the intercept, or whose gaps would cost most of them."""
     if isinstance(column, list):
         missing, count = column.count(None), len(set(column) - {None})
@@ -155,7 +155,7 @@ def _check_telling(column: Column, name: str, has_intercept: bool) -> None:
         raise InputError("notebook.ones", name=name)
 
 
-def _has_two_values(column: Column) -> bool:
+def _has_two_values(column: Cells) -> bool:
     if isinstance(column, list) or len(column) <= 2:
         return False
     values = column[~np.isnan(column)]

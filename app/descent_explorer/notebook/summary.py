@@ -6,6 +6,7 @@ import numpy as np
 
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import steps_text
+from descent_explorer.engine.forecast.fates import Outcome
 from descent_explorer.tables import Note
 from descent_explorer.text.messages import catalogue, number, say, shortened
 
@@ -42,7 +43,7 @@ def facts_of(trial: Trial, notes: Sequence[Note], lang: str) -> list[str]:
 def _fit(trial: Trial, lang: str) -> str:
     """The model as an equation in the data's own units, and how well it fits."""
     data, model = trial.problem.data, trial.problem.fitted_model(trial.theta, trial.cost)
-    if data is None or model is None or trial.fate.outcome == "diverge":
+    if data is None or model is None or trial.fate.outcome == Outcome.DIVERGE:
         return ""
     parts = []
     if trial.problem.in_data_units(trial.theta) is not None:

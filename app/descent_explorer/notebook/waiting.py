@@ -13,14 +13,14 @@ from descent_explorer.notebook import own_function, own_method
 from descent_explorer.progress import watched_by
 from descent_explorer.text.messages import DEFAULT_LANGUAGE, LANGUAGES, say
 
-Arguments = ParamSpec("Arguments")
+Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 QUIET_SECONDS = 1.0
 """Work that ends sooner shows nothing."""
 REDRAW_SECONDS = 0.25
 """Often enough to look alive. A notebook keeps every message that it is sent."""
-_CALLERS_OF_HERS = (own_function.__name__, own_method.__name__)
+_CALLERS_OF_USER_CODE = (own_function.__name__, own_method.__name__)
 
 
 class _Progress:
@@ -67,28 +67,28 @@ def showing_progress(lang: str) -> Iterator[None]:
         progress.clear()
 
 
-def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """A refusal, a Ctrl+C or a bug in her function points at her own lines, and not through the package's insides."""
+def public(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A refusal, a Ctrl+C or a bug in the user's function points at her lines, not at the package's."""
 
     @wraps(function)
-    def call(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+    def call(*arguments: Parameters.args, **named: Parameters.kwargs) -> Result:
         __tracebackhide__ = True  # for IPython and pytest
         try:
             return function(*arguments, **named)
         except (RequestError, KeyboardInterrupt) as error:
             raise error.with_traceback(None) from None
         except Exception as error:
-            raise error.with_traceback(_from_her_function(error.__traceback__) or error.__traceback__)  # noqa: B904
+            raise error.with_traceback(_from_user_code(error.__traceback__) or error.__traceback__)  # noqa: B904
 
     return call
 
 
-def _from_her_function(traceback: TracebackType | None) -> TracebackType | None:
-    """The part that follows the package's call to a function of hers, if there was one."""
+def _from_user_code(traceback: TracebackType | None) -> TracebackType | None:
+    """The part that follows the package's call to a function of the user's, if there was one."""
     caller = ""
     while traceback:
         module = traceback.tb_frame.f_globals.get("__name__", "")
-        if caller in _CALLERS_OF_HERS and not module.startswith("descent_explorer."):
+        if caller in _CALLERS_OF_USER_CODE and not module.startswith("descent_explorer."):
             break
         caller, traceback = module, traceback.tb_next
     return traceback

@@ -5,10 +5,10 @@ from typing import Literal
 from descent_explorer.tables.dates import is_date
 from descent_explorer.tables.forms import form_of
 
-Kind = Literal["missing", "number", "date", "text"]
+CellKind = Literal["missing", "number", "date", "text"]
 
 
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> CellKind:
     if not cell:
         return "missing"
     if form := form_of(cell):

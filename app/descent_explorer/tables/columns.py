@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from descent_explorer.progress import checkpoint
 from descent_explorer.tables import dates
 from descent_explorer.tables.categories import as_categories
-from descent_explorer.tables.cells import Kind, kind_of
+from descent_explorer.tables.cells import CellKind, kind_of
 from descent_explorer.tables.forms import Form, form_of, shapes_of, to_values
 from descent_explorer.tables.model import DateOrder, Note, ReadOptions, Values, ask
 from descent_explorer.tables.text_rows import EDGE_ROWS, TextRows, shown
 from descent_explorer.text.numbers import DecimalMark
 
-_DAY = 86_400
+_DAY = 86_400  # seconds
 _SAMPLED_ABOVE = 100_000  # characters: a longer column is not cut into cells only to look at a hundred
 _FILLED_CELL = re.compile(r"\n(.+)")
 Forms = dict[bytes, Form | None]
@@ -164,7 +164,7 @@ def _main_kind(text: str) -> str:
     kinds = [kind_of(cell) for cell in cells[:: len(cells) // EDGE_ROWS + 1]]
     if kinds.count("missing") == len(kinds):
         kinds = [kind_of(cell) for cell in list(dict.fromkeys(text.split("\n")))[:EDGE_ROWS]]
-    filled: tuple[Kind, ...] = ("number", "date", "text")
+    filled: tuple[CellKind, ...] = ("number", "date", "text")
     kind = max(filled, key=kinds.count)
     return kind if kind in kinds else "empty"
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from descent_explorer.tables.model import DateOrder
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_LONGEST = 50
+_LONGEST = 50  # characters: above a timestamp with microseconds and a zone
 _MONTH_NAMES = (
     "january february march april may june july august september october november december",
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",

@@ -11,8 +11,8 @@ from descent_explorer.errors import InputError
 from descent_explorer.tables.cells import kind_of
 from descent_explorer.tables.forms import last_digit
 from descent_explorer.tables.model import Note, ReadOptions, Values, ask
-from descent_explorer.tables.pattern import Pattern
-from descent_explorer.tables.summaries import MOST_SUMMARY_ROWS, Look, are_unlike_data, find_subtotals, find_summary
+from descent_explorer.tables.pattern import RowPattern
+from descent_explorer.tables.summaries import MOST_SUMMARY_ROWS, RowLook, are_unlike_data, find_subtotals, find_summary
 from descent_explorer.tables.text_rows import EDGE_ROWS, Row, TextRows, quote_row
 
 # These labels also catch what the numbers cannot: the total of a table that was filtered, or a weighted mean.
@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"\d+")
 _ENOUGH_COLUMNS = 8  # to tell a summary from luck; more would only cost time and memory
 
 
-def without_worded_rows(body: TextRows, pattern: Pattern, header: Row | None, notes: list[Note]) -> TextRows:
+def without_worded_rows(body: TextRows, pattern: RowPattern, header: Row | None, notes: list[Note]) -> TextRows:
     """Leaves out totals that say so, comments, and repeats of the header."""
     extra = np.zeros(len(body), dtype=np.bool_)
     labelled = _rows_matching(_EXTRA_LABEL, body.columns[pattern.label_column])
@@ -34,7 +34,7 @@ def without_worded_rows(body: TextRows, pattern: Pattern, header: Row | None, no
     return _without(body, extra, notes)
 
 
-def without_footnotes(body: TextRows, pattern: Pattern, notes: list[Note]) -> TextRows:
+def without_footnotes(body: TextRows, pattern: RowPattern, notes: list[Note]) -> TextRows:
     rows = body.tail(min(EDGE_ROWS, len(body) - 1)) if len(body) > 1 else []
     usual_fields = np.median(body.fields)
     count = 0
@@ -58,7 +58,7 @@ class Converted:
     """The rows as text, and the columns of them that could be read as numbers, by place."""
 
     body: TextRows
-    pattern: Pattern
+    pattern: RowPattern
     numbers: dict[int, Values]
 
     @property
@@ -85,7 +85,7 @@ class Converted:
         rows = body.tail(min(MOST_SUMMARY_ROWS, len(body)))
         gaps = np.diff(body.lines, prepend=body.lines[0])
         after_blank = (gaps > np.median(gaps))[-len(rows) :]
-        looks = [Look.APART if apart else self._look(row) for row, apart in zip(rows, after_blank, strict=True)]
+        looks = [RowLook.APART if apart else self._look(row) for row, apart in zip(rows, after_blank, strict=True)]
         summary = find_summary(table, self._last_digits(rows), looks)
         if summary and summary.is_sure:
             return summary.rows
@@ -113,17 +113,17 @@ class Converted:
 
     def _starts_with_total(self, table: Values) -> bool:
         rows = self.body.head(1)
-        return find_summary(table[:, ::-1], self._last_digits(rows), [Look.PLAIN]) is not None
+        return find_summary(table[:, ::-1], self._last_digits(rows), [RowLook.PLAIN]) is not None
 
-    def _look(self, row: Row) -> Look:
+    def _look(self, row: Row) -> RowLook:
         column = self.pattern.label_column
         label, is_text = row[column], kind_of(row[column]) == "text"
         if not label or (is_text and column in self.pattern.kinds):
-            return Look.APART
+            return RowLook.APART
         # S12 under S1 is no name of its own.
         is_in_series = _DIGITS.sub("0", label) == _DIGITS.sub("0", self.body.columns[column].partition("\n")[0])
         is_named = is_text and not is_in_series and _occurs_once(label, self.body, column)
-        return Look.LABELLED if is_named else Look.PLAIN
+        return RowLook.LABELLED if is_named else RowLook.PLAIN
 
     def _last_digits(self, rows: list[Row]) -> Values:
         return np.array([[last_digit(row[column]) for row in rows] for column in self._witnesses])
@@ -168,7 +168,7 @@ def _rows_matching(label: re.Pattern[str], column: str) -> list[int]:
     return rows
 
 
-def _repeats_of(header: Row, body: TextRows, pattern: Pattern) -> NDArray[np.bool_]:
+def _repeats_of(header: Row, body: TextRows, pattern: RowPattern) -> NDArray[np.bool_]:
     """Files that were joined end to end repeat their header. Names that look like values cannot be told from data."""
     repeats = np.full(len(body), pattern.strays(header) > 0)
     for column in pattern.kinds:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from descent_explorer.tables.cells import kind_of
 from descent_explorer.tables.model import ReadOptions, ask
 from descent_explorer.tables.number_labels import YEAR, are_labels, are_years, ask_header
-from descent_explorer.tables.pattern import Pattern
+from descent_explorer.tables.pattern import RowPattern
 from descent_explorer.tables.text_rows import EDGE_ROWS, Row, TextRows, quote_row
 
 _UNIT = re.compile(
@@ -25,7 +25,7 @@ class Top:
     first_data: int
 
 
-def find_top(text: TextRows, pattern: Pattern, options: ReadOptions) -> Top:
+def find_top(text: TextRows, pattern: RowPattern, options: ReadOptions) -> Top:
     rows = text.head(2 * EDGE_ROWS)
     if options.first_line is not None and options.header is not None:
         return Top(0, 1) if options.header else Top(None, 0)
@@ -52,7 +52,7 @@ def find_top(text: TextRows, pattern: Pattern, options: ReadOptions) -> Top:
     return Top(named, first if options.data_line else first + _description_length(text, first, pattern))
 
 
-def _description_length(text: TextRows, first: int, pattern: Pattern) -> int:
+def _description_length(text: TextRows, first: int, pattern: RowPattern) -> int:
     """How many rows from `first` describe the columns, as "Series code" and "Last update" do in official statistics.
 
     They hold what the rows below never do: a word among dates, a date among numbers, a number padded with zeros.
@@ -81,18 +81,18 @@ def _description_length(text: TextRows, first: int, pattern: Pattern) -> int:
     raise ask("tables.ask_data_line", "data_line", lines, line=lines[0], value=quote_row(rows[0]))
 
 
-def _oddities(row: Row, pattern: Pattern) -> set[tuple[int, str]]:
+def _oddities(row: Row, pattern: RowPattern) -> set[tuple[int, str]]:
     found = {(column, "code" if _CODE.fullmatch(row[column]) else kind_of(row[column])) for column in pattern.kinds}
     return {(column, kind) for column, kind in found if kind not in (pattern.kinds[column], "missing")}
 
 
-def _may_be_names(row: Row, pattern: Pattern) -> bool:
+def _may_be_names(row: Row, pattern: RowPattern) -> bool:
     if not pattern.is_wide(row) or all(kind_of(cell) in ("missing", "number") for cell in row):
         return False
     return pattern.strays(row) > 0 or not pattern.values(row)
 
 
-def _best_names(text: TextRows, rows: list[Row], places: list[int], pattern: Pattern) -> int | None:
+def _best_names(text: TextRows, rows: list[Row], places: list[int], pattern: RowPattern) -> int | None:
     """Of a title, a row of groups, the names and a row of units, the names have the most distinct words."""
     worded = [place for place in places if pattern.strays(rows[place])]
     if not worded:
@@ -115,7 +115,7 @@ def _merit_as_name(cell: str) -> float:
     return 0.5 if _UNIT.fullmatch(cell) or (_HAS_NUMBER.search(cell) and not YEAR.fullmatch(cell)) else 1
 
 
-def _is_caption(row: Row, pattern: Pattern) -> bool:
+def _is_caption(row: Row, pattern: RowPattern) -> bool:
     """Units or a rule under the names. A labelled row with "about 35" or "unknown" in it is data."""
     cells = [row[column] for column in pattern.kinds if row[column]]
     if not cells or pattern.values(row) or any(map(_HAS_NUMBER.search, cells)):
@@ -125,7 +125,7 @@ def _is_caption(row: Row, pattern: Pattern) -> bool:
     return (has_units or not is_labelled) if pattern.strays(row) else (has_units and not is_labelled)
 
 
-def _first_after_titles(rows: list[Row], solid: int, pattern: Pattern) -> int:
+def _first_after_titles(rows: list[Row], solid: int, pattern: RowPattern) -> int:
     """Rows with missing cells may come before the first complete one."""
     start = solid
     while start and not pattern.strays(rows[start - 1]) and not _is_title(rows[start - 1]):

@@ -18,7 +18,7 @@ _OTHER_FORMAT = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<\?xml|<!doctype|<h
 _LINES_PER_ROW = 6  # leaves room for the million empty rows that a spreadsheet may export
 _COMMENT = re.compile(r"//|%(?!\d)|#(?:\s|[a-z]|-|$)")  # but #N/A, #1 and the Turkish %25 are cells
 _RULE = re.compile(r"(?=.*(?:---|===|-:|:-|[─═]))[-=+:| \u2500-\u257f]+\n?")
-_MOST_LINES_A_RECORD = 5
+_MOST_LINES_A_RECORD = 5  # of 80 columns, which hold some 50 numbers
 _FEWEST_WRAPPED = 3  # records; two could be a coincidence
 
 

@@ -55,11 +55,12 @@ class Note:
 
 @dataclass(frozen=True)
 class Preview:
-    """The names of all the columns, numeric or not, and the first and last rows as the text that was read."""
-
     header: list[str]
+    """The name of every column, numeric or not."""
     rows: list[list[str]]
-    last_rows: list[list[str]]  # none of which is in `rows`
+    """The first rows."""
+    last_rows: list[list[str]]
+    """Those at the end, unless `rows` has them."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from descent_explorer.errors import InputError
 from descent_explorer.tables.model import ask
-from descent_explorer.tables.pattern import Pattern
+from descent_explorer.tables.pattern import RowPattern
 from descent_explorer.tables.text_rows import Row, quote_row
 
 YEAR = re.compile(r"(?:1[89]|20)\d\d")
@@ -16,7 +16,7 @@ def ask_header(row: Row, line: int) -> InputError:
     return ask("tables.ask_header", "header", (True, False), line=int(line), value=quote_row(row))
 
 
-def are_labels(rows: list[Row], pattern: Pattern, line: int) -> bool:
+def are_labels(rows: list[Row], pattern: RowPattern, line: int) -> bool:
     """Whether a first row of numbers names its columns, as 2021, 2022, 2023 do, and 0, 1, 2 or 400, 450, 500 may."""
     labels, below = _labels_and_below(rows, pattern)
     if not below or not pattern.is_full(rows[0], 1):
@@ -31,7 +31,7 @@ def are_labels(rows: list[Row], pattern: Pattern, line: int) -> bool:
     return False
 
 
-def are_years(rows: list[Row], pattern: Pattern) -> bool:
+def are_years(rows: list[Row], pattern: RowPattern) -> bool:
     """Whether the first row is a regular run of years, over values that are not years."""
     labels, below = _labels_and_below(rows, pattern)
     if not _years_over_other_values(labels, below):
@@ -47,7 +47,7 @@ def _step_of(labels: list[str]) -> int:
     return steps.pop() if len(steps) == 1 else 0
 
 
-def _labels_and_below(rows: list[Row], pattern: Pattern) -> tuple[list[str], list[str]]:
+def _labels_and_below(rows: list[Row], pattern: RowPattern) -> tuple[list[str], list[str]]:
     columns = [column for column in pattern.kinds if rows[0][column]]
     below = [row[column] for row in rows[1:] for column in columns if row[column]]
     return [rows[0][column] for column in columns], below

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from descent_explorer.tables.cells import Kind, kind_of
+from descent_explorer.tables.cells import CellKind, kind_of
 from descent_explorer.tables.text_rows import EDGE_ROWS, Row, TextRows
 
 
 @dataclass(frozen=True)
-class Pattern:
-    kinds: dict[int, Kind]  # of the columns that hold values
+class RowPattern:
+    kinds: dict[int, CellKind]  # of the columns that hold values
     used: list[int]  # the columns that hold anything
 
     @property
@@ -36,18 +36,18 @@ class Pattern:
         return bool(self.values(row)) and not self.strays(row) and sum(map(bool, row)) >= min(len(self.used), 3)
 
 
-def find_pattern(text: TextRows) -> Pattern:
+def find_pattern(text: TextRows) -> RowPattern:
     """Judged on the later of the first rows, which are the least likely to be titles."""
     rows = text.head(2 * EDGE_ROWS)
     kinds = [[kind_of(cell) for cell in row] for row in rows]
     with_values = [place for place, row in enumerate(kinds) if "number" in row or "date" in row]
     places = with_values[len(with_values) // 3 :] or range(len(rows))
-    found: dict[int, Kind] = {}
+    found: dict[int, CellKind] = {}
     for column in range(len(text.columns)):
         counts = Counter(kinds[place][column] for place in places)
-        kind: Kind = "date" if counts["date"] > counts["number"] else "number"
+        kind: CellKind = "date" if counts["date"] > counts["number"] else "number"
         if counts[kind] and counts[kind] >= counts["text"]:
             found[column] = kind
     filled = [sum(bool(rows[place][column]) for place in places) for column in range(len(text.columns))]
     used = [column for column, count in enumerate(filled) if 2 * count > len(places)]
-    return Pattern(found, used or [filled.index(max(filled))])
+    return RowPattern(found, used or [filled.index(max(filled))])

@@ -21,13 +21,13 @@ from descent_explorer.tables.header import find_top
 from descent_explorer.tables.lines import read_lines
 from descent_explorer.tables.model import FileTable, Note, Preview, ReadOptions
 from descent_explorer.tables.names import UNNAMED, check_widths, line_up, numbers_the_rows, unique_names
-from descent_explorer.tables.pattern import Pattern, find_pattern
+from descent_explorer.tables.pattern import RowPattern, find_pattern
 from descent_explorer.tables.text_rows import EDGE_ROWS, Block, Row, TextRows, check_size, gather, quote_row, shown
 
 _AUTOMATIC = ReadOptions()
 _SUMMARY_PASSES = 2  # a grand total only adds up once the subtotals are gone
-_PREVIEW_FIRST_ROWS = 8
-_PREVIEW_LAST_ROWS = 3
+_PREVIEW_FIRST_ROWS = 8  # enough to recognise the table
+_PREVIEW_LAST_ROWS = 3  # where a total or a footnote would hide
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ def _open_text(content: bytes, options: ReadOptions) -> _Source:
     return _Source(cells, options, [], quoted, notes)
 
 
-def _find_table(source: _Source, pattern: Pattern, notes: list[Note]) -> tuple[TextRows, list[str] | None]:
+def _find_table(source: _Source, pattern: RowPattern, notes: list[Note]) -> tuple[TextRows, list[str] | None]:
     """The rows of data, and the names over them if there are any."""
     cells, options = source.cells, source.options
     if not pattern.kinds:

@@ -26,7 +26,7 @@ _GROUP_LENGTHS = (64, 1000, 16_000)  # tried in turn, so that many small groups 
 _COUNT_CHANCE = 0.5  # a column that numbers the rows from 0 always equals the count
 
 
-class Look(Enum):
+class RowLook(Enum):
     """How a row looks, with the highest chance of luck at which it is still taken for a summary."""
 
     PLAIN = 0.001  # numbers like any other row's
@@ -40,7 +40,7 @@ class Summary:
     is_sure: bool
 
 
-def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summary | None:
+def find_summary(table: Values, last_digits: Values, looks: list[RowLook]) -> Summary | None:
     """The last rows of `table` (columns × rows), if they summarise the others.
 
     `looks` and `last_digits` (the worth of each cell's last digit) describe the rows that are candidates.
@@ -48,7 +48,7 @@ def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summa
     found: list[tuple[float, Summary]] = []
     for count in range(1, min(len(looks), table.shape[1] - _FEWEST_SUMMARISED) + 1):
         look = looks[-count]
-        if look is Look.PLAIN and count > 2:  # with nothing to mark it, no one reads a longer summary
+        if look is RowLook.PLAIN and count > 2:  # with nothing to mark it, no one reads a longer summary
             continue
         data = [_Column(column[:-count], look) for column in table]
         chance, are_all_known = 1.0, True
@@ -60,7 +60,7 @@ def find_summary(table: Values, last_digits: Values, looks: list[Look]) -> Summa
             if row == with_numbers[0] and of_row >= 1:
                 break
         if chance <= look.value:
-            is_sure = look is Look.APART and are_all_known and chance <= Look.LABELLED.value
+            is_sure = look is RowLook.APART and are_all_known and chance <= RowLook.LABELLED.value
             found.append((chance, Summary(count, is_sure)))
     return min(found, key=lambda pair: (pair[0], -pair[1].rows))[1] if found else None
 
@@ -97,7 +97,7 @@ def _next_subtotal(table: Values, start: int) -> int | None:
 
 
 class _Column:
-    def __init__(self, values: Values, look: Look) -> None:
+    def __init__(self, values: Values, look: RowLook) -> None:
         self.values, self._look = values, look
 
     @cached_property
@@ -108,7 +108,7 @@ class _Column:
     def _statistics(self) -> Values:
         """No one leaves a rare statistic without a label."""
         common = common_statistics(self._sorted)
-        return common if self._look is Look.PLAIN else np.concatenate([common, rare_statistics(self._sorted)])
+        return common if self._look is RowLook.PLAIN else np.concatenate([common, rare_statistics(self._sorted)])
 
     def chances(self, value: float, last_digit: float) -> Values | None:
         """For each statistic, the chance that data would match it as `value` does; infinite where it does not."""
@@ -124,7 +124,7 @@ class _Column:
         return np.where(np.abs(self._statistics - value) <= slack, chances, np.inf)
 
 
-def _chance_of_row(data: list[_Column], row: Values, last_digits: Values, look: Look) -> float:
+def _chance_of_row(data: list[_Column], row: Values, last_digits: Values, look: RowLook) -> float:
     """The chance that a row of data would match one statistic so well in every column; 1 or more if it matches none."""
     columns = np.flatnonzero(~np.isnan(row))
     chances: Values = np.ones(1)
@@ -136,13 +136,13 @@ def _chance_of_row(data: list[_Column], row: Values, last_digits: Values, look: 
                 continue
             of_cell[SUM] = min(of_cell[SUM], of_cell[MEAN])  # a row of totals holds the mean of what cannot be added
             chances, misses = chances * np.minimum(of_cell, _UNEXPLAINED), misses + np.isinf(of_cell)
-            if misses.min() > (0 if look is Look.PLAIN else 1):  # one column may hold a ratio, or a weighted mean
+            if misses.min() > (0 if look is RowLook.PLAIN else 1):  # one column may hold a ratio, or a weighted mean
                 return 1
     chance = float(chances.min())
     if chance >= 1:
         return 1
     # Columns that move together match together, so a row is no rarer than its copies show.
     copies = int(np.logical_and.reduce([data[column].values == row[column] for column in columns]).sum())
-    if look is Look.PLAIN and copies:
+    if look is RowLook.PLAIN and copies:
         return 1
     return max(chance, (copies - 1) / len(data[0].values))

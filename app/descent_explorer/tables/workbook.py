@@ -25,14 +25,14 @@ from descent_explorer.tables.text_rows import BLOCK_ROWS, EXACT, Block
 _HAS_PROCESSES = sys.platform != "emscripten"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKER = Path(__file__).with_name("workbook_worker.py")
-_BASE_MEMORY = 256 * 2**20
+_BASE_MEMORY = 256 * 2**20  # for Python and the native reader themselves
 _MEMORY_PER_BYTE = 6  # of unpacked workbook: what the native reader needs for a sheet of short numbers
 
 Message = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     all_names: list[str]
     blocks: Iterator[Block]
@@ -43,7 +43,7 @@ def is_workbook(content: bytes) -> bool:
 
 
 @contextmanager
-def open_sheet(content: bytes, name: str | None) -> Iterator[Sheet]:
+def open_sheet(content: bytes, name: str | None) -> Iterator[Worksheet]:
     """The sheet called `name`; by default, the first visible one that holds numbers."""
     job = {
         "sheet": name,
@@ -56,7 +56,7 @@ def open_sheet(content: bytes, name: str | None) -> Iterator[Sheet]:
     with closing(_from_process(content, job) if _HAS_PROCESSES else _from_here(content, job)) as source:
         messages = map(_checked, source)
         first = next(messages)
-        yield Sheet(first["sheet"], first["sheets"], ((block["lines"], block["rows"]) for block in messages))
+        yield Worksheet(first["sheet"], first["sheets"], ((block["lines"], block["rows"]) for block in messages))
 
 
 def _from_here(content: bytes, job: Message) -> Generator[Message]:

@@ -21,13 +21,13 @@ _NO_GROUPS = str.maketrans("", "", ",.' ")
 _TO_ASCII = str.maketrans("−–’E", "--'e")
 
 
-class Reading(NamedTuple):
+class Meaning(NamedTuple):
     value: float
     last_digit: float  # what one unit of the last digit is worth: 0.01 for 1.25, 1e-7 for 1.2e-6, 0 for 1/3
     mark: DecimalMark | None  # the decimal mark that this reading assumes; None if either gives it
 
 
-def readings(text: str, *, point_may_group: bool = False) -> list[Reading]:
+def readings(text: str, *, point_may_group: bool = False) -> list[Meaning]:
     """Every finite number that the text can mean: none for a word, and for "1,500" first 1.5, then 1500.
 
     "1.500" is only 1.5, unless `point_may_group`, as it does in a German spreadsheet.
@@ -37,11 +37,11 @@ def readings(text: str, *, point_may_group: bool = False) -> list[Reading]:
     found = _decimal_readings(top, point_may_group)
     if slash:
         divisors = _decimal_readings(bottom, point_may_group)
-        found = [Reading(a.value / b.value, 0, a.mark or b.mark) for a in found for b in divisors if b.value]
+        found = [Meaning(a.value / b.value, 0, a.mark or b.mark) for a in found for b in divisors if b.value]
     return [reading for reading in found if math.isfinite(reading.value)]
 
 
-def _decimal_readings(text: str, point_may_group: bool) -> list[Reading]:
+def _decimal_readings(text: str, point_may_group: bool) -> list[Meaning]:
     if "^" in text:
         text = _TEN_ALONE.sub(r"\g<1>1e", _TIMES_TEN.sub("e", text.strip()))
     if not (parts := _PARTS.fullmatch(text.strip())):
@@ -51,7 +51,7 @@ def _decimal_readings(text: str, point_may_group: bool) -> list[Reading]:
         if digits := pattern.fullmatch(parts["digits"]):
             whole, decimals = digits["whole"].translate(_NO_GROUPS), digits["decimals"] or ""
             power = int(parts["power"] or 0) - len(decimals)
-            found.append(Reading(float(f"{parts['sign']}{whole}{decimals}e{power}"), float(f"1e{power}"), mark))
+            found.append(Meaning(float(f"{parts['sign']}{whole}{decimals}e{power}"), float(f"1e{power}"), mark))
     if len(found) == 2 and found[0].value == found[1].value:
         return [found[0]._replace(mark=None)]
     return sorted(found, key=lambda reading: reading.last_digit) if point_may_group or "." not in text else found[:1]

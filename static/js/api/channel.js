@@ -7,8 +7,8 @@ import { keyOf } from "../core/patch.js";
 import { getGesture } from "../core/store.js";
 import { Refusal, request, Unavailable } from "./client.js";
 
-const SLOW_MS = 300;
-const LONGEST_RETRY_SECONDS = 4;
+const SLOW_MS = 300; // a shorter wait passes unnoticed, and needs no notice
+const LONGEST_RETRY_SECONDS = 4; // so that a class is back soon after its server
 /** A request that waits for the one before it takes nearly twice as long. Under this, it is only an uneven network. */
 const QUEUED_RATIO = 1.7;
 /** Enough for an answer at every frame when each takes 80 ms. A browser opens six connections to a server. */

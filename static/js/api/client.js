@@ -5,8 +5,8 @@ import { language, t } from "../core/i18n.js";
 import { cellCount, keyOf, mergePatch } from "../core/patch.js";
 import { transport } from "./transport.js";
 
-const CACHED_ANSWERS = 32;
-const LARGE_TABLE_CELLS = 20_000;
+const CACHED_ANSWERS = 32; // every tab, and a few steps of Back
+const LARGE_TABLE_CELLS = 20_000; // sending more with each request takes longer than waiting for a digest
 
 /** The server said no. `problems` is a list of {path, message, context}, with paths like "optimizer.learning_rate". */
 export class Refusal extends Error {

@@ -8,7 +8,7 @@ import { carriesLargeTable, Refusal, request } from "./client.js";
 import { firstPiece } from "./training.js";
 
 const POINTS_AT_REST = 1001; // every step of the k slider's longest run
-const POINTS_IN_A_DRAG = 150;
+const POINTS_IN_A_DRAG = 150; // a path's shape, in an answer small enough for each frame
 
 /** @param {Api.Experiment} experiment */
 export const settingOf = ({ problem, start, validation, plane }) => ({ problem, start, validation, plane });

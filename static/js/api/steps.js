@@ -3,7 +3,7 @@
 import { memo } from "../core/frame.js";
 import { Channel } from "./channel.js";
 
-export const PAGE_STEPS = 100;
+export const PAGE_STEPS = 100; // round, and few enough rows to lay out in a frame
 export const pageChannel = new Channel("descent");
 
 /** The first and last step of the page that holds `step` and the step before it. */

@@ -7,7 +7,7 @@ import { drawingOf } from "../core/drawing.js";
 import { Channel } from "./channel.js";
 import { request } from "./client.js";
 
-const MS_PER_FRAME = 18;
+const MS_PER_FRAME = 18; // about one of the screen's frames for each of the server's
 
 export const laterPieces = new Channel("training", { quiet: true });
 /** The pieces so far of the run that began with `first`. */

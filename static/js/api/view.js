@@ -13,7 +13,7 @@ import { indexAt, runOf } from "./runs.js";
 import { pageChannel, withEveryStep } from "./steps.js";
 import { laterPieces, unfoldedStep, withLaterPieces } from "./training.js";
 
-const PAUSE_MS = 220;
+const PAUSE_MS = 220; // longer than the gaps within a slow drag
 // Pinned runs differ in dashes as well as in colour.
 const DASHES = [[12, 3], [7, 4], [2, 3], [10, 3, 2, 3], [4, 4], [16, 4, 4, 4]];
 const PLAYBACK = ["play", "scrub"];

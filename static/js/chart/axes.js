@@ -4,6 +4,9 @@ import { number } from "../core/i18n.js";
 import { clamp, superscript } from "../core/numbers.js";
 
 const FAR = 1e150; // pixels; keeps differences finite
+/** Values that span a smaller factor give a log axis only one or two ticks. */
+export const WORTH_A_LOG = 30;
+const YEARS = [1500, 2500]; // ticks within these are written 2020, not 2,020
 
 /** The roundest step (1, 2 or 5 times a power of ten) that is about `rough`. */
 export function roundStep(rough) {
@@ -38,13 +41,13 @@ function multiples(low, high, step) {
 /** About `count` ticks, as [value, text]. @param {Axis} axis @returns {[number, string][]} */
 export function ticksOf({ range: [low, high], log, integer, words }, count) {
   if (words) return words.flatMap((word, i) => i % Math.ceil(words.length / (2 * count)) ? [] : [[i, word]]);
-  if (log && high / low > 30) {
+  if (log && high / low > WORTH_A_LOG) {
     const step = Math.max(1, Math.ceil(Math.log10(high / low) / (count + 1)));
     return multiples(Math.log10(low), Math.log10(high), step)
       .map((power) => [10 ** power, power === 0 ? "1" : power === 1 ? "10" : `10${superscript(power)}`]);
   }
   const step = Math.max(integer ? 1 : 0, roundStep((high - low) / count));
-  const mayBeYears = low > 1500 && high < 2500 && step >= 1;
+  const mayBeYears = low > YEARS[0] && high < YEARS[1] && step >= 1;
   if (mayBeYears) return multiples(low, high, step).map((value) => [value, number(value, { typed: true })]);
   const largest = Math.max(Math.abs(low), Math.abs(high));
   const digits = clamp(Math.ceil(Math.log10(largest / step)) + 1, 2, 15);

@@ -1,6 +1,6 @@
 // Cutting shapes to a box, in pixels. A diverging path has coordinates that no renderer survives.
 
-const BEYOND_PRECISION = 1e12;
+const BEYOND_PRECISION = 1e12; // pixels: further out, rounding would move the crossing visibly
 
 export const inside = ([x, y], box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 

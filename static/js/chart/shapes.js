@@ -2,8 +2,8 @@
 
 import { clipLine, clipRing, clipSegment, inside } from "./clip.js";
 
-const EXIT_ARROWS = 2;
-const STREAKS = 40;
+const EXIT_ARROWS = 2; // one on each side of a zigzag
+const STREAKS = 40; // more would blot out the picture even when faint
 /** Pixels between the strokes of a zigzag, at the least, for each to be seen. */
 const STROKE_GAP = 7;
 /** Under this many crowded strokes, a zigzag only thickens towards its end, and is drawn whole. */

@@ -8,8 +8,8 @@ const circle = (corners) =>
   Array.from({ length: corners }, (_, i) => [Math.cos, Math.sin].map((wave) => wave(2 * Math.PI * i / corners)));
 /** The coarse one is within a pixel of round, which is enough for level curves that change at every frame. */
 const CIRCLES = { fine: circle(120), coarse: circle(40) };
-const DEEPEST_TINT = 0.42;
-const DOTTED_STEPS = 300;
+const DEEPEST_TINT = 0.42; // the path must still stand out on the lowest band
+const DOTTED_STEPS = 300; // past it, full-size dots merge into a thick line
 
 /** @param {Api.Ellipses} ellipses */
 function ellipseRings({ center: [x, y], axes: [steep, flat], radii }, isMoving) {

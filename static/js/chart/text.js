@@ -3,7 +3,7 @@
 import { RAISED } from "../core/numbers.js";
 
 export const TICK_SIZE = 12;
-const SMALLEST_SHARE = 0.65;
+const SMALLEST_SHARE = 0.65; // of its size: smaller type could not be read
 const REMEMBERED_WIDTHS = 2000; // every label of several whole drags
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");

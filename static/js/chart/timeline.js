@@ -5,7 +5,7 @@ import { number, t } from "../core/i18n.js";
 import { extent } from "../core/numbers.js";
 import { dots, label, line } from "./marks.js";
 
-const DOTTED_STEPS = 60;
+const DOTTED_STEPS = 60; // past it, dots touch on a small chart
 
 export function stepAxis(last, title = t("views.step_axis")) {
   const end = Math.max(last, 1);

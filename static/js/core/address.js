@@ -8,7 +8,7 @@ import { TABS } from "./plugins.js";
 import { whenHistoryAllows } from "./safari.js";
 import { FIRST_STATE, getState, onSettle, snapshot, update } from "./store.js";
 
-const REMEMBERED_ENTRIES = 100;
+const REMEMBERED_ENTRIES = 100; // as many as a browser keeps for Back
 
 // Whole states by history entry, so that Back also restores a table that no link could hold.
 const states = new Map();

@@ -5,8 +5,8 @@ import { isObject, withTable } from "./patch.js";
 
 /** @typedef {{title: string, snapshot: Snapshot}} Scene */
 
-export const MAX_SCENES = 100;
-export const MAX_TITLE = 100;
+export const MAX_SCENES = 100; // far above any talk; it bounds what a file can ask for
+export const MAX_TITLE = 100; // characters: one line of a projector
 const EXPERIMENT = "descent-explorer/experiment";
 const DECK = "descent-explorer/deck";
 

@@ -1,6 +1,6 @@
 // The tables that are drawn by hand for a network, known by their columns. Pure.
 
-export const MOST_DRAWN_POINTS = 400;
+export const MOST_DRAWN_POINTS = 400; // so that a drawing still fits a link
 
 export const DRAWINGS = {
   classes: {

@@ -5,7 +5,7 @@ import { decodeLink, encodeLink, upgrade, VERSION } from "./link.js";
 import { mergePatch, withTable } from "./patch.js";
 
 const withStore = storeIn("descent-explorer.tables.v1", "tables");
-const MOST_TABLES = 3;
+const MOST_TABLES = 3; // each may take tens of megabytes
 
 const keys = new WeakMap();
 const tables = new Map();

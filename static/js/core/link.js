@@ -22,7 +22,7 @@ const MIGRATIONS = [
 export const VERSION = MIGRATIONS.length + 1;
 
 const MAX_LENGTH = 16_000; // mail and chat programs cut longer links
-const MAX_JSON_BYTES = 500_000;
+const MAX_JSON_BYTES = 500_000; // bounds what a short link can inflate to
 const MAX_CELLS = 20_000; // a table past this is not worth trying to compress
 
 export class LinkError extends Error {

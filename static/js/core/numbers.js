@@ -3,6 +3,8 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /** A raised number, as a group. `normalize("NFKC")` lowers it. */
 export const RAISED = /(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)/;
+export const ROUNDING = 1e-14; // as a share: values closer than this differ by a few roundings
+export const ROUNDED_ZERO = 1e-12; // of a factor such as 1 − ηλ, which is 0 but for rounding
 const MOST_DIGITS = 17; // enough to tell any two floats apart
 
 export const superscript = (integer) => String(integer).replace("-", "⁻").replace(/\d/g, (d) => SUPERSCRIPTS[d]);
@@ -23,8 +25,7 @@ export function extent(values) {
 
 /** The fewest digits, from `digits` up, with which `value` stays on its own side of `limit`. */
 function digitsBeside(value, limit, digits) {
-  // Within a few roundings of the limit, a value is at it.
-  const side = Math.abs(value - (limit ?? NaN)) > 1e-14 * Math.abs(value) ? Math.sign(value - limit) : 0;
+  const side = Math.abs(value - (limit ?? NaN)) > ROUNDING * Math.abs(value) ? Math.sign(value - limit) : 0;
   while (side && digits < MOST_DIGITS && Math.sign(roundTo(value, digits) - limit) !== side) digits++;
   return digits;
 }

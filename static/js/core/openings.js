@@ -19,7 +19,7 @@ export const EMPTY_SPACE = {
 
 /** @type {Partial<Api.Experiment>} */
 const FIRST_TRAINING = { optimizer: { method: "adam" }, steps: 1000 };
-const FEWEST_ROWS_TO_SPLIT = 40;
+const FEWEST_ROWS_TO_SPLIT = 40; // a quarter of fewer would judge nothing
 
 /**
  * A network on the data that `source` names, with the layers and the method of `before`. A quarter of the rows are held

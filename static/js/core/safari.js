@@ -1,7 +1,7 @@
 // What Safari needs and other browsers do not.
 
 export const IS_WEBKIT = navigator.vendor === "Apple Computer, Inc.";
-const HISTORY_RETRY_MS = 500;
+const HISTORY_RETRY_MS = 500; // short enough to go unnoticed
 let loading = Promise.resolve();
 
 /**

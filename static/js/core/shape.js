@@ -3,9 +3,9 @@
 import { FIELDS } from "./fields.js";
 import { isObject } from "./patch.js";
 
-export const MAX_PINS = 6;
-const MAX_PARTS = 50;
-const MAX_SLOT_DEPTH = 16;
+export const MAX_PINS = 6; // each has a colour of its own
+const MAX_PARTS = 50; // leaves room for the parts of a later release
+const MAX_SLOT_DEPTH = 16; // a deck, the deepest slot, needs about ten
 
 const number = Number.isFinite;
 const flag = (value) => typeof value === "boolean";

@@ -7,7 +7,7 @@ import { modal } from "./modal.js";
 
 await loadStyle("css/classroom.css");
 
-const DOWNLOAD_MS = 60_000;
+const DOWNLOAD_MS = 60_000; // the browser must have begun to read the file
 
 /** A `modal` with a last line for `say(text, isWarning)`: the page's notices would be behind it. */
 export function makeDialog(id, title, content) {

@@ -9,8 +9,8 @@ import { clamp } from "../core/numbers.js";
 import { endGesture, getGesture, getSpace, updateSpace } from "../core/store.js";
 import { slide } from "./slider.js";
 
-const MS_PER_STEP = 350;
-const LONGEST_MS = 9000;
+const MS_PER_STEP = 350; // slow enough to follow each step
+const LONGEST_MS = 9000; // for a whole run: a class waits no longer
 let playing = 0;
 
 const indexIn = (timeline, step) => Math.max(0, timeline.findLastIndex((value) => value <= (step ?? Infinity)));

@@ -10,7 +10,7 @@ from descent_explorer.analysis.trial import Trial
 from descent_explorer.engine.arrays import Array
 from descent_explorer.errors import InputError
 from descent_explorer.lessons.code.schema import MOST_CALLS, Arguments, CodeMark, CodeView, PathCalls, Results, Returned
-from descent_explorer.lessons.code.tasks import TASKS, Call, Request, Task, calls_of, run_of
+from descent_explorer.lessons.code.tasks import TASKS, Request, Task, TrialCall, calls_of, run_of
 from descent_explorer.lessons.file import CodeExercise
 from descent_explorer.lessons.variant import Variant
 from descent_explorer.text.messages import say, translated
@@ -77,15 +77,15 @@ def _path_calls(exercise: CodeExercise, request: Request) -> PathCalls:
     return calls
 
 
-def _is_right(call: Call, result: Returned) -> bool:
+def _is_right(call: TrialCall, result: Returned) -> bool:
     return _has_shape(call, result) and _are_same(_numbers(result), _flat(call.expected))
 
 
-def _has_shape(call: Call, result: Returned) -> bool:
+def _has_shape(call: TrialCall, result: Returned) -> bool:
     return result.shapes == _shapes(call) and len(result.numbers) == len(_flat(call.expected))
 
 
-def _slips(task: Task, pairs: list[tuple[Call, Returned]]) -> tuple[str, ...]:
+def _slips(task: Task, pairs: list[tuple[TrialCall, Returned]]) -> tuple[str, ...]:
     """The fewest that give every one of her results."""
     candidates = (slips for count in range(task.most_slips) for slips in combinations(task.slips, count + 1))
     seen = [(call.arguments, _numbers(result)) for call, result in pairs]
@@ -111,7 +111,7 @@ def _path(task: Task, run: Trial, results: list[Array], size: int) -> Iterator[A
         yield point
 
 
-def _about_shape(exercise: CodeExercise, call: Call, result: Returned, lang: str) -> str:
+def _about_shape(exercise: CodeExercise, call: TrialCall, result: Returned, lang: str) -> str:
     wanted = say(f"code.returns.{exercise.function}", lang)
     if not result.shapes:
         return f"{say('code.nothing', lang)} {wanted}"
@@ -126,7 +126,7 @@ def _are_same(first: Array, second: Array) -> bool:
     return bool(np.allclose(first, second, _RELATIVE_GAP, _GAP_OF_LARGEST * largest, equal_nan=True))
 
 
-def _shapes(call: Call) -> list[list[int]]:
+def _shapes(call: TrialCall) -> list[list[int]]:
     return [list(np.shape(part)) for part in call.expected]
 
 

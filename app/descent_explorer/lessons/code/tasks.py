@@ -19,7 +19,7 @@ from descent_explorer.lessons.code.schema import Arguments, PathCalls, TaskName
 Request = dict[str, Any]
 
 
-class Call(NamedTuple):
+class TrialCall(NamedTuple):
     """One of those on which her function is tried."""
 
     arguments: Arguments
@@ -38,7 +38,7 @@ class Task(ABC):
         """An experiment for each trial. The first is the smallest, so that it can be followed by hand."""
 
     @abstractmethod
-    def call(self, run: Trial) -> Call: ...
+    def call(self, run: Trial) -> TrialCall: ...
 
     @abstractmethod
     def path_calls(self, run: Trial) -> PathCalls | None:
@@ -58,8 +58,8 @@ class Gradient(Task):
         # As many rows as columns too: there, a missing transpose raises no error.
         return [_regression(draw, rows, features) for rows, features in [(3, 1), (5, 1), (7, 2), (3, 2), (6, 3)]]
 
-    def call(self, run: Trial) -> Call:
-        return Call(_start_and_table(run), [run.problem.objective.gradient(run.problem.start)])
+    def call(self, run: Trial) -> TrialCall:
+        return TrialCall(_start_and_table(run), [run.problem.objective.gradient(run.problem.start)])
 
     def path_calls(self, run: Trial) -> PathCalls:
         return {"arguments": _start_and_table(run), "changes": [{}] * run.end, "carry": (1, -run.rate)}
@@ -80,10 +80,10 @@ class Epoch(Task):
             for rows, features, size in [(4, 1, 2), (5, 1, 2), (7, 2, 3), (5, 1, 1), (8, 2, 5), (4, 1, 6)]
         ]
 
-    def call(self, run: Trial) -> Call:
+    def call(self, run: Trial) -> TrialCall:
         assert run.experiment.batch
         batches = {"order": self._orders(run)[0], "batch_size": run.experiment.batch.size}
-        return Call(_start_and_table(run) | batches | {"eta": run.rate}, [run.theta])
+        return TrialCall(_start_and_table(run) | batches | {"eta": run.rate}, [run.theta])
 
     def path_calls(self, run: Trial) -> PathCalls | None:
         if not (run.experiment.batch and (changes := [{"order": order} for order in self._orders(run)])):
@@ -111,9 +111,9 @@ class Descend(Task):
             for index, (small, limit) in enumerate(ends)
         ]
 
-    def call(self, run: Trial) -> Call:
+    def call(self, run: Trial) -> TrialCall:
         ends = {"tolerance": run.experiment.stop.gradient_norm, "max_steps": run.experiment.steps}
-        return Call(_start_and_table(run) | {"eta": run.rate} | ends, [run.theta, run.end])
+        return TrialCall(_start_and_table(run) | {"eta": run.rate} | ends, [run.theta, run.end])
 
     def path_calls(self, run: Trial) -> PathCalls | None:
         if not (run.experiment.stop.gradient_norm and run.experiment.steps):
@@ -137,10 +137,10 @@ class Train(Task):
             requests.append({"problem": problem, "optimizer": {"learning_rate": eta}, "steps": steps})
         return requests
 
-    def call(self, run: Trial) -> Call:
+    def call(self, run: Trial) -> TrialCall:
         design = _design(run)
         table = {"km": design.table.features[:, 0].tolist(), "price": design.table.targets.tolist()}
-        return Call(table | {"eta": run.rate, "steps": run.end}, [design.in_data_units(run.theta)])
+        return TrialCall(table | {"eta": run.rate, "steps": run.end}, [design.in_data_units(run.theta)])
 
     def path_calls(self, run: Trial) -> PathCalls:
         changes = [{"steps": steps + 1} for steps in range(run.end)]
@@ -156,7 +156,7 @@ TASKS: dict[TaskName, Task] = {"gradient": Gradient(), "epoch": Epoch(), "descen
 
 
 @lru_cache(maxsize=64)
-def calls_of(name: TaskName, variant: int) -> list[Call]:
+def calls_of(name: TaskName, variant: int) -> list[TrialCall]:
     return [TASKS[name].call(run_of(request)) for request in TASKS[name].requests(random.Random(variant))]
 
 

@@ -8,11 +8,11 @@ from descent_explorer.lessons.schema import Paragraph, Prose, Span
 from descent_explorer.publish.homework.version import Version
 from descent_explorer.text.messages import number, say
 
-Formula = Callable[[str, bool], str]
+Typesetter = Callable[[str, bool], str]
 """Gives the HTML of some TeX, which is already escaped; the flag says that it has a line of its own."""
 
 
-def blocks(prose: Prose, formula: Formula) -> str:
+def blocks(prose: Prose, formula: Typesetter) -> str:
     def group(paragraphs: list[Paragraph], are_bullets: bool) -> str:
         tag = "li" if are_bullets else "p"
         items = "".join(f"<{tag}>{inline([paragraph], formula)}</{tag}>" for paragraph in paragraphs)
@@ -21,7 +21,7 @@ def blocks(prose: Prose, formula: Formula) -> str:
     return "".join(group(list(same), bullet) for bullet, same in groupby(prose, lambda each: each["bullet"]))
 
 
-def inline(prose: Prose, formula: Formula) -> str:
+def inline(prose: Prose, formula: Typesetter) -> str:
     return " ".join("".join(_span(span, formula) for span in paragraph["spans"]) for paragraph in prose)
 
 
@@ -37,7 +37,7 @@ def instruction_of(version: Version, lang: str) -> str:
     return say(f"homework.answer_{kind}", lang, percent=100 * version.tolerance)
 
 
-def _span(span: Span, formula: Formula) -> str:
+def _span(span: Span, formula: Typesetter) -> str:
     text, kind = escape(span["text"], quote=False), span["kind"]
     if kind in ("math", "display"):
         return formula(rf"\boldsymbol{{{text}}}" if span.get("bold") else text, kind == "display")

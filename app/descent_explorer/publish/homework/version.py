@@ -13,7 +13,7 @@ from descent_explorer.lessons.schema import Prose
 from descent_explorer.lessons.variant import PLACEHOLDER, Variant
 from descent_explorer.text.messages import translated
 
-Kind = Literal["number", "choice", "several", "ordering"]
+QuestionKind = Literal["number", "choice", "several", "ordering"]
 
 
 class Draw(Variant):
@@ -30,7 +30,7 @@ class Draw(Variant):
 
 
 @dataclass(frozen=True)
-class Option:
+class PosedOption:
     text: Prose
     is_right: bool = False
     hint: Prose = field(default_factory=list)
@@ -49,7 +49,7 @@ class Version:
     """The largest and the smallest, if the step shows them."""
     given: tuple[float, ...]
     """Every figure that the student reads."""
-    options: tuple[Option, ...]
+    options: tuple[PosedOption, ...]
     """Of an ordering, in the right order."""
     value: float | None
     wrong_numbers: list[tuple[float, float, Prose]]
@@ -58,7 +58,7 @@ class Version:
     solution: Prose
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> QuestionKind:
         if self.step.choice:
             return "several" if self.step.choice.several else "choice"
         return "number" if self.step.number else "ordering"
@@ -124,13 +124,13 @@ def _check(version: Version, draw: Draw) -> None:
             raise InputError("homework.answer_is_given", ("text",))
 
 
-def _options(step: LessonStep, expected: Any, draw: Draw) -> Iterator[Option]:
+def _options(step: LessonStep, expected: Any, draw: Draw) -> Iterator[PosedOption]:
     if step.ordering:
-        yield from (Option(prose(item.text, draw)) for item in ranked(step.ordering, draw))
+        yield from (PosedOption(prose(item.text, draw)) for item in ranked(step.ordering, draw))
     elif step.choice:
         right = expected if step.choice.several else [expected]
         for index, option in enumerate(step.choice.options):
-            yield Option(prose(option.text, draw), index in right, prose(option.hint, draw))
+            yield PosedOption(prose(option.text, draw), index in right, prose(option.hint, draw))
 
 
 def _curvatures(step: LessonStep, draw: Draw) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ import { t } from "../../core/i18n.js";
 import { keyOf } from "../../core/patch.js";
 import { logIn } from "./log.js";
 
-const HERS = { color: "fan", dash: [7, 4], size: 6, hollow: true };
+const STUDENT = { color: "fan", dash: [7, 4], size: 6, hollow: true };
 const RIGHT = { color: "good", size: 3.5 };
 
 export const channel = new Channel("check");
@@ -37,7 +37,7 @@ export function marks(view) {
       label(places.at(-1), t(name), { color, bold: true, gap: 13 }),
     ];
   };
-  const hers = path((point) => place(point.position, point.cost), "check.yours", "check.yours_at", HERS);
+  const hers = path((point) => place(point.position, point.cost), "check.yours", "check.yours_at", STUDENT);
   if (points.every(({ agrees }) => agrees)) return hers;
   const rightPlace = (point) => place(point.expected_position, point.expected_cost);
   const rightName = status === "wrong" ? "check.corrected" : "check.sound";

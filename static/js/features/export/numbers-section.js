@@ -12,7 +12,7 @@ import { latexOf } from "./latex.js";
 import { csvOf, runColumns } from "./texts.js";
 
 const LATEX_ROWS = 31; // about a page
-const NUMBERS_BESIDE_THETA = 4;
+const NUMBERS_BESIDE_THETA = 4; // for each step, as the server counts them against its limit
 
 /** The run's columns at no more than `most` steps, and a sentence on which steps those are. */
 async function iterates(most, signal) {

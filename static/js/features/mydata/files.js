@@ -5,7 +5,7 @@ import { result, storeIn } from "../../core/database.js";
 import { memo, redraw } from "../../core/frame.js";
 import { setSource, sourceOf } from "../../core/source.js";
 
-const MOST_FILES = 3;
+const MOST_FILES = 3; // each may take tens of megabytes
 const withStore = storeIn("descent-explorer.files.v1", "files");
 
 /** A file is kept twice at most: as it was read, and with its points as last edited. */

@@ -22,7 +22,7 @@ import { BLANK_RANGES, blankPoints, experimentOn, FEWEST_POINTS, setBlank } from
 await loadStyle("css/points.css");
 
 const GESTURE = "points";
-const DRAG_PIXELS = 3;
+const DRAG_PIXELS = 3; // a hand that clicks moves less
 
 // An edited table inherits the axes of the one before, so that they hold still.
 const frames = new WeakMap();

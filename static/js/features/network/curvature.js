@@ -2,20 +2,19 @@
 
 import { isPlainDescent } from "../../api/optimizers.js";
 import { zip } from "../../api/runs.js";
+import { WORTH_A_LOG } from "../../chart/axes.js";
 import { chartView } from "../../chart/chart.js";
 import { band, dots, label, line } from "../../chart/marks.js";
 import { decadesOf, stepAxis } from "../../chart/timeline.js";
 import { number, t } from "../../core/i18n.js";
 import { extent } from "../../core/numbers.js";
 
-const WIDEST_LINEAR_RATIO = 30;
-
 /** Holds the limit of mid-run; a fading step then sends it out of the frame. */
 function heightAxis(values, limit = 0) {
   const [low, high] = extent(values.filter((value) => value > 0));
   const top = Math.max(high > 0 ? high : 1, limit);
   const typical = values.toSorted((a, b) => a - b)[values.length >> 1];
-  if (top < WIDEST_LINEAR_RATIO * typical || !(low > 0)) return { range: [0, 1.25 * top] };
+  if (top < WORTH_A_LOG * typical || !(low > 0)) return { range: [0, 1.25 * top] };
   return { log: true, range: decadesOf([low, 2 * top], 8) };
 }
 

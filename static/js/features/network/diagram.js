@@ -12,12 +12,12 @@ import { blended, blendedGrid, framesAt, lookOf } from "./frames.js";
 
 await loadStyle("css/network.css");
 
-const MOST_SHOWN = 12;
+const MOST_SHOWN = 12; // neurons of a layer: more tiles would be too small to read
 const TILE_SHAPE = 1.5;
 const LARGEST_TILE = 84;
 const DEEPEST_ALPHA = 215;
-const NAME_LETTERS = 10;
-const SPELT_TERMS = 4;
+const NAME_LETTERS = 10; // as many as fit beside the inputs' lines
+const SPELT_TERMS = 4; // as many as fit on one line
 const STRONG_WEIGHT = 3; // a line is at its thickest from here on
 
 /** Where a neuron's weights are in θ, and its bias. `layer` counts from 1. */

@@ -7,12 +7,12 @@ const BOXES = {
   "#scene-title, #verdict, #toolbar, #readouts, #lesson-body": 1,
   "#main-views .scroller": 1.6,
 };
-const SMALLEST = 0.35;
+const SMALLEST = 0.35; // under it, the back row could read nothing
 const COMFORTABLE = 0.7; // a table gives up columns before it shrinks past this
-const HALVINGS = 5;
-const MOST_ROWS = 11;
+const HALVINGS = 5; // finds the size to a few percent
+const MOST_ROWS = 11; // steps 0 to 10
 const COLUMN_COUNTS = [9, 7, 6, 5, 4];
-const NEIGHBOURS = 2;
+const NEIGHBOURS = 2; // the row in focus, and the one that leads to it
 
 /** Of `count` places, the first few and those up to `focus`. */
 const isKept = (place, count, most, focus) =>

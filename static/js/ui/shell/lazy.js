@@ -3,7 +3,7 @@
 import { redraw } from "../../core/frame.js";
 import { dismiss, notify } from "../../core/notices.js";
 
-const RETRY_MS = 3000;
+const RETRY_MS = 3000; // so that a missing network is not asked at every frame
 const modules = new Map();
 
 /** An entry's module, or null while it loads; a redraw follows. */

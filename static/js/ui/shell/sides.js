@@ -9,8 +9,8 @@ import { SIDE_VIEWS } from "../../core/plugins.js";
 import { updateSpace } from "../../core/store.js";
 import { offeredSides, openSide } from "./arrangement.js";
 
-const TAB_REM = 5.3;
-const MOST_TABS = 6;
+const TAB_REM = 5.3; // a tab's usual width
+const MOST_TABS = 6; // more would be a second menu bar
 
 const choose = (id) => updateSpace({ side: id }, { replace: true });
 

@@ -13,11 +13,11 @@ import { roundTo } from "../../../core/numbers.js";
 import { getSpace, patchExperiment, setExperiment } from "../../../core/store.js";
 import { placeAmong, slider } from "../../../ui/slider.js";
 
-const PAST_THE_LIMIT = 1.25;
-const STOPS = 120;
+const PAST_THE_LIMIT = 1.25; // a fifth of the track shows divergence
+const STOPS = 120; // one for every three pixels or so
 const DECADES = { below: 3, above: 2 };
-const IDLE_MS = 1500;
-const FEW_ROWS = 1000;
+const IDLE_MS = 1500; // by then the page has loaded
+const FEW_ROWS = 1000; // with these two, a sweep is cheap enough to ask for unbidden
 const FEW_STEPS = 1000;
 /** A narrower share of the track has no room for its name. */
 const NAMED_ZONE = 0.16;

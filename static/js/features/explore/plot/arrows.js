@@ -9,7 +9,7 @@ import { extent } from "../../../core/numbers.js";
 const SHORTEST = 0.13; // under this, heads and labels would cover the arrows
 const ENLARGED = 0.26;
 const UPHILL = 0.2;
-const MOST_SCALES = 4;
+const MOST_SCALES = 4; // more lines would cover the plot
 
 const sum = (a, b, factor = 1) => a.map((value, i) => value + factor * (b[i] ?? 0));
 

@@ -9,7 +9,7 @@ import { t } from "../../../core/i18n.js";
 import { coordinatesOf } from "../../../core/patch.js";
 import { plottedAt } from "./local.js";
 
-const COLORS = 6;
+const COLORS = 6; // --basin-1 to --basin-6
 const ESCAPES = -2;
 const channel = new Channel("basins");
 

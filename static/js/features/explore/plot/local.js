@@ -6,7 +6,7 @@ import { shows } from "../../../core/screen.js";
 import { language, number, t, vector } from "../../../core/i18n.js";
 
 const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "diamond" };
-const LABELLED_POINTS = 9;
+const LABELLED_POINTS = 9; // as many as Himmelblau's function has
 
 /** @param {Api.StationaryPoint} point */
 export const plottedAt = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;

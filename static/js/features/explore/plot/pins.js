@@ -5,7 +5,7 @@ import { upTo } from "../../../api/runs.js";
 import { label } from "../../../chart/marks.js";
 import { pathMarks } from "../../../chart/terrain.js";
 
-const EARLY_STEPS = 16;
+const EARLY_STEPS = 16; // later, the runs are too close to name apart
 
 /**
  * Runs end on top of each other, so each is named at the early step where it is furthest from the rest.

@@ -21,8 +21,8 @@ import { updateSpace } from "../../../core/store.js";
 import { moduleOf } from "../../../ui/shell/lazy.js";
 import { mountStartHandle, moveStart } from "./start.js";
 
-const ROOMY_PIXELS = 700;
-const PALE_TINT = 0.12;
+const ROOMY_PIXELS = 700; // a narrower window has no room for the invitation
+const PALE_TINT = 0.12; // under the basins' colours
 
 export function zoomTo({ x, y }) {
   updateSpace({ window: currentView().landscape.dimension === 1 ? { x } : { x, y } });

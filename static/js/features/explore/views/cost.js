@@ -2,7 +2,7 @@
 
 import { methodOf, pinName } from "../../../api/optimizers.js";
 import { pinOf } from "../../../api/view.js";
-import { padded } from "../../../chart/axes.js";
+import { padded, WORTH_A_LOG } from "../../../chart/axes.js";
 import { chartView } from "../../../chart/chart.js";
 import { label, line, note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
@@ -14,7 +14,9 @@ import { shows } from "../../../core/screen.js";
 
 // Decades shown below the starting cost. Arriving divides the excess cost by about 10¹².
 const DEPTHS = [6, 9, 13];
-const HEADROOM = 2.5;
+const HEADROOM = 2.5; // decades above the start, so that a rise shows
+const BLOWN_UP = 100; // times the first cost: no run that recovers rises so far
+const LONG_TRAINING = 500; // steps, of which the first fall takes a few dozen
 const ANNOUNCED_STOPS = ["reached", "gradient_norm", "relative_decrease", "patience", "overflow", "undefined"];
 
 /** The excess cost where the minimum is known, since that is what falls along a straight line. @param {View} view */
@@ -39,10 +41,10 @@ function fittedAxis(measure, curves) {
     return { log: true, range: [10 ** Math.max(-300, start - depth), 10 ** Math.min(300, top)] };
   }
   // A run that blows up leaves the frame; it does not flatten the rest.
-  const tame = values.filter((value) => Math.abs(value) <= 100 * (Math.abs(first) || 1));
+  const tame = values.filter((value) => Math.abs(value) <= BLOWN_UP * (Math.abs(first) || 1));
   const [low, high] = extent(tame);
   if (measure.isLinear) return { range: padded([Math.min(0, low), high]) };
-  return low >= 0 && high > 30 * low && first > 0
+  return low >= 0 && high > WORTH_A_LOG * low && first > 0
     ? { log: true, range: decadesOf(tame, DEPTHS.at(-1) + 1) }
     : { range: padded([low, high], 0.1) };
 }
@@ -79,7 +81,7 @@ function theoryMarks({ predicted }, { range: [low, high] }) {
 
 /** Over-fitting sets in slowly, after a quick fall that a linear axis would crush against its edge. */
 function validationAxis(last) {
-  return last > 500
+  return last > LONG_TRAINING
     ? { range: [1, 1.3 * last], log: true, title: t("views.step_axis") + t("views.log_scale") }
     : stepAxis(last);
 }

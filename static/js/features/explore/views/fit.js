@@ -14,7 +14,8 @@ import { probabilityOf, scatterFigure } from "./scatter.js";
 
 await loadStyle("css/fit.css");
 
-const MOST_TERMS = 3;
+const MOST_TERMS = 3; // as many as fit on one line
+const NIL_SHARE = 1e-6; // of the target's range: a run that has arrived is about this close
 
 /** @param {View} view */
 function coefficientRows({ descent, data }, index) {
@@ -69,7 +70,7 @@ function predictionForm({ data, descent: { prediction }, space }, index) {
       : numberField({ id, optional: true, thousands: true, value, onCommit });
     return html`<div><label for=${id}>${label}</label>${field}</div>`;
   };
-  const isNil = (value) => data.model === "linear" && Math.abs(value) < 1e-6 * (data.target.max - data.target.min);
+  const isNil = (value) => data.model === "linear" && Math.abs(value) < NIL_SHARE * (data.target.max - data.target.min);
   const answer = (value) => value && isNil(value) ? "≈ 0" : number(value, { digits: Math.abs(value) >= 1e7 ? 2 : 4 });
   const target = data.model === "logistic" ? probabilityOf(data.target) : data.target.label;
   const outside = data.features.find(({ name }) => prediction?.extrapolates.includes(name));

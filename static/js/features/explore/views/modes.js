@@ -2,14 +2,14 @@
 
 import { isPlainDescent } from "../../../api/optimizers.js";
 import { runOf } from "../../../api/runs.js";
+import { WORTH_A_LOG } from "../../../chart/axes.js";
 import { chartView } from "../../../chart/chart.js";
 import { note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 import { number, t } from "../../../core/i18n.js";
+import { ROUNDED_ZERO, ROUNDING } from "../../../core/numbers.js";
 
-const MOST_MODES = 12;
-/** An error that grows this many times leaves a linear chart within a few steps, so its size goes on a log scale. */
-const FAR_OFF_SCALE = 30;
+const MOST_MODES = 12; // more lines could not be told apart
 
 /** The top third is left for the captions. */
 function sizeAxis(sizes) {
@@ -28,7 +28,7 @@ function figureOf({ descent, experiment, run: latest, step }) {
     modes.map((errors) => errors[i] === null ? null : errors[i] / Math.abs(modes[0][i] || Infinity))
   );
   const sizes = signed.map((values) => values.map((value) => value && Math.abs(value)));
-  const log = sizes.flat().some((size) => size > FAR_OFF_SCALE);
+  const log = sizes.flat().some((size) => size > WORTH_A_LOG);
   const shares = log ? sizes : signed;
   const y = log ? sizeAxis(sizes.flat()) : { range: [-1.25, 1.75], title: t("views.modes_axis") };
   const hasFactor = factors && isPlainDescent(experiment);
@@ -60,7 +60,6 @@ export const mount = chartView("modes", figureOf);
 /** With enough digits to tell a factor from ±1. */
 function factorText(factor) {
   const gap = Math.abs(1 - Math.abs(factor));
-  return number(Math.abs(factor) < 1e-12 ? 0 : factor, {
-    digits: gap > 1e-14 && gap < 0.01 ? 1 - Math.floor(Math.log10(gap)) : 3,
-  });
+  const digits = gap > ROUNDING && gap < 0.01 ? 1 - Math.floor(Math.log10(gap)) : 3;
+  return number(Math.abs(factor) < ROUNDED_ZERO ? 0 : factor, { digits });
 }

@@ -8,7 +8,7 @@ import { roundTo } from "../../../core/numbers.js";
 import { patchExperiment } from "../../../core/store.js";
 import { limitText, rhoText } from "./readouts.js";
 
-const TOP = 1.45;
+const TOP = 1.45; // of the ρ axis: room for the label above ρ = 1
 
 /** @param {Api.RhoCurve} curve */
 function branch({ learning_rate: rates, ...curve }, name, share, sides) {

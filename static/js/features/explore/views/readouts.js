@@ -4,13 +4,15 @@ import { isPlainDescent } from "../../../api/optimizers.js";
 import { byId } from "../../../core/dom.js";
 import { html, render } from "../../../core/html.js";
 import { brief, number, t } from "../../../core/i18n.js";
-import { roundTo } from "../../../core/numbers.js";
+import { ROUNDED_ZERO, roundTo } from "../../../core/numbers.js";
+
+const ROUNDS_TO_ONE = 5e-4; // with three digits
 
 /** ρ as 0.820, or as 1 − 3.2×10⁻¹¹ where it would round to 1. @param {Run} run */
 export function rhoText({ analysis: { rho, one_minus_rho: gap } }) {
-  if (gap > 0 && gap < 5e-4) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
-  if (gap < 0 && gap > -5e-4) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
-  return number(rho !== null && rho < 1e-12 ? 0 : rho, { digits: 3, zeros: true, limit: 1 });
+  if (gap > 0 && gap < ROUNDS_TO_ONE) return `1 − ${number(gap, { digits: 2, small: 1 })}`;
+  if (gap < 0 && gap > -ROUNDS_TO_ONE) return `1 + ${number(-gap, { digits: 2, small: 1 })}`;
+  return number(rho !== null && rho < ROUNDED_ZERO ? 0 : rho, { digits: 3, zeros: true, limit: 1 });
 }
 
 /** The limit on η, with enough digits to stay on its own side of the η in use. @param {Run} run */

@@ -8,14 +8,16 @@ import { memo } from "../../../core/frame.js";
 import { number, t } from "../../../core/i18n.js";
 import { extent } from "../../../core/numbers.js";
 
-const MOST_RESIDUALS = 150;
+const MOST_RESIDUALS = 150; // more lines would hide the points
+/** [up to so many rows, radius], so that the dots do not merge. */
+const DOT_SIZES = [[60, 4], [400, 2.75], [Infinity, 1.75]];
 
 /** A text column's values are places among its words. @param {Api.Column} column */
 const written = ({ categories }, value) => categories?.[value] ?? number(value, { digits: 7 });
 
 /** The rows as dots: hollow when held out, ringed when in the batch. @param {Api.DataView} data */
 function rowMarks(data, points, batch, style = (_) => ({ color: "level-ink" }), groups = [(_) => true]) {
-  const size = points.length > 400 ? 1.75 : points.length > 60 ? 2.75 : 4;
+  const size = DOT_SIZES.find(([most]) => points.length <= most)[1];
   const describe = (i) =>
     [...data.features.slice(0, 4), data.target].map((column) =>
       `${column.label}${t("app.colon")}${written(column, column.values[i])}`

@@ -12,8 +12,8 @@ import { numberField } from "../../../ui/field.js";
 import { showStep } from "../../../ui/player.js";
 import { figuresTable, tableRow } from "../../../ui/table.js";
 
-const ROWS_IN_A_DRAG = 14;
-const PARAMETERS_WITH_GRADIENT = 2;
+const ROWS_IN_A_DRAG = 14; // those in view, since each is laid out at every frame
+const PARAMETERS_WITH_GRADIENT = 2; // with more, only its length fits
 /** With more, the table scrolls sideways whatever is left out. */
 const FEW_PARAMETERS = 3;
 
