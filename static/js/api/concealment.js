@@ -62,10 +62,8 @@ const concealer = memo((verdict, path) => {
   return (run) => {
     if (!run || !(verdict || path)) return run;
     if (!made.has(run)) {
-      made.set(
-        run,
-        [verdict && withoutVerdict, path && withoutPath].filter(Boolean).reduce((less, hide) => hide(less), run),
-      );
+      const less = verdict ? withoutVerdict(run) : run;
+      made.set(run, path ? withoutPath(less) : less);
     }
     return made.get(run);
   };

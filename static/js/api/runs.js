@@ -2,6 +2,9 @@
 
 export const zip = (xs, ys) => xs.map((x, i) => [x, ys[i]]);
 
+/** Where a point is on the main plot, whose height is the cost if there is one parameter. */
+export const plottedAt = (position, cost) => position.length === 1 ? [position[0], cost] : position;
+
 const made = new WeakMap();
 
 /** @param {Api.RunTrajectory} trajectory */

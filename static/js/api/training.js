@@ -49,9 +49,8 @@ export async function firstPiece(experiment, signal) {
 /** A piece starts at the step where the one before it ended. @param {Picture} picture @param {Api.Piece} piece */
 function joined(picture, piece) {
   const { trajectory } = picture.descent;
-  const arrays = Object.entries(trajectory).map((
-    [name, values],
-  ) => [name, values?.slice(0, -1).concat(piece.descent.trajectory[name]) ?? null]);
+  const longer = ([name, values]) => [name, values?.slice(0, -1).concat(piece.descent.trajectory[name]) ?? null];
+  const arrays = Object.entries(trajectory).map(longer);
   const { frames, resume } = networkOf(piece);
   return {
     ...picture,

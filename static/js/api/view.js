@@ -128,11 +128,8 @@ export function refreshView(aspect, listsSteps = false) {
   const unfolded = space.step === null ? unfoldedStep(answered) : Infinity;
   const wanted = Math.min(space.step ?? unfolded, timeline.at(-1));
   // At rest it is a step that the run holds, so that every figure is of that step.
-  const step = gesture || !run
-    ? wanted
-    : wanted > run.step.at(-1)
-    ? Math.floor(wanted)
-    : run.step[indexAt(run, wanted)];
+  const whole = () => wanted > run.step.at(-1) ? Math.floor(wanted) : run.step[indexAt(run, wanted)];
+  const step = gesture || !run ? wanted : whole();
   const channels = [picture, twin, pageChannel, laterPieces, ...[companion, ...pinned].map(({ channel }) => channel)];
   view = concealed({
     state,

@@ -1,7 +1,7 @@
 // Scales and ticks.
 
 import { number } from "../core/i18n.js";
-import { clamp, superscript } from "../core/numbers.js";
+import { clamp, roundTo, superscript } from "../core/numbers.js";
 
 const FAR = 1e150; // pixels; keeps differences finite
 /** Values that span a smaller factor give a log axis only one or two ticks. */
@@ -13,6 +13,12 @@ export function roundStep(rough) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const ratio = rough / power;
   return power * (ratio < 1.5 ? 1 : ratio < 3.2 ? 2 : ratio < 7.1 ? 5 : 10);
+}
+
+/** The nearest round value, for a hand that can place about `stops` of them along `range`. */
+export function snapTo(value, [low, high], stops) {
+  const grain = roundStep((high - low) / stops);
+  return roundTo(Math.round(value / grain) * grain, 14);
 }
 
 /** A range with a share of its length added at each end. @param {number[]} range */

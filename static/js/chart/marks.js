@@ -30,6 +30,8 @@ export const arrow = (from, to, style) => ({ type: "arrow", from, to, ...style }
  */
 export const label = (at, text, style) => ({ type: "label", at, text, ...style });
 
+export const BESIDE_A_RULE = { sides: ["above", "below"], gap: 4, optional: true };
+
 /** A remark in a corner, such as "top-right", or in the "heading" above the plot, clear of the data. Options: color, bold. */
 export const note = (corner, text, style) => ({ type: "note", corner, text, ...style });
 

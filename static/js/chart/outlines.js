@@ -2,6 +2,7 @@
 
 /** A cell's corners, anticlockwise. */
 const CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]];
+const EDGE_SHARE = 1e-3; // of the window, so under a pixel
 
 /**
  * Closed rings round the region where `values` (row by row, from the lowest y) are above `level`.
@@ -51,12 +52,14 @@ export function ringsAbove(values, xs, ys, level) {
   return rings;
 }
 
-/** Those rings as one line with gaps, less what only runs along the grid's border. */
-export function innerLine(rings, xs, ys) {
-  const isOnBorder = ([x, y]) => x === xs[0] || x === xs.at(-1) || y === ys[0] || y === ys.at(-1);
+/** Rings as one line with gaps. Where a ring runs along the window's edge, the region goes on: that is no boundary. */
+export function innerLine(rings, { x, y }) {
+  const edges = [x, y].flatMap((ends, axis) => {
+    const reach = EDGE_SHARE * (ends.at(-1) - ends[0]);
+    return [ends[0], ends.at(-1)].map((end) => (point) => Math.abs(point[axis] - end) < reach);
+  });
+  const runsAlong = (from, to) => edges.some((holds) => holds(from) && holds(to));
   return rings.flatMap((ring) =>
-    [...ring, ring[0]].flatMap((point, i) =>
-      i === 0 || (isOnBorder(point) && isOnBorder(ring[i - 1])) ? [null, point] : [point]
-    )
+    [...ring, ring[0]].flatMap((point, i) => i === 0 || runsAlong(ring[i - 1], point) ? [null, point] : [point])
   );
 }

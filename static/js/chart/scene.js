@@ -68,11 +68,8 @@ export function frameOf(figure, surface) {
 const short = (value) => Math.round(value * 100) / 100;
 
 function pathOf({ parts, centers, radius, fill }) {
-  if (parts) {
-    return parts.map((part) => `M${part.map(([x, y]) => `${short(x)} ${short(y)}`).join("L")}${fill ? "Z" : ""}`).join(
-      "",
-    );
-  }
+  const piece = (part) => `M${part.map(([x, y]) => `${short(x)} ${short(y)}`).join("L")}${fill ? "Z" : ""}`;
+  if (parts) return parts.map(piece).join("");
   const r = short(radius);
   const circle = `m${r} 0a${r} ${r} 0 1 1 ${-2 * r} 0a${r} ${r} 0 1 1 ${2 * r} 0Z`;
   return centers.map(([x, y]) => `M${short(x)} ${short(y)}${circle}`).join("");
@@ -102,13 +99,10 @@ function axisLines({ box: { left, right, top, bottom }, ticks, x, y, grid, paint
     ticks.x.map(([value]) => `M${crisp(x(value))} ${y0}V${y1}`).join("") +
     ticks.y.map(([value]) => `M${x0} ${crisp(y(value))}H${x1}`).join("");
   const border = `M${left - 0.5} ${top}V${bottom + 0.5}H${right}`;
+  const stubs = lines(left - 4 * scale, left, bottom, bottom + 4 * scale);
   return [
     ["path", { d: grid ? lines(left, right, top, bottom) : "", stroke: paint("grid"), fill: "none" }],
-    ["path", {
-      d: border + lines(left - 4 * scale, left, bottom, bottom + 4 * scale),
-      stroke: paint("axis"),
-      fill: "none",
-    }],
+    ["path", { d: border + stubs, stroke: paint("axis"), fill: "none" }],
   ];
 }
 

@@ -1,6 +1,6 @@
 // The marks that every picture of a landscape shares: its level bands or its curve, and a path on it.
 
-import { upTo, zip } from "../api/runs.js";
+import { plottedAt, upTo, zip } from "../api/runs.js";
 import { number, t, vector } from "../core/i18n.js";
 import { band, dots, label, line, note } from "./marks.js";
 
@@ -13,10 +13,9 @@ const DOTTED_STEPS = 300; // past it, full-size dots merge into a thick line
 
 /** @param {Api.Ellipses} ellipses */
 function ellipseRings({ center: [x, y], axes: [steep, flat], radii }, isMoving) {
+  const unit = CIRCLES[isMoving ? "coarse" : "fine"];
   const ring = (r) =>
-    CIRCLES[isMoving ? "coarse" : "fine"].map((
-      [c, s],
-    ) => [x + r * (steep[0] * c + flat[0] * s), y + r * (steep[1] * c + flat[1] * s)]);
+    unit.map(([c, s]) => [x + r * (steep[0] * c + flat[0] * s), y + r * (steep[1] * c + flat[1] * s)]);
   return radii.map((radius) => [ring(radius)]);
 }
 
@@ -58,19 +57,23 @@ export function pathMarks(run, step, { color = "path", width = 2.25, dash, dotte
   ];
 }
 
-export const startMark = (point, color = "path") => dots([point], { color, size: 7, hollow: true });
+/** A student's points, by default hollow and joined by dashes. `before` are joined too, but not marked. */
+export const studentMarks = (points, name, { color, before = [], dash = [7, 4], ...dot }) => [
+  line([...before, ...points], { color, dash, width: 1.75, exit: true }),
+  dots(points, { color, size: 6, hollow: true, ...dot }),
+  label(points.at(-1), name, { color, bold: true, gap: 13 }),
+];
 
-/** @type {(landscape: Api.Landscape, run: Run) => number[]} */
-const minimumAt = ({ minimum, dimension }, { analysis }) => dimension === 1 ? [minimum[0], analysis.minimum] : minimum;
+export const startMark = (point, color = "path") => dots([point], { color, size: 7, hollow: true });
 
 /** @param {Api.Landscape} landscape */
 export const minimumMark = (landscape, run) =>
-  landscape.minimum && dots([minimumAt(landscape, run)], { shape: "star", size: 6.5 });
+  landscape.minimum && dots([plottedAt(landscape.minimum, run.analysis.minimum)], { shape: "star", size: 6.5 });
 
 /** @param {Api.Landscape} landscape */
 export function minimumLabel(landscape, run) {
   const style = { sides: ["below", "right", "left"], gap: 13, bold: true, optional: true };
-  return landscape.minimum && label(minimumAt(landscape, run), t("plot.minimum"), style);
+  return landscape.minimum && label(plottedAt(landscape.minimum, run.analysis.minimum), t("plot.minimum"), style);
 }
 
 /**

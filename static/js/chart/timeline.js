@@ -34,16 +34,11 @@ export function series(
   const points = upTo(run, zip(x, values), step, { log });
   const isInView = ([, value]) => !within || (value >= within[0] && value <= within[1]);
   const hover = (i) => [t("plot.step", { step: run.step[i] }), number(values[i])];
+  const named = { color: ink, bold: true, sides: ["above", "below", "left"], gap: 7 };
   return [
     line(points, { color, width: values.length > 4 * DOTTED_STEPS ? 0.75 * width : width, dash, exit: true }),
     !dash && dots(points, { color, size: 2.5, opacity: values.length > DOTTED_STEPS + 1 ? 0 : 1, hover }),
     !dash && dots([points.at(-1)], { color, size: 4.5 }),
-    name &&
-    label(points.findLast(isInView) ?? points[0], name, {
-      color: ink,
-      bold: true,
-      sides: ["above", "below", "left"],
-      gap: 7,
-    }),
+    name && label(points.findLast(isInView) ?? points[0], name, named),
   ];
 }

@@ -53,6 +53,13 @@ export function setAttribute(element, name, value) {
   else element.setAttribute(name, text);
 }
 
+/** A listener for a file input. It empties the input, or the same file, corrected, could not be chosen again. */
+export const takingFile = (onFile) => ({ target: input }) => {
+  const [file] = input.files;
+  input.value = "";
+  if (file) onFile(file);
+};
+
 export const show = (element, visible) => setAttribute(element, "hidden", !visible);
 
 const loads = new Map();

@@ -1,6 +1,6 @@
 // What the Share and Scenes dialogs are made of.
 
-import { byId, h, loadStyle } from "../core/dom.js";
+import { byId, h, loadStyle, takingFile } from "../core/dom.js";
 import { html, textButton } from "../core/html.js";
 import { t } from "../core/i18n.js";
 import { modal } from "./modal.js";
@@ -67,11 +67,7 @@ export function copyBox(id, title, text, say, { rows = 0, extra = null } = {}) {
 
 /** A button that asks for a JSON file. */
 export function fileButton(id, onFile) {
-  function take({ target: input }) {
-    const [file] = input.files;
-    input.value = ""; // so that the same file can be chosen again
-    if (file) onFile(file);
-  }
+  const take = takingFile(onFile);
   const input = html`<input id="${id}-file" type="file" accept=".json,application/json" hidden @change=${take}>`;
   return [textButton(id, "share.open_file", () => byId(`${id}-file`).click()), input];
 }

@@ -1,13 +1,13 @@
 // The server's verdict on her log, and her path beside the right one.
 
 import { Channel } from "../../api/channel.js";
-import { dots, label, line } from "../../chart/marks.js";
+import { plottedAt } from "../../api/runs.js";
+import { studentMarks } from "../../chart/terrain.js";
 import { t } from "../../core/i18n.js";
 import { keyOf } from "../../core/patch.js";
 import { logIn } from "./log.js";
 
-const STUDENT = { color: "fan", dash: [7, 4], size: 6, hollow: true };
-const RIGHT = { color: "good", size: 3.5 };
+const RIGHT = { color: "good", size: 3.5, hollow: false, dash: null };
 
 export const channel = new Channel("check");
 
@@ -26,20 +26,16 @@ export function checkOf({ state, experiment, dragging }) {
 /** Her path and, if it differs, the one that she would get without the bug. @param {View} view */
 export function marks(view) {
   const { points = [], origin = null, status = null } = checkOf(view) ?? {};
-  const place = (position, cost) => view.landscape.dimension === 1 ? [position[0], cost] : position;
-  const start = origin ? [place(origin.position, origin.cost)] : [];
-  const path = (placeOf, name, hint, { color, dash = undefined, ...dot }) => {
+  const before = origin ? [plottedAt(origin.position, origin.cost)] : [];
+  const path = (placeOf, name, hint, style) => {
     const known = points.filter((point) => !placeOf(point).includes(null));
-    const places = known.map(placeOf);
-    return places.length === 0 ? [] : [
-      line([...start, ...places], { color, dash, width: 1.75, exit: true }),
-      dots(places, { color, ...dot, hover: (i) => [t(hint, known[i])] }),
-      label(places.at(-1), t(name), { color, bold: true, gap: 13 }),
-    ];
+    const hover = (i) => [t(hint, known[i])];
+    return known.length > 0 && studentMarks(known.map(placeOf), t(name), { ...style, before, hover });
   };
-  const hers = path((point) => place(point.position, point.cost), "check.yours", "check.yours_at", STUDENT);
-  if (points.every(({ agrees }) => agrees)) return hers;
-  const rightPlace = (point) => place(point.expected_position, point.expected_cost);
-  const rightName = status === "wrong" ? "check.corrected" : "check.sound";
-  return [...path(rightPlace, rightName, "check.right_at", RIGHT), ...hers];
+  const own = path(({ position, cost }) => plottedAt(position, cost), "check.yours", "check.yours_at", {
+    color: "fan",
+  });
+  if (points.every(({ agrees }) => agrees)) return own;
+  const rightPlace = (point) => plottedAt(point.expected_position, point.expected_cost);
+  return [path(rightPlace, status === "wrong" ? "check.corrected" : "check.sound", "check.right_at", RIGHT), own];
 }

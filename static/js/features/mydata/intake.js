@@ -2,7 +2,7 @@
 
 import { ask, listing } from "../../api/channel.js";
 import { config } from "../../core/config.js";
-import { byId, h } from "../../core/dom.js";
+import { byId, h, takingFile } from "../../core/dom.js";
 import { html } from "../../core/html.js";
 import { t } from "../../core/i18n.js";
 import { notifyRefusal } from "../../core/notices.js";
@@ -30,11 +30,7 @@ box.onpaste = (event) => {
   paste(text);
 };
 
-function takeFile({ target: input }) {
-  const [file] = input.files;
-  if (file) read(file, file.name);
-  input.value = ""; // or the same file, corrected, could not be chosen again
-}
+const takeFile = takingFile((file) => read(file, file.name));
 
 /** @param {Api.DatasetSummary} dataset */
 function example({ id, title, description }) {

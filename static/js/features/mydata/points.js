@@ -1,14 +1,14 @@
 // Adding, moving and deleting a small table's points on its scatter, by pointer, keyboard or typing.
 
 import { fitted, thetaShown, zip } from "../../api/runs.js";
-import { padded, roundStep } from "../../chart/axes.js";
+import { padded, roundStep, snapTo } from "../../chart/axes.js";
 import { Chart } from "../../chart/chart.js";
 import { dots, line } from "../../chart/marks.js";
 import { h, loadStyle, setAttribute, setText, show } from "../../core/dom.js";
 import { redraw } from "../../core/frame.js";
 import { html, iconButton, render, textButton } from "../../core/html.js";
 import { t, vector } from "../../core/i18n.js";
-import { clamp, extent, roundTo } from "../../core/numbers.js";
+import { clamp, extent } from "../../core/numbers.js";
 import { OPENINGS } from "../../core/openings.js";
 import { keyOf, mergePatch, withTable } from "../../core/patch.js";
 import { inNewCoordinates } from "../../core/scaling.js";
@@ -58,20 +58,15 @@ function editTable(edit, how) {
   editExperiment((experiment) => {
     // The example's η suits the example's points alone. One that the user chose is hers to keep.
     const isOurs = isExample(experiment) && keyOf(experiment.optimizer) === keyOf(OPENINGS[TAB].experiment.optimizer);
-    return withTable(
-      isOurs ? mergePatch(experiment, { optimizer: inNewCoordinates({}).optimizer }) : experiment,
-      table,
-    );
+    const { optimizer } = inNewCoordinates({});
+    return withTable(isOurs ? mergePatch(experiment, { optimizer }) : experiment, table);
   }, how);
 }
 
 /** Round figures; for a logistic model, the nearer of the two classes. */
 function snapped(point) {
   const { problem, names } = scatter();
-  const [x, y] = frames.get(problem.table).map(([low, high], axis) => {
-    const grain = roundStep((high - low) / 400);
-    return roundTo(Math.round(clamp(point[axis], low, high) / grain) * grain, 14);
-  });
+  const [x, y] = frames.get(problem.table).map((range, axis) => snapTo(clamp(point[axis], ...range), range, 400));
   const [low, high] = extent(problem.table[names[1]]);
   return [x, problem.model !== "logistic" ? y : y - low < high - y ? low : high];
 }

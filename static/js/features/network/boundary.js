@@ -40,7 +40,7 @@ function mapMarks(scene, { before, after, share }) {
   const borders = classes.length ? regions.slice(1).flatMap(([rings]) => rings) : [];
   return [
     regions.map((nested, i) => nested.map((rings) => band(rings, { color: lookOf(i).color, opacity: TINT }))),
-    line(innerLine(borders, x, y), { color: "ink", width: 2 }),
+    line(innerLine(borders, scene), { color: "ink", width: 2 }),
     stillRows(scene),
   ];
 }

@@ -9,7 +9,7 @@ import { memo, redraw } from "../../../core/frame.js";
 import { html, nothing, render } from "../../../core/html.js";
 import { t } from "../../../core/i18n.js";
 import { notifyRefusal } from "../../../core/notices.js";
-import { roundTo } from "../../../core/numbers.js";
+import { clamp, roundTo } from "../../../core/numbers.js";
 import { getSpace, patchExperiment, setExperiment } from "../../../core/store.js";
 import { placeAmong, slider } from "../../../ui/slider.js";
 
@@ -80,7 +80,7 @@ function provedZones({ stops, limit, direct }, { experiment }) {
 /** Each stretch of stops whose runs share a fate. */
 const observedZones = memo((/** @type {Api.Sweep} */ { outcome, pattern }) => {
   const names = outcome.map((each, i) => ZONES[`${each} ${pattern[i]}`] ?? ZONES[each]);
-  const edge = (index) => Math.min(1, Math.max(0, (index - 0.5) / (names.length - 1)));
+  const edge = (index) => clamp((index - 0.5) / (names.length - 1), 0, 1);
   const firsts = [...names.keys()].filter((i) => i === 0 || names[i] !== names[i - 1]);
   return firsts.map((first, i) => [names[first], edge(first), edge(firsts[i + 1] ?? names.length)]).filter(([name]) =>
     name
@@ -95,15 +95,12 @@ function trackOf(scale, view, sweep) {
   const zones = !best && sweep ? observedZones(sweep) : scale.limit ? provedZones(scale, view) : [];
   const zone = ([name, from, to]) => {
     const isWidest = zones.every(([other, start, end]) => other !== name || end - start <= to - from);
-    const words = (best || (isWidest && to - from > NAMED_ZONE)) && html`<span>${t(`controls.zone_${name}`)}</span>`;
-    return html`<div class="zone ${name}" style="left:${100 * from}%;width:${100 * (to - from)}%">${
-      words || nothing
-    }</div>`;
+    const words = best || (isWidest && to - from > NAMED_ZONE) ? html`<span>${t(`controls.zone_${name}`)}</span>` : "";
+    return html`<div class="zone ${name}" style="left:${100 * from}%;width:${100 * (to - from)}%">${words}</div>`;
   };
+  const left = (value) => `left:${100 * placeAmong(scale.stops, value)}%`;
   const flag = (name, value) =>
-    html`<div class="flag ${name}" style="left:${100 * placeAmong(scale.stops, value)}%">${
-      t(`controls.flag_${name}`)
-    }</div>`;
+    html`<div class="flag ${name}" style=${left(value)}>${t(`controls.flag_${name}`)}</div>`;
   const limit = scale.limit ?? (localLimit < scale.stops.at(-1) && localLimit);
   const remark = picksItsStep(view.experiment) ? "controls.own_step" : "controls.log_scale";
   const under = zones.length && !picksItsStep(view.experiment)

@@ -11,6 +11,7 @@ const ENLARGED = 0.26;
 const UPHILL = 0.2;
 const MOST_SCALES = 4; // more lines would cover the plot
 
+const opposite = (move) => move.map((value) => -value);
 const sum = (a, b, factor = 1) => a.map((value, i) => value + factor * (b[i] ?? 0));
 
 /** One line for each parameter's own step size; with many, their range. */
@@ -64,14 +65,7 @@ export function marks({ run, space, index: shown, landscape: { window, equal_axe
     named("step", here, step, carried ?? uphill, "path", 3.5),
     hasMomentum && [
       named("momentum", here, carried, step, "fan", 2.25),
-      named(
-        scales ? "scaled_pull" : "pull",
-        sum(here, carried, factor),
-        pull,
-        carried.map((value) => -value),
-        "run-2",
-        2.25,
-      ),
+      named(scales ? "scaled_pull" : "pull", sum(here, carried, factor), pull, opposite(carried), "run-2", 2.25),
     ],
     named("gradient", here, direction, step, "ink", 1.5),
   ];

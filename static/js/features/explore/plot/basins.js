@@ -3,11 +3,11 @@
 import { Channel } from "../../../api/channel.js";
 import { scheduleOf } from "../../../api/optimizers.js";
 import { windowOf } from "../../../api/picture.js";
+import { plottedAt } from "../../../api/runs.js";
 import { band, box, dots, note } from "../../../chart/marks.js";
 import { memo } from "../../../core/frame.js";
 import { t } from "../../../core/i18n.js";
 import { coordinatesOf } from "../../../core/patch.js";
-import { plottedAt } from "./local.js";
 
 const COLORS = 6; // --basin-1 to --basin-6
 const ESCAPES = -2;
@@ -60,11 +60,12 @@ const painted = memo((/** @type {Api.Basins} */ { x, y, minima, basin }, window)
   const edges = borders.map(([r, c, s, d]) =>
     r === s ? box(between(x, c, d), rows(r, r)) : box(cells(x, c, c), between(y, r, s))
   );
+  const size = minima.length > COLORS ? 7 : 11;
   return [
     minima.map((_, i) => regions.has(i) && band(regions.get(i), { color: colors[i], opacity: y.length ? 0.42 : 0.25 })),
     regions.has(ESCAPES) && band(regions.get(ESCAPES), { color: "ink", opacity: 0.3 }),
     edges.length > 0 && band(edges, { color: "surface", opacity: 0.9 }),
-    minima.map((minimum, i) => dots([plottedAt(minimum)], { color: colors[i], size: minima.length > COLORS ? 7 : 11 })),
+    minima.map(({ position, cost }, i) => dots([plottedAt(position, cost)], { color: colors[i], size })),
   ];
 });
 

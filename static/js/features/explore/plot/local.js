@@ -1,23 +1,14 @@
 // What a typed function looks like close up: where it is convex, its stationary points, its tangent and curvature.
 
+import { plottedAt } from "../../../api/runs.js";
 import { band, box, dots, label, line, note } from "../../../chart/marks.js";
+import { innerLine } from "../../../chart/outlines.js";
 import { memo } from "../../../core/frame.js";
-import { shows } from "../../../core/screen.js";
 import { language, number, t, vector } from "../../../core/i18n.js";
+import { shows } from "../../../core/screen.js";
 
 const SHAPES = { minimum: "star", maximum: "triangle", saddle: "cross", flat: "diamond" };
 const LABELLED_POINTS = 9; // as many as Himmelblau's function has
-
-/** @param {Api.StationaryPoint} point */
-export const plottedAt = ({ position, cost }) => position.length === 1 ? [position[0], cost] : position;
-
-/** An outline runs along the window's edge where the region goes on beyond it; that part is no boundary. */
-function withoutFrame(points, { x, y }) {
-  const edgesOf = (point) =>
-    [x, y].flatMap((range, i) => range.map((edge) => Math.abs(point[i] - edge) < 1e-3 * (range[1] - range[0])));
-  const runsAlong = (from, to) => edgesOf(from).some((isOn, edge) => isOn && edgesOf(to)[edge]);
-  return points.flatMap((point, i) => i > 0 && runsAlong(points[i - 1], point) ? [null, point] : [point]);
-}
 
 /** @param {Api.Landscape} landscape */
 function convexMarks({ convex, dimension, window }) {
@@ -25,18 +16,14 @@ function convexMarks({ convex, dimension, window }) {
   const height = window.y[1] - window.y[0];
   if (dimension === 1) {
     const strip = [window.y[0], window.y[0] + 0.018 * height];
+    const style = { color: "good", sides: ["above"], gap: 3, optional: true };
     return convex.flat().map(([from, to]) => [
       band([box([from, to], strip)], { color: "good", opacity: 0.7 }),
-      label([from + (to - from) / 6, strip[1]], t("plot.convex"), {
-        color: "good",
-        sides: ["above"],
-        gap: 3,
-        optional: true,
-      }),
+      label([from + (to - from) / 6, strip[1]], t("plot.convex"), style),
     ]);
   }
   return [
-    convex.map((ring) => line(withoutFrame([...ring, ring[0]], window), { color: "good", width: 1.5, dash: [2, 3] })),
+    line(innerLine(convex, window), { color: "good", width: 1.5, dash: [2, 3] }),
     note("top-left", t("plot.convex_inside"), { color: "good" }),
   ];
 }
@@ -46,7 +33,7 @@ function stationaryMarks({ stationary_points: points, minimum }) {
   if (minimum && points.length <= 1) return [];
   const isCrowded = points.length > LABELLED_POINTS;
   return points.map((point, i) => {
-    const at = plottedAt(point);
+    const at = plottedAt(point.position, point.cost);
     const name = t(`plot.kind_${point.kind}`);
     const isNamed = !isCrowded || points.findIndex(({ kind }) => kind === point.kind) === i;
     const color = point.kind === "minimum" ? "ink" : "muted";
@@ -65,14 +52,11 @@ function contactMarks({ run, index, landscape: { window } }) {
   const reach = 0.13 * (window.x[1] - window.x[0]);
   const near = (bending) =>
     Array.from({ length: 25 }, (_, i) => reach * (i / 12 - 1)).map((d) => [x + d, y + slope * d + bending * d * d / 2]);
+  const name = t("plot.slope", { slope: number(slope, { digits: 3 }) });
   return [
     Number.isFinite(bend) && shows("convexity") && line(near(bend), { color: "fan", width: 1.5, dash: [2, 3] }),
     line(near(0), { width: 1.5 }),
-    label(near(0).at(slope < 0 ? -1 : 0), t("plot.slope", { slope: number(slope, { digits: 3 }) }), {
-      sides: [slope < 0 ? "right" : "left", "below"],
-      gap: 4,
-      bold: true,
-    }),
+    label(near(0).at(slope < 0 ? -1 : 0), name, { sides: [slope < 0 ? "right" : "left", "below"], gap: 4, bold: true }),
   ];
 }
 

@@ -48,21 +48,11 @@ function axisMarks({ minimum, axes, window, start }, isNeedless) {
     const towards = direction.reduce((sum, value, axis) => sum + value * (start[axis] - minimum[axis]), 0);
     const end = ends[towards > 0 ? 1 : 0];
     const text = t(i === 0 ? "plot.steep_axis" : "plot.flat_axis");
-    const isLevel =
-      Math.abs(direction[0] / (window.x[1] - window.x[0])) > Math.abs(direction[1] / (window.y[1] - window.y[0]));
+    const [across, up] = [window.x, window.y].map(([low, high], axis) => Math.abs(direction[axis] / (high - low)));
+    const [color, sides] = ["level-ink", across > up ? ["above", "below"] : ["left", "right"]];
     return [
-      line(ends.map((distance) => along(1.5 * distance)), {
-        color: "level-ink",
-        width: 1,
-        dash: [6, 5],
-        opacity: 0.75,
-      }),
-      label(along(0.86 * end), text, {
-        color: "level-ink",
-        sides: isLevel ? ["above", "below"] : ["left", "right"],
-        gap: 6,
-        optional: true,
-      }),
+      line(ends.map((distance) => along(1.5 * distance)), { color, width: 1, dash: [6, 5], opacity: 0.75 }),
+      label(along(0.86 * end), text, { color, sides, gap: 6, optional: true }),
     ];
   });
 }
@@ -79,13 +69,8 @@ function startLabel({ run, space, state, pins, isExport }, start) {
   const invites = isAtHand && state.tab === "valley" && !space.experiment.start && !pins.length &&
     !space.arrows && !space.screen && innerWidth >= ROOMY_PIXELS;
   const sides = [dx > 0 ? "left" : "right", dy > 0 ? "below" : "above"];
-  return label(start, t(invites ? "plot.drag_start" : "plot.start"), {
-    color: "path-ink",
-    bold: true,
-    gap: 17,
-    sides,
-    optional: true,
-  });
+  const name = t(invites ? "plot.drag_start" : "plot.start");
+  return label(start, name, { color: "path-ink", bold: true, gap: 17, sides, optional: true });
 }
 
 /** The main plot of a view. @returns {Figure} @param {View} view */

@@ -3,10 +3,10 @@
 import { lookUps } from "../../../api/lookups.js";
 import { canBlendStarts } from "../../../api/starts.js";
 import { currentView } from "../../../api/view.js";
-import { roundStep } from "../../../chart/axes.js";
+import { roundStep, snapTo } from "../../../chart/axes.js";
 import { h, setAttribute, show } from "../../../core/dom.js";
 import { t, vector } from "../../../core/i18n.js";
-import { clamp, roundTo } from "../../../core/numbers.js";
+import { clamp } from "../../../core/numbers.js";
 import { endGesture, patchExperiment } from "../../../core/store.js";
 import { ARROWS, endGestureSoon } from "../../../ui/arrows.js";
 
@@ -15,13 +15,10 @@ const GESTURE = "start";
 // Where the hand put the start. The handle goes there at once, and the path follows when its answer comes.
 let held = { start: null, point: null };
 
-const spans = ({ x, y }) => [x[1] - x[0], y[1] - y[0]];
-
 export function moveStart(chart, point, how) {
   const { landscape, descent, run } = currentView();
   if (!run) return;
-  const grain = spans(chart.window).map((span) => roundStep(span / 1000));
-  const [x, y] = point.map((value, i) => roundTo(Math.round(value / grain[i]) * grain[i], 14));
+  const [x, y] = [snapTo(point[0], chart.window.x, 1000), snapTo(point[1], chart.window.y, 1000)];
   let start = landscape.dimension === 1 ? [x] : [x, y];
   if (landscape.plane) {
     const [[across, up], [x0, y0]] = [landscape.plane.basis, descent.trajectory.position[0]];
@@ -51,7 +48,7 @@ export function mountStartHandle(chart) {
     if (!(event.key in ARROWS) || !currentView().run) return;
     event.preventDefault();
     const { x, y } = chart.window;
-    const strides = spans(chart.window).map((span) => roundStep(span / (event.shiftKey ? 10 : 60)));
+    const strides = [x, y].map(([low, high]) => roundStep((high - low) / (event.shiftKey ? 10 : 60)));
     const point = startPoint(currentView()).map((value, i) =>
       clamp(value + ARROWS[event.key][i] * strides[i], ...[x, y][i])
     );
@@ -63,10 +60,8 @@ export function mountStartHandle(chart) {
   return (view) => {
     const point = startPoint(view);
     if (view.gesture === GESTURE && canBlendStarts(view)) {
-      lookUps.start.prepare(view.experiment, {
-        window: view.landscape.window,
-        rate: view.descent.analysis.learning_rate,
-      });
+      const rate = view.descent.analysis.learning_rate;
+      lookUps.start.prepare(view.experiment, { window: view.landscape.window, rate });
     }
     // After this frame's drawing, which may move the axes.
     queueMicrotask(() => {

@@ -176,12 +176,8 @@ export function mount(panel) {
       pathTrace(run, step, { name: pinName(pin, view), color: paint(color), scale }, landscape.window, ...heights)
     );
     const layout = layoutOf(landscape, heights, look, camera ?? USUAL_EYE, runs.length > 1);
-    const drawn = await Plotly.react(
-      canvas,
-      [ground(landscape.surface, paint, ...heights), ...paths],
-      layout,
-      PLOTLY_CONFIG,
-    );
+    const traces = [ground(landscape.surface, paint, ...heights), ...paths];
+    const drawn = await Plotly.react(canvas, traces, layout, PLOTLY_CONFIG);
     drawn.removeAllListeners("plotly_relayout");
     drawn.on("plotly_relayout", keepCamera);
   });
@@ -194,12 +190,8 @@ export function mount(panel) {
     if (hasWebGl && !dragging) grid.want({ ...settingOf(experiment), window: space.window, aspect: 1, surface: GRID });
     const Plotly = hasWebGl && library.want(null);
     const isReady = Plotly && grid.answer && coordinatesOf(grid.input) === coordinatesOf(experiment);
-    const waitingKey = !hasWebGl
-      ? "plot.no_webgl"
-      : library.fresh && !Plotly
-      ? "app.part_missing"
-      : "plot.loading_surface";
-    setText(message, grid.error?.message ?? (isReady ? "" : t(waitingKey)));
+    const loading = library.fresh && !Plotly ? "app.part_missing" : "plot.loading_surface";
+    setText(message, grid.error?.message ?? (isReady ? "" : t(hasWebGl ? loading : "plot.no_webgl")));
     if (!isReady || !look?.width) return;
     const runs = Array.from({ length: MAX_PINS }, (_, i) => pins[i]?.run);
     draw(Plotly, grid.answer, look, Math.floor(step), space.camera, steady(language(), optimizers(), run, ...runs));

@@ -34,10 +34,8 @@ function fittedAxis(measure, curves) {
     const [start, [lowest, highest]] = [Math.round(Math.log10(first)), extent(values)];
     const depth = DEPTHS.find((decades) => lowest >= 10 ** (start - decades)) ?? DEPTHS.at(-1);
     // A run that blows up is followed to its end, unless that would flatten another.
-    const top = Math.max(
-      start + HEADROOM,
-      curves.filter(({ length }) => length).length > 1 ? -Infinity : Math.log10(highest) + 0.5,
-    );
+    const isAlone = curves.filter(({ length }) => length).length <= 1;
+    const top = Math.max(start + HEADROOM, isAlone ? Math.log10(highest) + 0.5 : -Infinity);
     return { log: true, range: [10 ** Math.max(-300, start - depth), 10 ** Math.min(300, top)] };
   }
   // A run that blows up leaves the frame; it does not flatten the rest.
@@ -99,6 +97,12 @@ function validationMarks({ run, step }, log) {
   ];
 }
 
+/** @param {Api.Descent["final"]} final */
+function stopNote({ stopped_by: stop, step }) {
+  const corner = stop === "overflow" ? "bottom-right" : "top-right";
+  return ANNOUNCED_STOPS.includes(stop) && note(corner, t(`views.stopped_${stop}`, { step }), { bold: true });
+}
+
 /** @param {View} view @returns {Figure} */
 function figureOf(view) {
   const { run, descent, pins, companion, twin, step, index, timeline } = view;
@@ -108,9 +112,8 @@ function figureOf(view) {
   /** @param {Picture} picture */
   const scalingName = ({ experiment }) => t(`options.scaling_${scalingOf(experiment)}`);
   const named = pins.map((entry) => ({ ...entry, name: pinName(entry.pin, view) }));
-  const rivals = [...named, twin && { run: twin.run, color: "run-3", name: scalingName(twin) }].filter((rival) =>
-    rival?.run
-  );
+  const other = { run: twin?.run, color: "run-3", name: twin && scalingName(twin) };
+  const rivals = [...named, other].filter(({ run }) => run);
   const curves = [values, validation_cost ?? [], ...rivals.map((pin) => measure.of(pin.run))];
   const y = steadyAxis(view, measure, curves);
   const log = Boolean(y.log);
@@ -123,13 +126,10 @@ function figureOf(view) {
     ? epoch.at(-1) / descent.final.step
     : null;
   const x = run.step.map((value) => value * (epochsPerStep ?? 1));
-  const stop = run.descent?.final.stopped_by;
   const amongPins = pins.length > 0 && !pins.some(({ isCurrent }) => isCurrent) && pinName(pinOf(view), view);
-  const name = validation_cost
-    ? t("views.training")
-    : twin
-    ? scalingName(view)
-    : amongPins || (companion && t("views.mini_batch"));
+  const name = (validation_cost && t("views.training")) || (twin && scalingName(view)) || amongPins ||
+    (companion && t("views.mini_batch"));
+  const fullBatch = { color: "ink", width: 1.5, dash: [5, 4], name: t("plot.full_batch"), log };
 
   return {
     x: epochsPerStep
@@ -137,20 +137,8 @@ function figureOf(view) {
       : (validation_cost ? validationAxis : stepAxis)(timeline.at(-1)),
     y: { ...y, title: t(`views.${measure.name}_axis`) + (log ? t("views.log_scale") : "") },
     marks: [
-      step >= run.step.at(-1) && ANNOUNCED_STOPS.includes(stop) &&
-      note(
-        stop === "overflow" ? "bottom-right" : "top-right",
-        t(`views.stopped_${stop}`, { step: run.step.at(-1) }),
-        { bold: true },
-      ),
-      companion &&
-      series(companion, measure.of(companion), step * (epochsPerStep ?? 1), {
-        color: "ink",
-        width: 1.5,
-        dash: [5, 4],
-        name: t("plot.full_batch"),
-        log,
-      }),
+      step >= run.step.at(-1) && run.descent && stopNote(run.descent.final),
+      companion && series(companion, measure.of(companion), step * (epochsPerStep ?? 1), fullBatch),
       rivals.map(({ run, ...style }) =>
         series(run, floored(measure.of(run)), step, { ...style, log, within: y.range })
       ),

@@ -119,6 +119,7 @@ export const mount = (panel) => (view) => {
   const isReadable = details.modes && analysis.hessian?.length <= MOST_ENTRIES;
   const numbers = isReadable ? matrix(analysis.hessian.map((row) => row.map(figure))) : null;
   const curvature = [hessian, numbers].filter(Boolean).join(" = ");
+  const slopes = Array.isArray(gradient) ? stacked(gradient) : `\\nabla J = ${gradient}`;
   const step = (name, worked) => worked && entry(name, worked.title, worked.latex);
   const entries = [
     entry("rule", t("views.rule"), stacked(summaryOf(view.experiment)?.latex ?? [])),
@@ -126,12 +127,7 @@ export const mount = (panel) => (view) => {
     step("first", view.space.step === null && view.step > 1 && workedStep(view, 1)),
     step("current", workedStep(view, view.step)),
     cost && entry("cost", t("views.cost_formula"), stacked(cost)),
-    gradient &&
-    entry(
-      "gradient",
-      t("views.gradient_formula"),
-      Array.isArray(gradient) ? stacked(gradient) : `\\nabla J = ${gradient}`,
-    ),
+    gradient && entry("gradient", t("views.gradient_formula"), slopes),
     curvature && entry("hessian", t("views.hessian"), `H = ${curvature}`),
   ].map((item) => item || nothing);
   const note = view.data && t(hasScaledTheta(view.data) ? "views.design_scaled" : "views.design");

@@ -16,14 +16,10 @@ function branch({ learning_rate: rates, ...curve }, name, share, sides) {
   const x = share * rates.at(-1);
   const next = Math.max(1, rates.findIndex((rate) => rate >= x));
   const [[x0, y0], [x1, y1]] = [points[next - 1], points[next]];
+  const [at, color] = [[x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)], "level-ink"];
   return [
-    line(points, { color: "level-ink", width: 1, dash: [4, 4] }),
-    sides &&
-    label([x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)], t(`views.${name}`), {
-      color: "level-ink",
-      sides,
-      optional: true,
-    }),
+    line(points, { color, width: 1, dash: [4, 4] }),
+    sides && label(at, t(`views.${name}`), { color, sides, optional: true }),
   ];
 }
 

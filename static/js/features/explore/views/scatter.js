@@ -64,11 +64,9 @@ function targetAxis({ model, target }) {
 function curveFigure(data, { theta, best, batch, asked }) {
   const [feature] = data.features;
   const curve = (parameters) => zip(data.curve.x, fitted(data, data.curve.design, parameters));
-  const residuals = () =>
-    fitted(data, data.design, theta).flatMap((
-      fit,
-      i,
-    ) => [[feature.values[i], observed(data)[i]], [feature.values[i], fit], null]);
+  const residual = (fit, i) => [[feature.values[i], observed(data)[i]], [feature.values[i], fit], null];
+  const residuals = () => fitted(data, data.design, theta).flatMap(residual);
+  const given = asked?.values[feature.name];
   const ideal = best && curve(best);
   return {
     x: axisOf(feature),
@@ -78,14 +76,8 @@ function curveFigure(data, { theta, best, batch, asked }) {
       ideal && line(ideal, { color: "muted", width: 1.5, dash: [6, 4] }),
       steadyRows(data, batch),
       line(curve(theta), { color: "path", width: 2.5 }),
-      ideal &&
-      note("heading", `╍ ${t("views.best_fit")}`, { color: "muted" }),
-      asked &&
-      dots([[feature.categories?.indexOf(asked.values[feature.name]) ?? asked.values[feature.name], asked.answer]], {
-        shape: "diamond",
-        color: "ink",
-        size: 5,
-      }),
+      ideal && note("heading", `╍ ${t("views.best_fit")}`, { color: "muted" }),
+      asked && dots([[feature.categories?.indexOf(given) ?? given, asked.answer]], { shape: "diamond", size: 5 }),
     ],
   };
 }

@@ -2,7 +2,7 @@
 
 import { isPlainDescent } from "../../../api/optimizers.js";
 import { chartView } from "../../../chart/chart.js";
-import { dots, label, line, note, rule } from "../../../chart/marks.js";
+import { BESIDE_A_RULE, dots, label, line, note, rule } from "../../../chart/marks.js";
 import { decadesOf } from "../../../chart/timeline.js";
 import { number, t } from "../../../core/i18n.js";
 
@@ -20,12 +20,7 @@ function figureOf({ run, experiment, showsVerdict }) {
       flat_directions > 0 && note("top-right", t("views.flat_directions", { count: flat_directions })),
       isPlainDescent(experiment) && showsVerdict && [
         rule({ y: bearable }, { color: "bad", width: 1, dash: [4, 4] }),
-        label([eigenvalues.length / 2 + 0.5, bearable], t("views.bearable"), {
-          color: "bad",
-          sides: ["above", "below"],
-          gap: 4,
-          optional: true,
-        }),
+        label([eigenvalues.length / 2 + 0.5, bearable], t("views.bearable"), { color: "bad", ...BESIDE_A_RULE }),
       ],
       line(points.flatMap((point) => [[point[0], low / 3], point, null]), { color: "level", width: 2 }),
       dots(points, { color: "level-ink", size: 4.5, hover: (i) => [`λ = ${number(eigenvalues[i])}`] }),

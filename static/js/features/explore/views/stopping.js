@@ -2,7 +2,7 @@
 
 import { indexAt, runOf } from "../../../api/runs.js";
 import { chartView } from "../../../chart/chart.js";
-import { label, note, rule } from "../../../chart/marks.js";
+import { BESIDE_A_RULE, label, note, rule } from "../../../chart/marks.js";
 import { decadesOf, series, stepAxis } from "../../../chart/timeline.js";
 import { t } from "../../../core/i18n.js";
 
@@ -32,12 +32,7 @@ function figureOf({ descent, experiment, run: latest, step }) {
     marks: [
       rules.map(({ tolerance, color }) => [
         rule({ y: tolerance }, { color, width: 1, dash: [2, 3] }),
-        label([0, tolerance], t("views.tolerance", { tolerance }), {
-          color,
-          sides: ["above", "below"],
-          gap: 4,
-          optional: true,
-        }),
+        label([0, tolerance], t("views.tolerance", { tolerance }), { color, ...BESIDE_A_RULE }),
       ]),
       curves.map(({ name, values, sample, ...style }) => [
         series(run, values, step, style),

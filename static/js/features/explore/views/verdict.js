@@ -33,9 +33,7 @@ function headlineOf(view) {
 
 /** @returns {Render} */
 export function mountVerdict() {
-  const [card, verdict, list, more] = ["diagnosis", "verdict", "findings", "more-findings"].map(
-    byId,
-  );
+  const [card, verdict, list, more] = ["diagnosis", "verdict", "findings", "more-findings"].map(byId);
   let findings = [];
   let isExpanded = false;
   more.onclick = () => {
@@ -57,14 +55,8 @@ export function mountVerdict() {
     const count = [...list.children].filter(isOutOfSight).length;
     show(more, isExpanded || count > 0);
     setAttribute(more, "aria-expanded", isExpanded);
-    setText(
-      more,
-      isExpanded
-        ? t("views.fewer_findings")
-        : count === findings.length
-        ? t("views.read_on")
-        : t("views.more_findings", { count }),
-    );
+    const offer = count === findings.length ? "views.read_on" : "views.more_findings";
+    setText(more, t(isExpanded ? "views.fewer_findings" : offer, { count }));
   }
 
   return (view) => {
