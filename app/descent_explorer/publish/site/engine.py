@@ -1,5 +1,6 @@
 """What the browser's Python is made of: the pinned runtime, and this package as one more part of it."""
 
+import ast
 import io
 import json
 import zipfile
@@ -38,11 +39,20 @@ def _package(own_lessons: list[Lesson]) -> Iterator[tuple[str, bytes]]:
     for file in _PACKAGE.rglob("*.py"):
         path = file.relative_to(_PACKAGE).as_posix()
         if not path.startswith(tuple(f"{folder}/" for folder in _LEFT_OUT)):
-            yield path, _ROOT_MODULE.encode() if path == "_root.py" else file.read_bytes()
+            yield path, _ROOT_MODULE.encode() if path == "_root.py" else _without_comments(file.read_bytes())
     for pattern in _DATA:
         yield from ((file.relative_to(ROOT).as_posix(), file.read_bytes()) for file in (ROOT / "data").glob(pattern))
     for rank, lesson in enumerate(own_lessons, 1):
         yield f"{OWN_LESSONS}/{rank}-{lesson.id}.toml", lesson.source.encode()
+
+
+def _without_comments(source: bytes) -> bytes:
+    """With the docstrings, they are about a quarter of what the package's code weighs."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value = ast.Constant("")
+    return ast.unparse(tree).encode()
 
 
 def _zip(files: Mapping[str, bytes]) -> bytes:
