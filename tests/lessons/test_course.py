@@ -74,7 +74,9 @@ def test_every_scene_runs_and_no_mark_up_is_left(lesson, lang):
             shown += [scene["experiment"] | {"optimizer": None, "batch": None} | pin for pin in scene["pins"]]
             requests |= {json.dumps(request) for request in shown if request}
             assert step["hide"] or step["kind"] != "predict"
-    for request in requests:
+    # A quick run shares the scenes out among the languages.
+    turns = draws(1, len(LANGUAGES))
+    for request in sorted(requests)[LANGUAGES.index(lang) % turns :: turns]:
         assert descent_explorer.run(json.loads(request), lang)["verdict"]["title"]
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,8 +36,9 @@ def proxy(folder, first, second):
     (folder / "nginx.conf").write_text(main)
     with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
-            transport = httpx2.HTTPTransport(retries=6)  # of the connection only, while nginx starts
-            with httpx2.Client(base_url=f"http://{address}/descent/", transport=transport, timeout=60) as client:
+            while process.poll() is None and not (folder / "pid").exists():  # it writes this once it listens
+                time.sleep(0.01)
+            with httpx2.Client(base_url=f"http://{address}/descent/", timeout=60) as client:
                 yield client
         finally:
             process.terminate()

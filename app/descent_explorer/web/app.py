@@ -68,6 +68,7 @@ class Application(FastAPI):
 async def _lifespan(app: Application) -> AsyncIterator[None]:
     # A sweep makes thousands of short-lived lists, which by default set the collector off every 700.
     gc.set_threshold(50_000)
+    gc.freeze()  # what is loaded stays, and going through it would only slow each full collection
     return_large_blocks()
     with suppress(CancelledError), app.api.lanes.running():  # a second Ctrl+C cancels this
         yield
