@@ -14,7 +14,7 @@ from descent_explorer.analysis.check.guessing import first_guesses
 from descent_explorer.analysis.check.program import Program
 from descent_explorer.analysis.check.series import COST_ROUNDING, FEWEST_ROWS, Series, cost_forms
 from descent_explorer.analysis.check.variants import PLAIN
-from descent_explorer.engine.arrays import Array, Ints, length
+from descent_explorer.engine.arrays import Array, Ints, Mask, length
 
 GROSS = 0.1
 """A share of the way travelled by which neither the order of the rows nor a few missing ones would move a run."""
@@ -81,21 +81,40 @@ def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_g
     if len(series.rows) < FEWEST_ROWS or (series.log.having("cost") and not same_cost):
         return False
     if has_faithful_parameter:
-        return True
+        # On centred features, the intercept moves in the same way whatever their scale, and so confirms none.
+        return same_cost or not setup.is_centred(reference.scaling)
     rows = np.arange(min(len(series.rows), 2 * setup.dimension + 6))
     thetas, precision = (each[rows] for each in series.table(reference.guess.view[0]))
     if not setup.rows:
         return is_gross and not _only_varies_its_rate(series, thetas)
-    return is_gross and same_cost and _follows_a_linear_rule(thetas, precision, series.offsets[rows])
+    # Batches in a fixed order follow a linear rule too. They near the minimum, or else overshoot more and more.
+    moves = length(np.diff(thetas, axis=0))
+    settles_far_away = moves[-1] <= moves[0] and is_far_from_minimum(series, rows[-1])
+    return (
+        is_gross and same_cost and settles_far_away and _follows_a_linear_rule(thetas, precision, series.offsets[rows])
+    )
+
+
+def is_far_from_minimum(series: Series, row: int) -> bool:
+    """In every scaling and order, her θ costs more than a flat line at the mean, which no fit ends above."""
+    setup = series.setup
+    if series.kind != "theta" or not (setup.units and setup.has_intercept and setup.objective.quadratic):
+        return False
+    flat = setup.objective.cost(setup.objective.quadratic.centre * (np.arange(setup.dimension) == 0))
+    scalings, printed = setup.usual_scalings, series.printed(np.array([row]), np.arange(len(series.views)))[0][0]
+    costs = setup.under(scalings).cost(printed[:, None])
+    return bool((costs * setup.units.target_scale[scalings, 0] ** 2 > flat).all())
 
 
 def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:
     """The plain descent at a round rate that gets the most figures right, each from the row before it.
 
-    Also tells whether it gets one parameter right at every row, which confirms her data, scaling and rate.
+    Also tells whether it gets one parameter right at every row, which confirms her data and her rate, and another
+    wrong in a way that no penalty explains.
     """
     setup, fitter = series.setup, Fitter(Program(series.setup, PLAIN), series, Effort(0))
-    scalings, views = setup.usual_scalings, series.unconverted_views
+    scalings = np.array(sorted(series.likely[0])) if series.likely else setup.usual_scalings
+    views = series.unconverted_views
     guesses = first_guesses(fitter, scalings, views, False) + first_guesses(fitter, scalings, views, True)
     decades = 10 ** (np.floor(-np.log10(setup.curvatures[guesses.scaling, None])) + _DECADES)
     rates = (decades[..., None] * _TYPED).reshape(len(guesses), -1)
@@ -110,7 +129,8 @@ def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:
     pairs = zip(starts, ticks, strict=True)
     landings = np.array([fitter.thetas(guesses.fixing(START, start, 0), count[None])[0] for start, count in pairs])
     # A landing inherits the rounding of the row that it left.
-    agrees = np.abs(landings - values) <= 3 * np.maximum(tolerance, np.vstack([tolerance[:1], tolerance[:-1]]))
+    slack = 3 * np.maximum(tolerance, np.vstack([tolerance[:1], tolerance[:-1]]))
+    agrees = np.abs(landings - values) <= slack
     earned = np.log2(1 + np.abs(values - np.array(starts)) / (6 * tolerance)) * agrees
     # A start that explains nothing of the first row is a worse reference than that row itself.
     scores = earned.sum(axis=(0, 2)) - np.where(agrees[0].any(axis=-1), guesses.bits, np.inf)
@@ -118,7 +138,17 @@ def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:
     if not scores[best] > _CHANCE_BITS:
         return None, False
     is_faithful = agrees[:, best].all(axis=0) & (earned[1:, best].sum(axis=0) > _CHANCE_BITS)
-    return Fit(fitter, guesses[[best]], float(scores[best])), bool(is_faithful.any() and not agrees[:, best].all())
+    is_sound, moved = agrees[:, best].all(axis=0), np.array(ticks)[:, best] > 0
+    for thetas in (np.array(starts), values) if setup.rows else ():  # a penalty acts before the step, or after it
+        is_sound |= _may_be_penalty(thetas[moved, best], (landings - values)[moved, best], slack[moved, best])
+    return Fit(fitter, guesses[[best]], float(scores[best])), bool(is_faithful.any() and not is_sound.all())
+
+
+def _may_be_penalty(thetas: Array, pulls: Array, slack: Array) -> Mask:
+    """For each parameter, whether it is pulled towards zero, and the harder the larger it is."""
+    by_size = np.argsort(np.abs(thetas), axis=0)
+    inwards = np.take_along_axis(np.where(thetas == 0, -np.abs(pulls), pulls * np.sign(thetas)), by_size, axis=0)
+    return np.asarray((np.diff(inwards, axis=0, prepend=0) >= -2 * slack.max(axis=0)).all(axis=0))
 
 
 def _prints_our_cost(series: Series) -> bool:

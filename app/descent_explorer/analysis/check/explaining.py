@@ -45,12 +45,12 @@ _LONGEST_LOOP = 20_000
 """In ticks: about a second, however cheap a step is."""
 _LAST_SOUND_EFFORT, _LAST_SLIP_EFFORT = 1.2 * SECOND, 0.2 * SECOND
 """What following a fit to the last row may take even when the search has none left: more if it would pass her."""
-_COST_COLUMN_BITS = 6
-"""Earned where her printed cost agrees too: as much as an unusual scaling takes."""
 _MOST_COST_COLUMNS = 4
 """Columns that are tried as her cost. A line with more is rarely a step's."""
 _WHOLE_BITS = 3
-"""Earned by an array of integers for each figure: about one in ten would be whole by chance."""
+"""Earned by an array of integers for each new figure: about one in ten would be whole by chance."""
+_CHOICES_IF_MOVING, _CHOICES_AT_REST = 1.7, 1.2
+"""Even the likeliest figure could have been another, by its rounding: it counts as one of so many."""
 _UNKNOWN_CONVENTION_BITS = 6
 """What a near miss pays for the convention that we do not know: as much as an unusual method takes."""
 
@@ -106,13 +106,19 @@ def _spent(fitter: Fitter, guesses: Guesses, slopes: Array) -> Array:
 
 
 def _predicted(fitter: Fitter, guesses: Guesses, rows: Ints, tolerance: Array) -> Array:
-    """The bits of these rows that one could not have guessed by prolonging the rows before them."""
+    """The bits of these rows that one could not have guessed from the rows before them, knowing no program."""
     values = fitter.series.printed(rows, guesses.view)[0]
-    surprise = np.abs(np.diff(values, axis=0, prepend=0 * values[:1]))
-    least = np.where(surprise > 2 * tolerance, 1.7, 1.2)  # even the likeliest figure could have been another
-    for order in (2, 3):
-        surprise[order:] = np.minimum(surprise[order:], np.abs(np.diff(values, order, axis=0)))
-    return np.asarray(np.log2(least + surprise / (2 * tolerance)).sum(axis=(0, 2)))
+    moves = np.diff(values, axis=0, prepend=0 * values[:1])
+    surprise = np.abs(moves)
+    least = np.where(surprise > 2 * tolerance, _CHOICES_IF_MOVING, _CHOICES_AT_REST)
+    # Any descent goes on in a line, in a gentle curve, or with moves that shrink by a steady ratio.
+    for misses in (np.diff(moves, axis=0), np.diff(moves, 2, axis=0), moves[2:] - moves[1:-1] ** 2 / moves[:-2]):
+        later = surprise[len(surprise) - len(misses) :]
+        np.fmin(later, np.abs(misses), out=later)
+    bits = np.log2(least + surprise / (2 * tolerance))
+    if fitter.program.cause == "integer_truncation":
+        bits += _WHOLE_BITS * (moves != 0)
+    return np.asarray(bits.sum(axis=(0, 2)))
 
 
 def _refitted(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesses, Array, Array]:
@@ -181,10 +187,8 @@ def _confirmed(fitter: Fitter, guesses: Guesses, spread: Ints) -> list[Fit]:
     short = short[short < len(rows)]
     slopes = fitter.linearised(guesses, short, tolerance[short])[1]
     evidence = _predicted(fitter, guesses, telling, tolerance[telling]) - _spent(fitter, guesses, slopes)
-    if program.cause == "integer_truncation":  # it alone says why the figures are whole
-        evidence += _WHOLE_BITS * tolerance[telling, 0].size
     return [
-        Fit(fitter, guesses[[index]], evidence[index] + _COST_COLUMN_BITS * bool(column), len(rows), column)
+        Fit(fitter, guesses[[index]], evidence[index], len(rows), column)
         for index, column in enumerate(_cost_columns(fitter, guesses, short))
     ]
 

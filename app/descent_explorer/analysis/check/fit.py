@@ -8,6 +8,12 @@ import numpy as np
 from descent_explorer.analysis.check.fitting import DOUBLE_ROUNDING, KNOB, LOG_RATE, START, Fitter, Guesses
 from descent_explorer.analysis.check.guessing import typed_rates
 
+CONVINCING = 8.0
+"""Bits of evidence below which a fit may be luck: odds of 256 to 1."""
+CERTAIN = 30.0
+"""Bits of evidence that no coincidence gives."""
+_COST_COLUMN_BITS = 6
+"""Earned where her printed cost agrees too: as much as an unusual scaling takes."""
 _ROUND_BITS = 10
 """The most that a rate such as 0.03 or 0.025 takes. Any rate at all is near one of three digits, which takes 16."""
 _EARLY_ROWS = 4
@@ -21,7 +27,8 @@ class Fit:
     fitter: Fitter
     guess: Guesses
     """A single one."""
-    evidence: float
+    path_evidence: float
+    """From the series alone. A cost beside θ tells of her scaling, but nothing of how she goes from row to row."""
     checked: int = 0
     """How many rows it has been seen to reproduce."""
     cost_column: tuple[int, str] | None = None
@@ -35,12 +42,25 @@ class Fit:
         self.has_fitted_rate, self.has_fitted_knob = bool(free[LOG_RATE]), bool(free[KNOB])
         self.has_fitted_start, self.has_fitted_number = bool(free[START].any()), bool(free.any())
         self.view = self.series.views[int(guess.view[0])]
+        self.evidence = self.path_evidence + _COST_COLUMN_BITS * bool(self.cost_column)
         self.is_sound = self.program.is_sound and self.view.is_sound
 
     @property
     def is_loose(self) -> bool:
         """It fits costs from a start of its own choosing, which many a wrong program's costs would allow."""
         return self.series.kind == "cost" and self.has_fitted_start
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Its numbers are those that a person types, or that the log shows. None was tuned to make it fit."""
+        is_usual_start = not self.has_fitted_start and (self.start == self.start.round()).all()
+        is_start_known = self.series.kind != "cost" or is_usual_start or (self.start == self.setup.problem.start).all()
+        return bool(self.has_round_rate and not self.has_fitted_knob and is_start_known)
+
+    @property
+    def is_established(self) -> bool:
+        """With tuned numbers, some program comes close to any smooth run, so such a fit needs far more evidence."""
+        return self.path_evidence >= (CONVINCING if self.is_ordinary else CERTAIN)
 
     @property
     def is_credible(self) -> bool:

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from descent_explorer.analysis.check.departure import GROSS, Departure, departure_of
+from descent_explorer.analysis.check.departure import GROSS, Departure, departure_of, is_far_from_minimum
 from descent_explorer.analysis.check.ending import UNEXPLAINED, closing_conversion, unexplained_nan
-from descent_explorer.analysis.check.fit import Fit
+from descent_explorer.analysis.check.fit import CONVINCING, Fit
 from descent_explorer.analysis.check.log import Log
-from descent_explorer.analysis.check.search import CONVINCING, Search
+from descent_explorer.analysis.check.search import Search
 from descent_explorer.analysis.check.series import FEWEST_ROWS, Series
 from descent_explorer.analysis.check.slips import Cause
 from descent_explorer.analysis.check.tokens import THETA_ROLES
@@ -19,7 +19,7 @@ from descent_explorer.problems.base import Problem
 Status = Literal["right", "wrong", "unclear"]
 
 _MARGIN = 5.0
-"""Bits by which a fit must beat one of the other kind. More than a slip takes, so that equal digits decide nothing."""
+"""Bits by which a sound fit must beat a slip. More than a slip takes, so that equal digits decide nothing."""
 _TIE = 1.5
 """Bits within which two slips are both named: one is then at most three times as likely as the other."""
 _STILL = 1e-3
@@ -73,13 +73,14 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
     if _stands_still(series):
         return Judgement("wrong", _why_still(series), series)
     if _is_constant(series) and len(series.rows) >= FEWEST_ROWS:
-        is_stuck = _is_far_from_minimum(series)
+        is_stuck = is_far_from_minimum(series, 0)
         if is_stuck or not (fits and fits[0].is_sound and not fits[0].has_fitted_number):
             return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
     if fits and (fits[0].evidence > 0 or not fits[0].has_fitted_number):
         return Judgement("unclear", "too_few_digits", fits[0].series, fits[0], _rivals(fits, _MARGIN))
     departure = departure_of(series, search.near_misses)
-    if departure and departure.proves_a_bug and search.has_tried_all_methods(departure.reference):
+    may_be_sound = any(fit.is_sound for fit in fits)
+    if departure and departure.proves_a_bug and not may_be_sound and search.has_tried_all_methods(departure.reference):
         return Judgement("wrong", "departs", series, departure=departure)
     if len(series.rows) < FEWEST_ROWS:
         return Judgement("unclear", "too_few_rows", series, departure=departure)
@@ -94,7 +95,9 @@ def _rivals(fits: list[Fit], margin: float) -> list[Fit]:
 
 
 def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
-    best, rivals = fits[0], _rivals(fits, _MARGIN)
+    best = fits[0]
+    # To accuse her, a slip must be as convincing beside any sound program as it is beside luck.
+    rivals = _rivals(fits, _MARGIN if best.is_sound else CONVINCING)
     series, alike = best.series, [best, *rivals]
     if set(map(cause_of, alike)) == {"correct", "update_per_row"} and all(fit.program.batches for fit in alike):
         meant, slip = sorted(alike, key=lambda fit: not fit.is_sound)
@@ -107,14 +110,16 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
         if (conversion := closing_conversion(best)) not in ("", UNEXPLAINED):
             return Judgement("wrong", conversion, series, best)
         return Judgement("right", "correct", series, best, has_other_result=conversion == UNEXPLAINED)
-    if sound := next((fit for fit in rivals if fit.is_sound), None):
+    # Tuned numbers never outweigh a sound program that prints the same with ordinary ones.
+    simpler = [fit for fit in fits if not best.is_ordinary and fit.is_ordinary and fit.is_established]
+    if sound := next((fit for fit in rivals + simpler if fit.is_sound), None):
         return Judgement("unclear", "slips_fit_too", series, sound, [fit for fit in alike if fit is not sound])
-    is_close = any(fit.evidence > best.evidence - _MARGIN for fit in near_misses if fit.series is series)
+    is_close = any(fit.evidence > best.path_evidence - CONVINCING for fit in near_misses if fit.series is series)
     # Where a parameter is missing, and no label says which, the one that is there may be a right intercept.
     is_partial = series.kind == "slopes" and not set(best.view.columns) <= set(series.log.having("slope"))
     # A single cost, or the start alone, shows no move.
     shows_no_move = len(series.rows) == 1 and (series.kind == "cost" or not best.first_tick)
-    if is_close or is_partial or shows_no_move or _only_falls(best):
+    if not best.is_established or is_close or is_partial or shows_no_move or _only_falls(best):
         return Judgement("unclear", "may_be_slip", series, best, rivals)
     if cause_of(best) == "unknown" and _looks_chosen(best.knob, series.setup.rows):
         return Judgement("unclear", "own_rates", series, best)
@@ -128,19 +133,21 @@ def _looks_chosen(factor: float, rows: int) -> bool:
 
 
 def _only_falls(fit: Fit) -> bool:
-    """Costs that fall steadily accuse nobody, unless the fit needs nothing but round numbers."""
+    """Costs that fall steadily accuse nobody, unless the fit has no tuned number."""
     costs = fit.series.table(fit.guess.view[0])[0]
-    return fit.series.kind == "cost" and fit.has_fitted_number and bool((np.diff(costs, axis=0) <= 0).all())
+    return fit.series.kind == "cost" and not fit.is_ordinary and bool((np.diff(costs, axis=0) <= 0).all())
 
 
 def _is_stray(series: Series) -> bool:
     """Whether figures that never change come from some other print, such as "gpu 0 0", and not from her θ.
 
-    They do if their columns move on other lines, or if they have no name and other columns move.
+    They do if their columns move on other lines, or if they have no name and other columns move. If her cost moves,
+    they may be her θ, but with too few digits to show it.
     """
     log, watched = series.log, set(series.views[0].columns)
     if watched.intersection(log.having("unnamed")):
-        watched.update(log.having("cost", "unnamed", *THETA_ROLES))
+        watched.update(log.having("unnamed", *THETA_ROLES))
+    watched.update(log.having("cost"))
     columns = (log.columns[index].values for index in watched)
     is_fixed = len(series.rows) > 1 and not np.ptp(series.table()[0], axis=0).any()
     return is_fixed and any(len(np.unique(column[np.isfinite(column)])) > 1 for column in columns)
@@ -171,14 +178,3 @@ def _why_still(series: Series) -> str:
     if all(series.log.columns[index].is_whole for index in series.views[0].columns):
         return "integer_truncation"
     return "still_or_truncated" if precision.any() else "never_updated"
-
-
-def _is_far_from_minimum(series: Series) -> bool:
-    """In every scaling and order, her θ costs more than a flat line at the mean, which no fit ends above."""
-    setup = series.setup
-    if series.kind != "theta" or not (setup.units and setup.has_intercept and setup.objective.quadratic):
-        return False
-    flat = setup.objective.cost(setup.objective.quadratic.centre * (np.arange(setup.dimension) == 0))
-    scalings, printed = setup.usual_scalings, series.printed(np.array([0]), np.arange(len(series.views)))[0][0]
-    costs = setup.under(scalings).cost(printed[:, None])
-    return bool((costs * setup.units.target_scale[scalings, 0] ** 2 > flat).all())

@@ -164,7 +164,8 @@ def with_known_zeros(columns: list[Column]) -> list[Column]:
     known = []
     for column in columns:
         precision = next((each for each in (finest(column), of_all) if each < np.inf), 0)
-        is_bare = (column.values == 0) & (column.precision >= _BARE_PRECISION) & (column.precision > precision)
+        is_zero = (column.values == 0) & ~np.signbit(column.values)  # "-0.0" is a small number that was rounded
+        is_bare = is_zero & (column.precision >= _BARE_PRECISION) & (column.precision > precision)
         known.append(replace(column, precision=np.where(is_bare, precision, column.precision)))
     return known
 

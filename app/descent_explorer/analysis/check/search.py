@@ -9,7 +9,7 @@ import numpy as np
 
 from descent_explorer.analysis.check import variants
 from descent_explorer.analysis.check.explaining import explain
-from descent_explorer.analysis.check.fit import Fit
+from descent_explorer.analysis.check.fit import CERTAIN, CONVINCING, Fit
 from descent_explorer.analysis.check.fitting import Effort, Fitter
 from descent_explorer.analysis.check.log import Log
 from descent_explorer.analysis.check.program import Program
@@ -34,10 +34,6 @@ EFFORT = 2.2 * SECOND
 """What a search may take before it gives up: enough to try every usual program on a usual table."""
 _ROW_EFFORT = 150
 """The microseconds that it takes to read a row of the log and to compare it."""
-CONVINCING = 8.0
-"""Bits of evidence below which a fit may be luck: odds of 256 to 1."""
-CERTAIN = 30.0
-"""Bits of evidence that no coincidence gives. Only a slip that looks like the right run can then be a rival."""
 _MANY_ROWS = 200
 """A fit that matches this many rows needs less evidence, since evidence counts only the first dozen."""
 _CLOSE = 0.1
@@ -89,16 +85,14 @@ class Search:
     @property
     def _certain(self) -> Fit | None:
         """A fit that leaves room only for programs that print nearly the same."""
-        if not (best := self.best) or not best.has_round_rate or best.has_fitted_knob or best.is_loose:
+        if not (best := self.best) or not best.is_ordinary:
             return None
         is_long = best.checked >= _MANY_ROWS and not best.has_fitted_number
         return best if best.evidence >= (2 * CONVINCING if is_long else CERTAIN) else None
 
     @property
     def _is_settled(self) -> bool:
-        if not (best := self.best) or best.has_fitted_knob:
-            return False
-        return best.evidence >= (CONVINCING if best.has_round_rate and not best.is_loose else CERTAIN)
+        return (best := self.best) is not None and best.is_established and not best.has_fitted_knob
 
     def run(self) -> None:
         first = [series for series in self.series if series.kind == self.series[0].kind][:2]
@@ -119,11 +113,14 @@ class Search:
             # Its rivals read the log as it does, or in the plainest way.
             for series in dict.fromkeys((best.series, first[0])):
                 self._try(self._with_slips, series)
-            return
         for stage in stages:
-            self._try(*stage)
             if self._is_settled:
-                return
+                break
+            self._try(*stage)
+        if (best := self.best) and not (best.is_sound or best.is_ordinary):
+            # A slip at an odd rate may be another method at a round one, as a stale gradient may be a clipped one.
+            for methods in (self._common, self._others):
+                self._try(methods, best.series)
 
     def _try(self, stage: Stage, series: Series, freedoms: tuple[bool, ...] = _ANY_START) -> None:
         for is_start_free in freedoms:

@@ -129,6 +129,10 @@ class Setup:
         """The same model, as a θ of the request's own problem."""
         return theta
 
+    def is_centred(self, scaling: int) -> bool:
+        """Whether it has features, and each has a mean of zero in this scaling."""
+        return False
+
 
 class RegressionSetup(Setup):
     """A linear or logistic model, in all the usual scalings. The request's is the first."""
@@ -177,6 +181,9 @@ class RegressionSetup(Setup):
 
     def as_requested(self, theta: Array, scaling: int) -> Array:
         return self.units.take([0]).from_data(self.units.take([scaling]).to_data(theta)) if scaling else theta
+
+    def is_centred(self, scaling: int) -> bool:
+        return np.allclose(self.under(np.array([scaling])).column_means[:, 1:], 0)
 
 
 def setups_of(experiment: Experiment, problem: Problem) -> list[Setup]:
