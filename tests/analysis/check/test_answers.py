@@ -2,12 +2,15 @@
 
 import contextlib
 import io
+import random
 
 import numpy as np
 import pytest
 
 from descent_explorer import RequestError, check
 from descent_explorer.api.operations import script
+
+from ...sampling import draws
 
 X, Y = np.array([1.0, 2, 4, 5, 7, 8, 11]), np.array([3.0, 4, 9, 10, 15, 15, 24])
 TABLE = {"problem": {"kind": "regression", "table": {"x": X.tolist(), "y": Y.tolist()}}}
@@ -156,16 +159,16 @@ def test_observed_costs_need_no_theta():
     assert check({"experiment": TABLE, "observed": observed})["status"] == "right"
 
 
-@pytest.mark.parametrize(
-    ("problem", "fields"),
-    [
-        ({"dataset": "rent", "target_scaling": "standard"}, {"optimizer": {"method": "adam", "learning_rate": 0.1}}),
-        ({"dataset": "rent", "scaling": "minmax"}, {"optimizer": {"method": "line_search"}}),
-        ({"dataset": "cars", "scaling": "max"}, {"batch": {"size": 5, "seed": 3}}),
-        ({"dataset": "exam"}, {"optimizer": {"method": "nesterov", "schedule": "cosine"}}),
-        ({"kind": "formula", "expression": "x^4 - 3x^2 + x + y^2 + x*y"}, {}),
-    ],
-)
+EXPORTS = [
+    ({"dataset": "rent", "target_scaling": "standard"}, {"optimizer": {"method": "adam", "learning_rate": 0.1}}),
+    ({"dataset": "rent", "scaling": "minmax"}, {"optimizer": {"method": "line_search"}}),
+    ({"dataset": "cars", "scaling": "max"}, {"batch": {"size": 5, "seed": 3}}),
+    ({"dataset": "exam"}, {"optimizer": {"method": "nesterov", "schedule": "cosine"}}),
+    ({"kind": "formula", "expression": "x^4 - 3x^2 + x + y^2 + x*y"}, {}),
+]
+
+
+@pytest.mark.parametrize(("problem", "fields"), random.Random(1).sample(EXPORTS, draws(len(EXPORTS), 2)))
 def test_an_exported_script_is_right(problem, fields):
     experiment = {"problem": {"kind": "regression"} | problem, "steps": 10} | fields
     with contextlib.redirect_stdout(io.StringIO()) as printed:

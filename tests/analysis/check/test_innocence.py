@@ -29,6 +29,9 @@ def test_a_few_smooth_costs_from_other_rows_name_no_slip():
 def test_steps_of_one_length_are_not_a_stale_gradient():
     log = log_of(STANDARD, lambda _, gradient: gradient / np.linalg.norm(gradient), with_cost=False)
     assert checked(log)["status"] != "wrong"
+
+
+def test_a_stale_gradient_at_an_odd_rate_is_still_named():
     first = 2 * np.array([0.55 - Y.mean(), 0.86 - np.mean(STANDARD * Y)])
     assert checked(log_of(STANDARD, lambda *_: first, rate=0.01234567, with_cost=False))["cause"] == "stale_gradient"
 

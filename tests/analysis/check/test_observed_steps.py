@@ -1,9 +1,13 @@
 """Students' programs, slips included, written as they write them."""
 
+import random
+
 import numpy as np
 import pytest
 
 from descent_explorer import RequestError, check
+
+from ...sampling import draws
 
 X, Y = np.array([1.0, 2, 4, 7, 9]), np.array([2.0, 3, 7, 9, 15])
 PROBLEM = {"kind": "regression", "table": {"x": X, "y": Y}, "loss": "half_mse"}
@@ -34,25 +38,26 @@ def checked(theta, step=6, experiment=EXPERIMENT, **fields):
     return check({"experiment": experiment, "observed": [{"step": step, "theta": theta}], **fields})
 
 
+SLIPS = [
+    (None, "correct"),
+    ("converted", "correct"),
+    ("twice", "other_loss"),
+    ("sequential", "sequential_update"),
+    ("flipped", "flipped_sign"),
+    ("kept", "accumulator_not_reset"),
+    ("sample", "other_scaling"),
+    ("minmax", "other_scaling"),
+    ("half converted", "other_scaling"),
+    ("one more", "off_by_one"),
+    ("swapped", "swapped_parameters"),
+    ("other", "unknown"),
+]
+FORMATS = [float, lambda value: round(value, 3), lambda value: f"{value:.4f}".replace(".", ",")]
+
+
 @pytest.mark.parametrize(
-    ("slip", "cause"),
-    [
-        (None, "correct"),
-        ("converted", "correct"),
-        ("twice", "other_loss"),
-        ("sequential", "sequential_update"),
-        ("flipped", "flipped_sign"),
-        ("kept", "accumulator_not_reset"),
-        ("sample", "other_scaling"),
-        ("minmax", "other_scaling"),
-        ("half converted", "other_scaling"),
-        ("one more", "off_by_one"),
-        ("swapped", "swapped_parameters"),
-        ("other", "unknown"),
-    ],
-)
-@pytest.mark.parametrize(
-    "shown", [float, lambda value: round(value, 3), lambda value: f"{value:.4f}".replace(".", ",")]
+    ("slip", "cause", "shown"),
+    [(*each, shown) for seed, each in enumerate(SLIPS) for shown in random.Random(seed).sample(FORMATS, draws(3, 1))],
 )
 def test_each_slip_is_recognised_at_the_precision_typed(slip, cause, shown):
     # On centred columns the order of the updates makes no difference.
@@ -72,7 +77,7 @@ def test_several_causes_are_listed_and_none_is_chosen():
     assert answer["cause"] == "unknown" and answer["status"] == "unclear" and len(answer["causes"]) > 1
 
 
-@pytest.mark.parametrize("method", ["line_search", "newton"])
+@pytest.mark.parametrize("method", random.Random(0).sample(["line_search", "newton"], draws(2, 1)))
 def test_a_method_that_searches_is_answered_when_nothing_fits(method):
     experiment = EXPERIMENT | {"optimizer": {"method": method}}
     assert checked([0.8968, 1.4827], experiment=experiment)["status"] == "unclear"

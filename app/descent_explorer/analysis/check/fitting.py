@@ -83,14 +83,19 @@ class Guesses:
         return Guesses(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def repeated(self, times: int) -> "Guesses":
-        return self[np.repeat(np.arange(len(self)), times)]
+        return Guesses(*[each.repeat(times, axis=0) for each in vars(self).values()])
 
     @property
     def rates(self) -> Array:
         return np.exp(self.unknowns[:, LOG_RATE])
 
+    @property
+    def is_start_free(self) -> Mask:
+        """A start is fitted whole, or not at all."""
+        return self.free[:, -1]
+
     def is_start_unseen(self, series: Series) -> Mask:
-        return np.asarray(self.free[:, START].any(axis=1) & ((self.first_tick > 0) | (series.kind != "theta")))
+        return np.asarray(self.is_start_free & ((self.first_tick > 0) | (series.kind != "theta")))
 
     def runs(self) -> tuple["Guesses", Ints]:
         """Guesses that differ only in how they read the log share a run. Gives those runs, and each guess's."""
@@ -98,8 +103,10 @@ class Guesses:
             return self, np.arange(len(self))
         patterns = self.unknowns.view(np.int64)
         fingerprints = (patterns ^ patterns >> 32) @ _ODD ** np.arange(1, self.unknowns.shape[1] + 1) + self.scaling
-        _, firsts, places = np.unique(fingerprints, return_index=True, return_inverse=True)
-        return self[firsts], places
+        distinct, places = np.unique(fingerprints, return_inverse=True)
+        owners = np.empty_like(distinct)
+        owners[places] = np.arange(len(self))  # `return_index` would need a stable sort, which is slower
+        return self[owners], places
 
     def fixing(self, place: int | slice, values: Array, bits: Array | float) -> "Guesses":
         unknowns, free = self.unknowns.copy(), self.free.copy()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -112,6 +113,7 @@ def _factors(program: Program) -> list[tuple[str, float, float]]:
     ]
 
 
+@lru_cache(1024)
 def _roundness(value: float) -> tuple[tuple[float, float], ...]:
     """The nearest numbers of one, two and three digits, each with the bits that it takes to name it."""
     one, two, three = (f"{value:.{digits}e}" for digits in range(3))
@@ -154,5 +156,5 @@ def _round_values(program: Program, place: int | slice, value: Array) -> list[tu
 
 def rewound(fitter: Fitter, guesses: Guesses) -> Guesses:
     """The guesses that take the first row for their start, changed to start where the log's count of steps does."""
-    anchored = guesses[guesses.free[:, START].any(axis=1) & (guesses.first_tick == 0)]
+    anchored = guesses[guesses.is_start_free & (guesses.first_tick == 0)]
     return replace(anchored, first_tick=anchored.first_tick + fitter.series.usual_first_tick, bits=anchored.bits - 1)

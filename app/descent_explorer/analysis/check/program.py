@@ -102,7 +102,7 @@ class Program:
 
 
 def _loop(plan: Plan, steps: Ints, runs: Ints) -> Array:
-    thetas, done = np.tile(plan.start[runs], (len(steps), 1, 1)), 0
+    thetas, done = plan.start.take(runs, axis=0)[None].repeat(len(steps), axis=0), 0
     for block in Stepper(plan).blocks(int(steps.max())):
         rows, columns = np.nonzero((steps > done) & (steps <= done + len(block)))
         thetas[rows, columns] = block[steps[rows, columns] - done - 1, runs[columns]]
@@ -123,22 +123,22 @@ def _leap(plan: Plan, steps_per_tick: int, ticks: Ints, runs: Ints) -> Array:
         return method.update(state, theta, cost.gradient(theta), plan.rates[:, None])
 
     def as_vector(state: Any, theta: Array) -> Array:
-        return np.concatenate([theta, *_arrays_in(state), np.ones_like(theta[..., :1])], axis=-1)
+        return np.concatenate([theta, *_arrays_in(state), np.ones((*theta.shape[:-1], 1))], axis=-1)
 
     state, theta = tick(method.init(), plan.start)
     after_one = as_vector(state, theta)
     width = after_one.shape[1]
-    probes = np.broadcast_to(_FAR * np.eye(width, width - 1)[:, None], (width, len(theta), width - 1))
-    theta, *parts = np.split(probes, (width - 1) // size, axis=-1)
+    probes = (_FAR * np.eye(width, width - 1)[:, None]).repeat(len(theta), axis=1)
+    theta, *parts = (probes[..., first : first + size] for first in range(0, width - 1, size))
     images = as_vector(*tick(_filled(state, iter(parts)), theta))
     images[:-1] = (images[:-1] - images[-1]) / _FAR
     # With the runs on the last axis, NumPy multiplies thousands of small matrices far faster.
     matrix, wanted = np.ascontiguousarray(images.transpose(2, 0, 1)), np.unique(ticks)
-    vectors, left = np.tile(after_one.T, (len(wanted), 1, 1)), np.maximum(wanted - 1, 0)
+    vectors, left = after_one.T[None].repeat(len(wanted), axis=0), np.maximum(wanted - 1, 0)
     for bit in range(int(left[-1]).bit_length()):
         if bit:
             matrix = np.einsum("ijn,jkn->ikn", matrix, matrix)
-        has_bit = np.flatnonzero(left >> bit & 1)
+        has_bit = (left >> bit & 1).nonzero()[0]
         vectors[has_bit] = np.einsum("ijn,tjn->tin", matrix, vectors[has_bit])
     vectors[wanted == 0, :size] = plan.start.T
     return vectors[np.searchsorted(wanted, ticks), :size, runs]

@@ -32,7 +32,7 @@ def promising(fitter: Fitter, guesses: Guesses, rows: Ints) -> Guesses:
     is_unseen = bool(guesses.is_start_unseen(series).any())
     is_vague = is_unseen or program.knob is not None
     limit = _PROMISING_IF_VAGUE if is_vague else _PROMISING
-    if not guesses.free[:, START].any() and guesses.first_tick.max() <= 2 and len(rows) > 1:
+    if not guesses.is_start_free.any() and guesses.first_tick.max() <= 2 and len(rows) > 1:
         # The first step costs next to nothing, and rules out most scalings and orders.
         distance = _nearest_rates(fitter, guesses, rows[:1])[1]
         guesses = guesses[distance.reshape(len(guesses), -1).min(axis=1) < limit]
@@ -71,7 +71,7 @@ def _nearest_rates(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesse
         grid.unknowns[:, START] = np.nan_to_num(_starts_behind(fitter, grid), posinf=0, neginf=0)
     curves = grid[::width]
     values, tolerance = series.printed(rows, curves.view)[0], fitter.tolerance(curves, rows)
-    origin = values[:1] if curves.free[:, START].any() else fitter.shown_at_start(curves)
+    origin = values[:1] if curves.is_start_free.any() else fitter.shown_at_start(curves)
     # Distances are shares of the way that each figure has travelled, with a floor for one that has hardly moved.
     way = np.abs(values - origin).max(axis=0)
     way = np.minimum(way, np.abs(values) + np.abs(origin)) + 10 * tolerance
@@ -81,10 +81,11 @@ def _nearest_rates(fitter: Fitter, guesses: Guesses, rows: Ints) -> tuple[Guesse
     points = misses.reshape(len(curves), width, -1) / np.sqrt(misses.shape[1])
     first, chord = points[:, :-1], np.diff(points, axis=1)
     squares = np.vecdot(chord, chord)
-    along = np.clip(np.nan_to_num(-np.vecdot(first, chord) / squares), 0, 1)
+    along = np.fmin(np.fmax(-np.vecdot(first, chord) / squares, 0), 1)
     # A long chord says little about the curve between its ends.
-    distances = np.linalg.norm(first + along[..., None] * chord, axis=-1) + 0.1 * along * (1 - along) * np.sqrt(squares)
-    distances = np.nan_to_num(distances, nan=np.inf)
+    gaps = first + along[..., None] * chord
+    distances = np.sqrt(np.vecdot(gaps, gaps)) + 0.1 * along * (1 - along) * np.sqrt(squares)
+    distances = np.fmin(distances, np.inf)  # in place of NaN
     nearest = distances.argmin(axis=1)
     is_beside = np.abs(np.arange(width - 1) - nearest[:, None]) <= 1
     curve = np.repeat(np.arange(len(curves)), 2)
