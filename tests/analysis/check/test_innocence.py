@@ -45,6 +45,13 @@ def test_a_scale_of_her_own_is_no_bug():
     assert checked(log_of((X - X.mean()) / X.max(), with_cost=False))["status"] != "wrong"
 
 
+@pytest.mark.parametrize("x", [X / np.linalg.norm(X) / 90, STANDARD / 90])
+def test_the_minimum_under_a_scale_of_her_own_is_no_bug(x, monkeypatch):
+    monkeypatch.setattr("descent_explorer.analysis.check.search.EFFORT", 100_000)
+    w, b = np.polyfit(x, Y, 1)
+    assert checked("".join(f"step {k}000: b={b:.8f} w={w:.8f}\n" for k in range(6, 10)))["status"] != "wrong"
+
+
 def test_rows_in_an_order_of_her_own_are_no_bug():
     def epoch(start, _):
         theta = start

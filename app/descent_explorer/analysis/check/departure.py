@@ -77,7 +77,7 @@ def departure_of(series: Series, near_misses: list[Fit]) -> Departure | None:
 
 def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_gross: bool) -> bool:
     """Whether she is known to have our data and our cost, and to move as no sound method would."""
-    setup, same_cost = series.setup, _prints_our_cost(series)
+    setup, same_cost = series.setup, prints_our_cost(series)
     if len(series.rows) < FEWEST_ROWS or (series.log.having("cost") and not same_cost):
         return False
     if has_faithful_parameter:
@@ -90,9 +90,8 @@ def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_g
     # Batches in a fixed order follow a linear rule too. They near the minimum, or else overshoot more and more.
     moves = length(np.diff(thetas, axis=0))
     settles_far_away = moves[-1] <= moves[0] and is_far_from_minimum(series, rows[-1])
-    return (
-        is_gross and same_cost and settles_far_away and _follows_a_linear_rule(thetas, precision, series.offsets[rows])
-    )
+    is_linear = _follows_a_linear_rule(thetas, precision, series.offsets[rows])
+    return is_gross and same_cost and settles_far_away and is_linear
 
 
 def is_far_from_minimum(series: Series, row: int) -> bool:
@@ -148,10 +147,10 @@ def _may_be_penalty(thetas: Array, pulls: Array, slack: Array) -> Mask:
     """For each parameter, whether it is pulled towards zero, and the harder the larger it is."""
     by_size = np.argsort(np.abs(thetas), axis=0)
     inwards = np.take_along_axis(np.where(thetas == 0, -np.abs(pulls), pulls * np.sign(thetas)), by_size, axis=0)
-    return np.asarray((np.diff(inwards, axis=0, prepend=0) >= -2 * slack.max(axis=0)).all(axis=0))
+    return np.asarray((np.diff(inwards, axis=0, prepend=0) >= -2 * slack.max(axis=0, initial=0)).all(axis=0))
 
 
-def _prints_our_cost(series: Series) -> bool:
+def prints_our_cost(series: Series) -> bool:
     """Whether a column holds the cost at her own θ, on its line or on the line before: then she has our data."""
     setup, rows = series.setup, np.arange(min(len(series.rows), _ROWS))
     scaling, view = np.array(list(product(range(len(setup.scalings)), series.unconverted_views))).T

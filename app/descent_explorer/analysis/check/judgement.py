@@ -5,7 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from descent_explorer.analysis.check.departure import GROSS, Departure, departure_of, is_far_from_minimum
+from descent_explorer.analysis.check.departure import (
+    GROSS,
+    Departure,
+    departure_of,
+    is_far_from_minimum,
+    prints_our_cost,
+)
 from descent_explorer.analysis.check.ending import UNEXPLAINED, closing_conversion, unexplained_nan
 from descent_explorer.analysis.check.fit import CONVINCING, Fit
 from descent_explorer.analysis.check.log import Log
@@ -73,7 +79,8 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
     if _stands_still(series):
         return Judgement("wrong", _why_still(series), series)
     if _is_constant(series) and len(series.rows) >= FEWEST_ROWS:
-        is_stuck = is_far_from_minimum(series, 0)
+        # Under a scale that we do not know, any θ may be the minimum. Her cost shows that she has one of ours.
+        is_stuck = is_far_from_minimum(series, 0) and prints_our_cost(series)
         if is_stuck or not (fits and fits[0].is_sound and not fits[0].has_fitted_number):
             return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
     if fits and (fits[0].evidence > 0 or not fits[0].has_fitted_number):
@@ -119,6 +126,8 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
     is_partial = series.kind == "slopes" and not set(best.view.columns) <= set(series.log.having("slope"))
     # A single cost, or the start alone, shows no move.
     shows_no_move = len(series.rows) == 1 and (series.kind == "cost" or not best.first_tick)
+    # Nor does a θ at rest from a start of our choosing, which may be the minimum under a scale that we do not know.
+    shows_no_move |= _is_constant(series) and best.has_fitted_start and not best.cost_column
     if not best.is_established or is_close or is_partial or shows_no_move or _only_falls(best):
         return Judgement("unclear", "may_be_slip", series, best, rivals)
     if cause_of(best) == "unknown" and _looks_chosen(best.knob, series.setup.rows):
