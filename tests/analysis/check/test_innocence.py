@@ -67,3 +67,20 @@ def test_rows_in_an_order_of_her_own_are_no_bug():
 def test_steps_too_small_for_the_digits_printed_are_no_bug(line, monkeypatch):
     monkeypatch.setattr("descent_explorer.analysis.check.search.EFFORT", 200_000)
     assert checked("".join(f"step {k}: {line.format(99 - k)}\n" for k in range(12)))["status"] != "wrong"
+
+
+def test_the_end_of_a_run_with_momentum_is_no_bug():
+    theta, velocity, lines = np.array([-1.5, 0.5]), 0, []
+    for step in range(16):
+        x, y = theta
+        velocity = 0.9 * velocity + 0.1 * np.array([4 * x**3 - 4 * x + y, 2 * y + x])
+        theta = theta - 0.02 * velocity
+        lines.append(f"step {step}: x={theta[0]:.5f} y={theta[1]:.5f}\n")
+    formula = {"problem": {"kind": "formula", "expression": "x^4 - 2x^2 + y^2 + x*y"}}
+    assert checked("".join(lines[-3:]), formula)["status"] != "wrong"
+
+
+def test_a_line_whose_cost_fits_one_program_and_whose_theta_fits_another_is_answered():
+    line = "{'step': 0, 'loss': 0.69315, 'bias': 1.0, 'weights': [-1.0, 1.0]}\n"
+    case = next(case for case in CASES if case["log"].startswith(line) and not case["bug"])
+    assert checked(line, {"problem": case["problem"]})["status"] == "unclear"

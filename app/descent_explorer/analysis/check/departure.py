@@ -86,7 +86,9 @@ def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_g
     rows = np.arange(min(len(series.rows), 2 * setup.dimension + 6))
     thetas, precision = (each[rows] for each in series.table(reference.guess.view[0]))
     if not setup.rows:
-        return is_gross and not _only_varies_its_rate(series, thetas)
+        # Later in a run, a velocity that the log does not show may carry θ anywhere.
+        shows_start = series.log.steps is not None and series.usual_first_tick <= 1
+        return is_gross and shows_start and not _only_varies_its_rate(series, thetas)
     # Batches in a fixed order follow a linear rule too. They near the minimum, or else overshoot more and more.
     moves = length(np.diff(thetas, axis=0))
     settles_far_away = moves[-1] <= moves[0] and is_far_from_minimum(series, rows[-1])

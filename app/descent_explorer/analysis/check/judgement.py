@@ -108,7 +108,7 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
     series, alike = best.series, [best, *rivals]
     if set(map(cause_of, alike)) == {"correct", "update_per_row"} and all(fit.program.batches for fit in alike):
         meant, slip = sorted(alike, key=lambda fit: not fit.is_sound)
-        return Judgement("unclear", "by_row", series, meant, [slip])
+        return Judgement("unclear", "by_row", meant.series, meant, [slip])
     if best.is_sound:
         if rivals:
             return Judgement("unclear", "slips_fit_too", series, best, rivals)
@@ -120,7 +120,7 @@ def _weighed(fits: list[Fit], near_misses: list[Fit]) -> Judgement:
     # Tuned numbers never outweigh a sound program that prints the same with ordinary ones.
     simpler = [fit for fit in fits if not best.is_ordinary and fit.is_ordinary and fit.is_established]
     if sound := next((fit for fit in rivals + simpler if fit.is_sound), None):
-        return Judgement("unclear", "slips_fit_too", series, sound, [fit for fit in alike if fit is not sound])
+        return Judgement("unclear", "slips_fit_too", sound.series, sound, [fit for fit in alike if fit is not sound])
     is_close = any(fit.evidence > best.path_evidence - CONVINCING for fit in near_misses if fit.series is series)
     # Where a parameter is missing, and no label says which, the one that is there may be a right intercept.
     is_partial = series.kind == "slopes" and not set(best.view.columns) <= set(series.log.having("slope"))
