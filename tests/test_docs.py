@@ -13,7 +13,7 @@ import pytest
 
 from descent_explorer import check, read_table, run
 from descent_explorer.analysis import experiment
-from descent_explorer.analysis.findings import CHECKS
+from descent_explorer.analysis.findings import DETECTORS
 from descent_explorer.lessons.library import BUILT_IN, LessonError, load
 from descent_explorer.limits import LIMITS
 from descent_explorer.problems import regression
@@ -147,7 +147,7 @@ def test_the_built_in_lessons_are_listed(language):
 def test_the_api_page_names_every_endpoint_field_and_finding(client):
     paths = [path.removeprefix("/api/v1") for path in client.get("/openapi.json").json()["paths"] if "/api/" in path]
     models = [experiment.Experiment, experiment.Optimizer, experiment.Batch, experiment.Stop, regression.RegressionSpec]
-    names = [*paths, *(name for model in models for name in model.model_fields), *(code for code, _ in CHECKS)]
+    names = [*paths, *(name for model in models for name in model.model_fields), *(code for code, _ in DETECTORS)]
     assert [name for name in names if not re.search(rf"[` .]{re.escape(name)}[`.]", text_of("api.md"))] == []
 
 

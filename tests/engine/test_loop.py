@@ -11,7 +11,7 @@ from descent_explorer.engine.objectives.quadratic import Matrix
 from descent_explorer.engine.optimizers import METHODS
 from descent_explorer.engine.optimizers.base import Hyperparameters
 from descent_explorer.engine.runs import Plan, StoppedBy
-from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.schedules import RateSchedule
 from descent_explorer.progress import watched_by
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -19,7 +19,7 @@ HIMMELBLAU = Formula("(x^2+y-11)^2 + (x+y^2-7)^2")
 
 
 def plan_of(objective, method, rates, starts, steps, **rules):
-    rule, schedule = METHODS[method](objective, Hyperparameters()), Schedule("constant", 1, None, 1, steps)
+    rule, schedule = METHODS[method](objective, Hyperparameters()), RateSchedule("constant", 1, None, 1, steps)
     return Plan(rule, np.array(rates, dtype=float), np.array(starts, dtype=float), steps, schedule, **rules)
 
 

@@ -17,7 +17,7 @@ from descent_explorer.engine.loop import Loop
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method
 from descent_explorer.engine.runs import Plan, Runs
-from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.schedules import RateSchedule
 from descent_explorer.errors import InputError
 from descent_explorer.limits import LIMITS
 from descent_explorer.problems.base import Problem
@@ -41,7 +41,7 @@ def plan_for(
         np.array([optimizer.learning_rate or 1.0]),
         problem.start[None],
         steps,
-        Schedule(schedule.kind, schedule.decay, schedule.factor, schedule.every, steps),
+        RateSchedule(schedule.kind, schedule.decay, schedule.factor, schedule.every, steps),
         batches,
         asked_steps=steps,
         gradient_norm=stop.gradient_norm,

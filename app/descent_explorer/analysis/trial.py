@@ -10,7 +10,7 @@ import numpy as np
 from descent_explorer.analysis.defaults import default_rate
 from descent_explorer.analysis.effort import SECOND, affordable_points, horizon_for, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment, Setting
-from descent_explorer.analysis.network.log import Log, steps_within
+from descent_explorer.analysis.network.log import TrainingLog, steps_within
 from descent_explorer.analysis.network.training import Training
 from descent_explorer.analysis.network.verdict import fate_of
 from descent_explorer.analysis.planning import execute, plan_for
@@ -37,7 +37,9 @@ _TELLING_STEPS = 300  # in fewer, a sound network may not have left its first pl
 class Ensemble:
     """Runs on one problem, made as one batch, and what is known of each."""
 
-    def __init__(self, problem: Problem, runs: Runs, earlier: Log | None = None, wants_counts: bool = True) -> None:
+    def __init__(
+        self, problem: Problem, runs: Runs, earlier: TrainingLog | None = None, wants_counts: bool = True
+    ) -> None:
         """`earlier` is the log of a network's run before the piece that `runs` hold."""
         self.problem, self.runs, self.plan, self._earlier = problem, runs, runs.plan, earlier
         is_searchable = problem.objective.is_searchable
@@ -100,7 +102,7 @@ class Trial(Ensemble):
         self,
         experiment: Experiment,
         executor: Executor = execute,
-        earlier: Log | None = None,
+        earlier: TrainingLog | None = None,
         problem: Problem | None = None,
     ) -> None:
         """`problem`, if the experiment's has been built already."""

@@ -10,7 +10,7 @@ from descent_explorer.analysis.check import wording
 from descent_explorer.analysis.check.comparison import CheckedPoint, Place, compared, origin_of
 from descent_explorer.analysis.check.corrections import Correction, correction
 from descent_explorer.analysis.check.judgement import Judgement, Status, cause_of, judge
-from descent_explorer.analysis.check.log import Column, Log, log_of_history, read_log, with_known_zeros
+from descent_explorer.analysis.check.log import Log, LogColumn, log_of_history, read_log, with_known_zeros
 from descent_explorer.analysis.check.settings import differences, settings_of, typed_rate
 from descent_explorer.analysis.check.slips import Cause
 from descent_explorer.analysis.check.tokens import Label
@@ -223,7 +223,7 @@ def _log_in(request: CheckRequest, dimension: int) -> Log:
     steps = np.array([point.step for point in request.observed])
     order = np.argsort(steps, kind="stable")
     labels = [*(Label("theta", "parameter", index) for index in range(dimension)), Label("cost", "cost")]
-    columns = [Column(label, values[order, index], precision[order, index]) for index, label in enumerate(labels)]
+    columns = [LogColumn(label, values[order, index], precision[order, index]) for index, label in enumerate(labels)]
     return Log(with_known_zeros([each for each in columns if not np.isnan(each.values).all()]), steps[order], "step")
 
 

@@ -9,7 +9,14 @@ from typing_extensions import TypedDict
 
 from descent_explorer.analysis.effort import SECOND, evaluation_effort, kept_step_effort
 from descent_explorer.analysis.experiment import Experiment, Setting
-from descent_explorer.analysis.network.log import MOST_READINGS, Costs, Curvatures, Log, cost_steps, steps_within
+from descent_explorer.analysis.network.log import (
+    MOST_READINGS,
+    Costs,
+    Curvatures,
+    TrainingLog,
+    cost_steps,
+    steps_within,
+)
 from descent_explorer.analysis.planning import execute
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.api.allowance import Allowance, Context
@@ -144,15 +151,15 @@ def _bookmark_from(resume: Resume, plan: Plan) -> Bookmark:
     return Bookmark(resume.step, np.array(resume.theta), state, np.inf if lowest is None else lowest, step)
 
 
-def _log_from(resume: Resume) -> Log:
+def _log_from(resume: Resume) -> TrainingLog:
     def columns(readings: list[_Reading]) -> tuple[Any, Array, Array]:
         steps, first, second = np.array(readings, dtype=np.float64).T
         return steps.astype(np.int64), first, second
 
-    return Log(Costs(*columns(resume.costs)), Curvatures(*columns(resume.curvatures)))
+    return TrainingLog(Costs(*columns(resume.costs)), Curvatures(*columns(resume.curvatures)))
 
 
-def _resume_from(mark: Bookmark, log: Log) -> Resume:
+def _resume_from(mark: Bookmark, log: TrainingLog) -> Resume:
     costs, curvatures = (list(zip(*vars(readings).values(), strict=True)) for readings in (log.costs, log.curvatures))
     fields = {
         "step": mark.step,

@@ -14,7 +14,7 @@ from descent_explorer.engine.arrival import Readout, Target
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.gradients import GradientNoise
 from descent_explorer.engine.optimizers.base import Method
-from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.schedules import RateSchedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 
 
@@ -49,7 +49,7 @@ class Plan:
     rates: Array
     start: Array
     steps: int
-    schedule: Schedule
+    schedule: RateSchedule
     batches: Batches | None = None
     asked_steps: int = 0
     """The steps that the request insists on. Where it leaves the length open, `steps` is larger, and only a bound."""

@@ -17,7 +17,7 @@ _FAR_STEPS = np.concatenate([np.arange(100.0), np.geomspace(100, 1e100, 10_000)]
 
 
 @dataclass(frozen=True)
-class Schedule:
+class RateSchedule:
     kind: ScheduleName
     decay: float | None
     factor: float | None
@@ -81,7 +81,7 @@ class Schedule:
 
 
 @lru_cache(maxsize=32)
-def _running_length(schedule: Schedule, first: int) -> Array:
+def _running_length(schedule: RateSchedule, first: int) -> Array:
     shares = schedule.shares(first + _FAR_STEPS)
     widths = np.diff(_FAR_STEPS)
     # The trapezoid rule, with the correction at its ends that turns an integral into a sum.

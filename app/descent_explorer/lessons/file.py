@@ -71,7 +71,7 @@ MOST_PINS = 6
 """The page has a colour for each, and no link holds more."""
 
 
-class Slip(Model):
+class ForeseenAnswer(Model):
     answer: Expression
     hint: Text
 
@@ -80,7 +80,7 @@ class NumberExercise(Model):
     answer: Expression
     label: Text
     tolerance: Annotated[Number, Field(ge=0, lt=1)] = 0.01
-    slips: list[Slip] = Field(default_factory=list)
+    slips: list[ForeseenAnswer] = Field(default_factory=list)
     hint: Text
 
 

@@ -36,7 +36,7 @@ _NO_SIGNS = str.maketrans("", "", "-+ ")
 
 def cleaned(text: str) -> tuple[str, int | None]:
     """Also gives the 100 of "5/100", if the text has one."""
-    log = _Text(text.replace("\r\n", "\n").translate(_TO_ASCII))
+    log = _LogText(text.replace("\r\n", "\n").translate(_TO_ASCII))
     log.edit(*_NOT_DATA)
     if log.search(r"\d,\d") and not log.search(r",\d+,\d"):
         commas, points = (len(re.findall(rf"\d[{mark}]\d", log.text)) for mark in ",.")
@@ -53,7 +53,7 @@ def _outline(form: str) -> str:
     return re.sub(r"(?<!e[-+])(?<!e[-+]1)1+", "1", form).translate(_NO_SIGNS)
 
 
-class _Text:
+class _LogText:
     """A long log has few lines that differ in more than their digits, so each pattern is tried on those first."""
 
     def __init__(self, text: str) -> None:

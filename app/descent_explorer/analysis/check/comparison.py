@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from typing_extensions import TypedDict
 
-from descent_explorer.analysis.check.departure import Departure
+from descent_explorer.analysis.check.departure import FirstWrongMove
 from descent_explorer.analysis.check.fit import Fit
 from descent_explorer.analysis.check.fitting import LOG_RATE
 from descent_explorer.analysis.check.guessing import printed_thetas
@@ -101,7 +101,7 @@ def compared(judgement: Judgement, most: int) -> list[CheckedPoint]:
     ]
 
 
-def _affordable(series: Series, departure: Departure | None) -> int:
+def _affordable(series: Series, departure: FirstWrongMove | None) -> int:
     """How many rows the run that hers departs from can be followed for."""
     if departure is None or departure.reference.program.is_affine:
         return len(series.rows)

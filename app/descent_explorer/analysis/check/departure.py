@@ -39,7 +39,7 @@ _CHANCE_BITS = 16
 
 
 @dataclass(frozen=True)
-class Departure:
+class FirstWrongMove:
     reference: Fit
     """The sound run that hers is compared with."""
     row: int
@@ -49,7 +49,7 @@ class Departure:
     proves_a_bug: bool
 
 
-def departure_of(series: Series, near_misses: list[Fit]) -> Departure | None:
+def departure_of(series: Series, near_misses: list[Fit]) -> FirstWrongMove | None:
     nearest = max((fit for fit in near_misses if fit.series is series), key=lambda f: f.evidence, default=None)
     followed, has_faithful_parameter = _followed_in_part(series) if series.kind == "theta" else (None, False)
     if not (reference := followed or nearest):
@@ -72,7 +72,7 @@ def departure_of(series: Series, near_misses: list[Fit]) -> Departure | None:
     is_gross = min(fit.error for fit in [*near_misses, reference]) > GROSS
     is_plain = has_faithful_parameter and (np.abs(hers - right) > _CLEAR * np.abs(right - origin).max(axis=0)).any()
     proves = series.kind == "theta" and _is_proof(series, reference, bool(is_plain), is_gross)
-    return Departure(reference, row, figure, float(moves[row, figure] / right_moves[row, figure]), proves)
+    return FirstWrongMove(reference, row, figure, float(moves[row, figure] / right_moves[row, figure]), proves)
 
 
 def _is_proof(series: Series, reference: Fit, has_faithful_parameter: bool, is_gross: bool) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_explorer.analysis.check.departure import (
     GROSS,
-    Departure,
+    FirstWrongMove,
     departure_of,
     is_far_from_minimum,
     prints_our_cost,
@@ -45,7 +45,7 @@ class Judgement:
     fit: Fit | None = None
     rivals: list[Fit] = field(default_factory=list)
     """The best fit of each other cause that does about as well."""
-    departure: Departure | None = None
+    departure: FirstWrongMove | None = None
     has_other_result: bool = False
     """The θ that she printed after the loop does not follow from it."""
     broken_row: int | None = None

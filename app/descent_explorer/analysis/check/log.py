@@ -22,7 +22,7 @@ _MOST_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Column:
+class LogColumn:
     label: Label
     values: Array
     """NaN where nothing was printed, and ∞ where the program printed NaN or an infinity."""
@@ -34,13 +34,13 @@ class Column:
 
 @dataclass(frozen=True)
 class Log:
-    columns: list[Column]
+    columns: list[LogColumn]
     steps: Ints | None = None
     """As the program counts them."""
     counter: str = ""
     total: int | None = None
     """The 100 of "epoch 5/100"."""
-    closing: list[Column] = field(default_factory=list)
+    closing: list[LogColumn] = field(default_factory=list)
     """Figures printed once, after the loop."""
     skipped: list[int] = field(default_factory=list)
     """Lines with numbers that belong to no step."""
@@ -95,7 +95,7 @@ def read_log(text: str, dimension: int) -> Log:
     )
 
 
-def _allow_for_a_cut(column: Column, last: str) -> None:
+def _allow_for_a_cut(column: LogColumn, last: str) -> None:
     """Where the text stops, a zero, or a number with fewer decimals than the one above it, may have lost digits."""
     printed, is_repeated = _column(column.label, {0: last}, 1), (column.values[-2:-1] == column.values[-1]).any()
     is_shorter = "." in last and printed.precision[0] > column.precision[-2:][0]
@@ -132,7 +132,7 @@ def _records(body: list[Statement]) -> list[dict[Label, str]]:
     return records
 
 
-def _column(label: Label, printed: dict[int, str], rows: int) -> Column:
+def _column(label: Label, printed: dict[int, str], rows: int) -> LogColumn:
     values, precision = np.full((2, rows), np.nan)
     numbers = [number.lower() for number in printed.values()]
     read = np.array([np.inf if "n" in number else float(number) for number in numbers])
@@ -140,7 +140,7 @@ def _column(label: Label, printed: dict[int, str], rows: int) -> Column:
     last_digits = np.array([float(power or 0) - len(digits.partition(".")[2]) for digits, _, power in parts])
     values[list(printed)] = np.where(np.isfinite(read), read, np.inf)
     precision[list(printed)] = 0.5 * 10 ** np.clip(last_digits, -300, 300)
-    return Column(label, values, precision, all(number.lstrip("-").isdigit() for number in numbers))
+    return LogColumn(label, values, precision, all(number.lstrip("-").isdigit() for number in numbers))
 
 
 def log_of_history(history: Sequence[Sequence[float]], dimension: int) -> Log:
@@ -154,10 +154,10 @@ def log_of_history(history: Sequence[Sequence[float]], dimension: int) -> Log:
     return Log(with_known_zeros([each for each in columns if each is not counter]), steps)
 
 
-def with_known_zeros(columns: list[Column]) -> list[Column]:
+def with_known_zeros(columns: list[LogColumn]) -> list[LogColumn]:
     """A bare zero ("0", "0.0") is not ±0.5: Python drops its trailing zeros. It is as precise as the other figures."""
 
-    def finest(column: Column) -> float:
+    def finest(column: LogColumn) -> float:
         return float(column.precision[np.isfinite(column.values) & (column.values != 0)].min(initial=np.inf))
 
     of_all = min((finest(each) for each in columns if each.label.role not in ("cost", "other")), default=np.inf)
@@ -170,7 +170,7 @@ def with_known_zeros(columns: list[Column]) -> list[Column]:
     return known
 
 
-def _counter(columns: list[Column]) -> tuple[Column | None, Ints | None]:
+def _counter(columns: list[LogColumn]) -> tuple[LogColumn | None, Ints | None]:
     """The column that counts the steps: one that says so, or else whole numbers that rise evenly."""
     for column in sorted(columns, key=lambda each: each.label.role != "step"):
         values, role = column.values, column.label.role

@@ -10,15 +10,15 @@ import numpy as np
 
 from descent_explorer.analysis.check.setups import Setup
 from descent_explorer.analysis.check.slips import Cause, Slip, Slipping
-from descent_explorer.analysis.check.variants import Knob, Variant
+from descent_explorer.analysis.check.variants import Knob, RuleVariant
 from descent_explorer.engine.arrays import Array, Ints
 from descent_explorer.engine.batches import Batches
 from descent_explorer.engine.runs import Plan
-from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.schedules import RateSchedule
 from descent_explorer.engine.stepper import Stepper
 from descent_explorer.progress import checkpoint
 
-CONSTANT = Schedule("constant", 0, None, 1, 0)
+CONSTANT = RateSchedule("constant", 0, None, 1, 0)
 _FAR = 2.0**40
 """An affine map is measured this far from the origin, where its constant term no longer blurs its matrix."""
 
@@ -28,11 +28,11 @@ class Program:
     """It prints after some of its ticks. A tick is a step, or an epoch if it counts those."""
 
     setup: Setup
-    variant: Variant
+    variant: RuleVariant
     slip: Slip | None = None
     batches: Batches | None = None
     counts_epochs: bool = False
-    schedule: Schedule = CONSTANT
+    schedule: RateSchedule = CONSTANT
     bits: float = 0
     """How unexpected its batches are."""
 

@@ -23,7 +23,7 @@ from descent_explorer.analysis.check.series import (
 )
 from descent_explorer.analysis.check.setups import Setup, setups_of
 from descent_explorer.analysis.check.slips import Slip, slips_on, without_intercept
-from descent_explorer.analysis.check.variants import MOMENTUM, PLAIN, Variant, given_variant
+from descent_explorer.analysis.check.variants import MOMENTUM, PLAIN, RuleVariant, given_variant
 from descent_explorer.analysis.effort import SECOND
 from descent_explorer.analysis.experiment import Experiment
 from descent_explorer.analysis.planning import plan_for
@@ -215,7 +215,7 @@ class Search:
         yield from (Candidate(Program(setup, variant), series) for variant in variants.COMMON)
         yield from self._library_slips(series, MOMENTUM, variants.ADAM)
 
-    def _library_slips(self, series: Series, *methods: Variant) -> Iterator[Candidate]:
+    def _library_slips(self, series: Series, *methods: RuleVariant) -> Iterator[Candidate]:
         """The slips that are left to make when a library takes the steps."""
         for variant, slip in product(methods, slips_on(series.setup)):
             if slip.outlives_libraries:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from descent_explorer.analysis.check.log import Column, Log
+from descent_explorer.analysis.check.log import Log, LogColumn
 from descent_explorer.analysis.check.setups import Setup, Units
 from descent_explorer.analysis.check.tokens import THETA_ROLES
 from descent_explorer.engine.arrays import Array, Ints
@@ -212,7 +212,7 @@ def series_in(log: Log, setup: Setup, length: int | None) -> list[Series]:
     return sorted(found, key=lambda series: len(series.rows) == 1)
 
 
-def orders_of(columns: list[Column], figures: list[int], size: int, has_intercept: bool) -> list[View]:
+def orders_of(columns: list[LogColumn], figures: list[int], size: int, has_intercept: bool) -> list[View]:
     """Which of these columns may hold θ, and in which order. What the labels say comes first."""
     views: dict[tuple[int, ...], View] = {}
     for first in range(len(figures) - size + 1)[:_MOST_ORDERS]:
@@ -225,7 +225,7 @@ def orders_of(columns: list[Column], figures: list[int], size: int, has_intercep
     return sorted(views.values(), key=lambda view: view.bits)[:_MOST_ORDERS]
 
 
-def _intercept_first(columns: list[Column], block: list[int]) -> list[int]:
+def _intercept_first(columns: list[LogColumn], block: list[int]) -> list[int]:
     roles = [columns[index].label.role for index in block]
     if roles.count("intercept") == 1:
         place = roles.index("intercept")

@@ -30,7 +30,7 @@ class Knob(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Variant:
+class RuleVariant:
     name: str
     method: str
     """The explorer's nearest."""
@@ -144,10 +144,10 @@ class Adjusting(Stateless):
         return None, theta - rate * self.adjusted(theta, gradient)
 
 
-def given_variant(optimizer: Optimizer) -> Variant:
+def given_variant(optimizer: Optimizer) -> RuleVariant:
     hyper = Hyperparameters(optimizer.momentum, optimizer.betas, optimizer.alpha, optimizer.eps)
     rule = optimizer.rule
-    return Variant(
+    return RuleVariant(
         "given",
         optimizer.method,
         lambda objective, _: rule(objective, hyper),
@@ -157,7 +157,7 @@ def given_variant(optimizer: Optimizer) -> Variant:
     )
 
 
-def _engine(method: str, bits: float, knob: Knob | None = None) -> Variant:
+def _engine(method: str, bits: float, knob: Knob | None = None) -> RuleVariant:
     def build(objective: Objective, value: Array) -> Method:
         chosen: dict[str, Any] = {knob.name: value} if knob else {}
         return METHODS[method](objective, Hyperparameters(**chosen))
@@ -165,25 +165,27 @@ def _engine(method: str, bits: float, knob: Knob | None = None) -> Variant:
     return replace(given_variant(Optimizer(method=method)), name=method, build=build, bits=bits, knob=knob)
 
 
-def _form_of(base: Variant, name: str, build: Callable[[Objective, Array], Method], **changes: Any) -> Variant:
+def _form_of(base: RuleVariant, name: str, build: Callable[[Objective, Array], Method], **changes: Any) -> RuleVariant:
     return replace(replace(base, name=name, build=build, bits=base.bits + 2, is_refinement=True), **changes)
 
 
-def _adam(name: str, eps: float, place: EpsPlace, correction: BiasCorrection = "each_step", **changes: Any) -> Variant:
+def _adam(
+    name: str, eps: float, place: EpsPlace, correction: BiasCorrection = "each_step", **changes: Any
+) -> RuleVariant:
     return _form_of(ADAM, name, lambda cost, _: Averaging(cost, 0.9, 0.999, eps, place, correction), **changes)
 
 
-def _rmsprop_under_root(eps: float) -> Variant:
+def _rmsprop_under_root(eps: float) -> RuleVariant:
     return _form_of(RMSPROP, "under_root", lambda cost, alpha: Averaging(cost, 0, alpha, eps, "under_root", "none"))
 
 
-def _schedule(name: str, knob: Knob, share: Callable[[Array, int], Scalars]) -> Variant:
-    return Variant(name, "gd", lambda cost, value: Decaying(cost, partial(share, value)), 6, knob)
+def _schedule(name: str, knob: Knob, share: Callable[[Array, int], Scalars]) -> RuleVariant:
+    return RuleVariant(name, "gd", lambda cost, value: Decaying(cost, partial(share, value)), 6, knob)
 
 
-def _adjusted(name: str, knob: Knob, adjust: Callable[..., Array], is_linear: bool = False) -> Variant:
+def _adjusted(name: str, knob: Knob, adjust: Callable[..., Array], is_linear: bool = False) -> RuleVariant:
     """`adjust` takes the knob, θ and the gradient."""
-    plain = Variant(name, "gd", lambda cost, value: Adjusting(cost, partial(adjust, value)), 7, knob)
+    plain = RuleVariant(name, "gd", lambda cost, value: Adjusting(cost, partial(adjust, value)), 7, knob)
     return replace(plain, is_linear=is_linear, has_memory=False)
 
 
@@ -218,7 +220,7 @@ COMMON = (
     _engine("nesterov", 4, _BETA),
 )
 OTHERS = (
-    Variant("look_ahead", "nesterov", lambda cost, beta: LookAhead(cost, Hyperparameters(beta)), 5, _BETA, True),
+    RuleVariant("look_ahead", "nesterov", lambda cost, beta: LookAhead(cost, Hyperparameters(beta)), 5, _BETA, True),
     _schedule("inverse", Knob("decay", (0.01, 0.1, 1), 1e-6, 10), lambda decay, k: 1 / (1 + decay * k)),
     _schedule("exponential", Knob("factor", (0.99, 0.9, 0.999), 0.3, 0.99999), lambda factor, k: factor**k),
     _schedule("power", Knob("decay", (0.5, 1), 0.1, 1), lambda power, k: (k + 1) ** -power),
@@ -229,5 +231,5 @@ OTHERS = (
     _adjusted("weight_decay", _PULL, lambda pull, theta, gradient: gradient + pull * theta, is_linear=True),
     _adjusted("clipped", _BOUND, lambda bound, _, gradient: np.clip(gradient, -bound, bound)),
     _adjusted("clipped", _BOUND, lambda bound, _, slope: slope / np.maximum(length(slope)[..., None] / bound, 1)),
-    Variant("growing", "nesterov", lambda cost, _: GrowingMomentum(cost, Hyperparameters()), 7),
+    RuleVariant("growing", "nesterov", lambda cost, _: GrowingMomentum(cost, Hyperparameters()), 7),
 )

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing_extensions import TypedDict
 
 from descent_explorer.analysis.findings import data, ending, shape, step
-from descent_explorer.analysis.findings.issue import Check, converges, first_cure, label_of
+from descent_explorer.analysis.findings.issue import Detector, converges, first_cure, label_of
 from descent_explorer.analysis.findings.network import faults, progress
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text
@@ -52,7 +52,7 @@ class Finding(TypedDict):
 
 
 # Root causes first: to lower η on unscaled data only trades NaN for a crawl.
-CHECKS: tuple[tuple[Code, Check], ...] = (
+DETECTORS: tuple[tuple[Code, Detector], ...] = (
     (Code.ILL_CONDITIONED, data.unscaled),
     (Code.SEPARABLE, data.separable),
     (Code.OVER_FITTING, data.over_fitting),
@@ -71,7 +71,7 @@ CHECKS: tuple[tuple[Code, Check], ...] = (
     (Code.CONSTANT_COLUMN, data.constant_column),
     (Code.ROWS_DROPPED, data.rows_dropped),
 )
-NETWORK_CHECKS: tuple[tuple[Code, Check], ...] = (
+NETWORK_DETECTORS: tuple[tuple[Code, Detector], ...] = (
     (Code.UNSCALED_INPUTS, faults.unscaled),
     (Code.SYMMETRIC_START, faults.symmetric),
     (Code.MISLEADING_CURVATURE, faults.misled),
@@ -91,12 +91,12 @@ _HASTENING = (step.too_small, shape.narrow_valley, ending.not_reached)
 
 def findings_of(trial: Trial, lang: str) -> list[Finding]:
     findings: dict[Code, Finding] = {}
-    checks = CHECKS if not trial.trainings else () if trial.trainings[0].is_paused else NETWORK_CHECKS
-    for code, check in checks:
-        if code in findings or (Code.OVER_FITTING in findings and check in _HASTENING):
+    detectors = DETECTORS if not trial.trainings else () if trial.trainings[0].is_paused else NETWORK_DETECTORS
+    for code, detector in detectors:
+        if code in findings or (Code.OVER_FITTING in findings and detector in _HASTENING):
             continue
-        if issue := check(trial, lang):
-            (fix, attempt), message = first_cure(trial, issue, check), issue.message
+        if issue := detector(trial, lang):
+            (fix, attempt), message = first_cure(trial, issue, detector), issue.message
             if issue.tells_count and attempt and converges(attempt) and math.isfinite(attempt.fate.steps):
                 message += " " + say("findings.once_cured", lang, steps=count_text(attempt.fate, lang))
             label = label_of(fix, trial, attempt, lang) if fix else None

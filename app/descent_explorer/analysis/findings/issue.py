@@ -1,4 +1,4 @@
-"""What a check reports, and how its cure is chosen."""
+"""What a detector reports, and how its cure is chosen."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -55,12 +55,12 @@ class Issue:
     proved: Fix | None = None
     """A cure that needs no trying: a theorem or the look-ahead has already shown what it does."""
     attempt: Trial | None = None
-    """Its run, if the check made one to show it."""
+    """Its run, if the detector made one to show it."""
     tells_count: bool = False
     """The message ends with the steps that the cured run takes."""
 
 
-Check = Callable[[Trial, str], Issue | None]
+Detector = Callable[[Trial, str], Issue | None]
 
 
 def rate_fix(rate: float) -> Fix:
@@ -77,13 +77,13 @@ def cleared(trial: Trial, *names: str) -> Patch:
     return {name: None for name in names if getattr(trial.experiment, name) is not None}
 
 
-def first_cure(trial: Trial, issue: Issue, check: Check) -> tuple[Fix | None, Trial | None]:
+def first_cure(trial: Trial, issue: Issue, detector: Detector) -> tuple[Fix | None, Trial | None]:
     for cure in issue.cures:
         try:
             attempt = trial.changed(cure.patch)
         except (InputError, ValidationError):
             continue
-        if issue.helps(attempt) and check(attempt, DEFAULT_LANGUAGE) is None:
+        if issue.helps(attempt) and detector(attempt, DEFAULT_LANGUAGE) is None:
             return cure, attempt
     return issue.proved, issue.attempt
 

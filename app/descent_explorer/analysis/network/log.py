@@ -46,18 +46,20 @@ class Curvatures:
 
 
 @dataclass(frozen=True)
-class Log:
+class TrainingLog:
     costs: Costs
     curvatures: Curvatures
 
-    def then(self, later: "Log", first: int) -> "Log":
+    def then(self, later: "TrainingLog", first: int) -> "TrainingLog":
         """With the readings of a piece that starts at step `first`."""
 
         def joined(before: Costs | Curvatures, after: Costs | Curvatures) -> list[Any]:
             names = [field.name for field in fields(before)]
             return [np.append(getattr(before, name)[before.step < first], getattr(after, name)) for name in names]
 
-        return Log(Costs(*joined(self.costs, later.costs)), Curvatures(*joined(self.curvatures, later.curvatures)))
+        return TrainingLog(
+            Costs(*joined(self.costs, later.costs)), Curvatures(*joined(self.curvatures, later.curvatures))
+        )
 
 
 def spaced(last: int, most: int) -> Ints:
@@ -87,14 +89,14 @@ def steps_within(plan: Plan, effort: float) -> int:
     return int(min(effort / step_effort(plan), _KEPT_NUMBERS / plan.start.size))
 
 
-def log_of(network: Network, runs: Loop, run: int) -> Log:
+def log_of(network: Network, runs: Loop, run: int) -> TrainingLog:
     """Of one of these runs, or of the piece of it that they hold."""
     plan, first, end, history = runs.plan, runs.first, int(runs.ends[run]), runs.history[:, run]
     steps = np.union1d(cost_steps(plan), end if runs.bookmark() is None else 0)
     steps = steps[(first <= steps) & (steps <= end)]
     thetas = history[steps - first]
     validation = plan.held_out_cost(thetas) if plan.held_out_cost else np.full(len(steps), np.nan)
-    return Log(Costs(steps, network.cost(thetas), validation), _curvatures(network, runs, run))
+    return TrainingLog(Costs(steps, network.cost(thetas), validation), _curvatures(network, runs, run))
 
 
 def _curvatures(network: Network, runs: Loop, run: int) -> Curvatures:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from descent_explorer.analysis.network.log import Log, is_scaled, log_of, sharpness
+from descent_explorer.analysis.network.log import TrainingLog, is_scaled, log_of, sharpness
 from descent_explorer.analysis.network.signs import leaves_pattern
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.loop import Loop
@@ -31,7 +31,7 @@ _TOUCHING = 0.99  # on the limit, within the error of the estimate
 
 
 class Training:
-    def __init__(self, network: Network, runs: Loop, run: int, earlier: Log | None) -> None:
+    def __init__(self, network: Network, runs: Loop, run: int, earlier: TrainingLog | None) -> None:
         """`earlier` is the log of the pieces before this one."""
         self.network, self.plan, self.end = network, runs.plan, int(runs.ends[run])
         self.rate, self.start = float(self.plan.rates[run]), self.plan.start[run]

@@ -17,7 +17,7 @@ from descent_explorer.engine.forecast.theorems import flat_beta
 from descent_explorer.engine.objectives.quadratic import Quadratic
 from descent_explorer.engine.optimizers.base import Hyperparameters, Method
 from descent_explorer.engine.runs import Plan
-from descent_explorer.engine.schedules import Schedule
+from descent_explorer.engine.schedules import RateSchedule
 from descent_explorer.engine.stationary import MINIMUM, Stationary
 from descent_explorer.engine.stepper import Stepper
 
@@ -81,7 +81,7 @@ def batch_limit(quadratic: Quadratic, rule: type[Method], beta: float, batches: 
     high = 2 * float(method.resting_limit / quadratic.extremes[0])
     for _ in range(2):
         rates = np.geomspace(low, high, _TRIED_RATES)
-        plan = Plan(method, rates, np.empty(0), steps, Schedule("constant", None, None, 1, steps), batches)
+        plan = Plan(method, rates, np.empty(0), steps, RateSchedule("constant", None, None, 1, steps), batches)
         first = min(max(int(first_true(_growth(*_log_errors(plan, quadratic, steps)) > 0)), 1), len(rates) - 1)
         low, high = rates[first - 1], rates[first]
     return float(np.sqrt(low * high))

@@ -147,5 +147,5 @@ def over_fitting(trial: Trial, lang: str) -> Issue | None:
 
 
 def has_fault(trial: Trial, lang: str) -> bool:
-    checks = (unscaled, symmetric, misled, too_large, dead, saturated, over_fitting)
-    return any(check(trial, lang) for check in checks)
+    detectors = (unscaled, symmetric, misled, too_large, dead, saturated, over_fitting)
+    return any(detector(trial, lang) for detector in detectors)

@@ -24,20 +24,20 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
 }
 
 
-class Function(NamedTuple):
+class Builtin(NamedTuple):
     compute: Callable[..., Any]
     latex: str  # in both templates, # stands for the arguments
     numpy: str
 
 
-def _plain(ufunc: np.ufunc, command: str) -> Function:
-    return Function(ufunc, rf"{command}\left(#\right)", f"np.{ufunc.__name__}(#)")
+def _plain(ufunc: np.ufunc, command: str) -> Builtin:
+    return Builtin(ufunc, rf"{command}\left(#\right)", f"np.{ufunc.__name__}(#)")
 
 
 TYPED_FUNCTIONS = {
-    "abs": Function(operator.abs, r"\left|#\right|", "np.abs(#)"),
-    "sqrt": Function(np.sqrt, r"\sqrt{#}", "np.sqrt(#)"),
-    "exp": Function(np.exp, "e^{#}", "np.exp(#)"),
+    "abs": Builtin(operator.abs, r"\left|#\right|", "np.abs(#)"),
+    "sqrt": Builtin(np.sqrt, r"\sqrt{#}", "np.sqrt(#)"),
+    "exp": Builtin(np.exp, "e^{#}", "np.exp(#)"),
     "ln": _plain(np.log, r"\ln"),
     "log2": _plain(np.log2, r"\log_{2}"),
     "log10": _plain(np.log10, r"\log_{10}"),
@@ -50,11 +50,11 @@ TYPED_FUNCTIONS = {
     "sinh": _plain(np.sinh, r"\sinh"),
     "cosh": _plain(np.cosh, r"\cosh"),
     "tanh": _plain(np.tanh, r"\tanh"),
-    "sigmoid": Function(
+    "sigmoid": Builtin(
         lambda u: 1 / (1 + np.exp(-u)), r"\operatorname{sigmoid}\left(#\right)", "(1 / (1 + np.exp(-(#))))"
     ),
-    "softplus": Function(lambda u: np.logaddexp(0, u), r"\operatorname{softplus}\left(#\right)", "np.logaddexp(0, #)"),
-    "relu": Function(lambda u: np.maximum(0, u), r"\operatorname{relu}\left(#\right)", "np.maximum(0, #)"),
+    "softplus": Builtin(lambda u: np.logaddexp(0, u), r"\operatorname{softplus}\left(#\right)", "np.logaddexp(0, #)"),
+    "relu": Builtin(lambda u: np.maximum(0, u), r"\operatorname{relu}\left(#\right)", "np.maximum(0, #)"),
     "max": _plain(np.maximum, r"\max"),
     "min": _plain(np.minimum, r"\min"),
 }
@@ -62,8 +62,8 @@ TYPED_FUNCTIONS = {
 # The others arise only in derivatives.
 FUNCTIONS = TYPED_FUNCTIONS | {
     "sign": _plain(np.sign, r"\operatorname{sign}"),
-    "step": Function(lambda u: np.heaviside(u, 0.5), r"\operatorname{step}\left(#\right)", "np.heaviside(#, 0.5)"),
-    "sech": Function(lambda u: 1 / np.cosh(u), r"\operatorname{sech}\left(#\right)", "(1 / np.cosh(#))"),
+    "step": Builtin(lambda u: np.heaviside(u, 0.5), r"\operatorname{step}\left(#\right)", "np.heaviside(#, 0.5)"),
+    "sech": Builtin(lambda u: 1 / np.cosh(u), r"\operatorname{sech}\left(#\right)", "(1 / np.cosh(#))"),
 }
 
 COMPUTE: dict[str, Callable[..., Any]] = {

@@ -31,7 +31,7 @@ class Output(ABC):
         """Scores that give these predictions."""
 
 
-class Linear(Output):
+class LinearOutput(Output):
     """The mean squared error."""
 
     error_factor = 2.0
@@ -49,7 +49,7 @@ class Linear(Output):
         return predictions
 
 
-class Logistic(Output):
+class LogisticOutput(Output):
     """The mean log-loss of two classes, from one score."""
 
     def predict(self, scores: Array) -> Array:
@@ -67,7 +67,7 @@ class Logistic(Output):
         return np.log(predictions / (1 - predictions))
 
 
-class Softmax(Output):
+class SoftmaxOutput(Output):
     """The mean cross-entropy, from one score a class. A row's target is 1 for its class and 0 for the others."""
 
     def predict(self, scores: Array) -> Array:
@@ -88,4 +88,4 @@ class Softmax(Output):
         return np.log(predictions)
 
 
-OUTPUTS: dict[OutputName, Output] = {"linear": Linear(), "logistic": Logistic(), "softmax": Softmax()}
+OUTPUTS: dict[OutputName, Output] = {"linear": LinearOutput(), "logistic": LogisticOutput(), "softmax": SoftmaxOutput()}
