@@ -63,6 +63,21 @@ def test_rows_in_an_order_of_her_own_are_no_bug():
     assert checked(log_of(UNIT, epoch, rate=1))["status"] != "wrong"
 
 
+@pytest.mark.parametrize("line", ["b={0:.3f} w={1:.3f} loss={2:.3f}", "b={0:.3f} w={1:.3f}", "loss={2:.4f}"])
+def test_a_run_that_arrives_in_its_first_epoch_is_no_bug(line, monkeypatch):
+    monkeypatch.setattr("descent_explorer.analysis.check.search.EFFORT", 300_000)
+    x, y = np.tile(X, 9), np.tile(Y, 9)
+    design, theta, lines = np.column_stack([np.ones(63), np.tile(STANDARD, 9)]), np.zeros(2), []
+    order = np.random.default_rng(5).permutation(63)
+    for epoch in range(1, 9):
+        for row in order:
+            theta = theta - 0.25 * (design[row] @ theta - y[row]) * design[row]
+        lines.append(f"epoch {epoch}: " + line.format(*theta, np.mean((design @ theta - y) ** 2)))
+    assert lines[0].partition(":")[2] == lines[-1].partition(":")[2]
+    table = {"problem": {"kind": "regression", "table": {"x": x.tolist(), "y": y.tolist()}}}
+    assert checked("\n".join(lines), table)["status"] == "unclear"
+
+
 @pytest.mark.parametrize("line", ["b=0.0000 w=0.0000 cost=178.{}", "b=0.0 w=-0.0", "0.00 0.00"])
 def test_steps_too_small_for_the_digits_printed_are_no_bug(line, monkeypatch):
     monkeypatch.setattr("descent_explorer.analysis.check.search.EFFORT", 200_000)

@@ -34,6 +34,10 @@ _DECADES = np.arange(-3, 2)
 """Around 1/curvature: from a run that crawls to one that explodes."""
 _CLEAR = GROSS / 4
 """A share of the way travelled that is far above the error of a gradient by finite differences."""
+_RESTING_COST = 4
+"""Times the lowest cost: about the highest at which batches with a large step come to rest."""
+_BELOW_LOWEST, _ABOVE_LOWEST = 0.8, 2
+"""The same for a printed cost, which may be on fewer rows. Narrower, or one of its many forms would always fit."""
 _CHANCE_BITS = 16
 """About what the best of all scalings, views and rates earns by luck."""
 
@@ -105,6 +109,22 @@ def is_far_from_minimum(series: Series, row: int) -> bool:
     scalings, printed = setup.usual_scalings, series.printed(np.array([row]), np.arange(len(series.views)))[0][0]
     costs = setup.under(scalings).cost(printed[:, None])
     return bool((costs * setup.units.target_scale[scalings, 0] ** 2 > flat).all())
+
+
+def may_have_arrived(series: Series) -> bool:
+    """Whether her first row is about as good as the best fit, in some scaling. One epoch of batches can get there."""
+    setup = series.setup
+    if series.kind == "slopes" or not (setup.units and setup.objective.quadratic):
+        return False
+    scalings = setup.usual_scalings
+    first, precision = (each[0] for each in series.printed(np.array([0]), series.unconverted_views))
+    cost, lowest = setup.under(scalings), setup.objective.quadratic.floor / setup.units.target_scale[scalings, 0] ** 2
+    if series.kind == "theta":
+        return bool((cost.cost(first[:, None]) < _RESTING_COST * lowest).any())
+    forms, at_zero = cost_forms(setup).values(), cost.cost(np.zeros((1, setup.dimension)))
+    starts, ends = (np.array([form(costs) for form in forms]) for costs in (at_zero, lowest))
+    is_at_start = np.isclose(starts, first[0], rtol=COST_ROUNDING, atol=precision[0, 0]).any()
+    return not is_at_start and bool(((_BELOW_LOWEST * ends < first[0]) & (first[0] < _ABOVE_LOWEST * ends)).any())
 
 
 def _followed_in_part(series: Series) -> tuple[Fit | None, bool]:

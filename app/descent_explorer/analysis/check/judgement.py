@@ -10,6 +10,7 @@ from descent_explorer.analysis.check.departure import (
     FirstWrongMove,
     departure_of,
     is_far_from_minimum,
+    may_have_arrived,
     prints_our_cost,
 )
 from descent_explorer.analysis.check.ending import UNEXPLAINED, closing_conversion, unexplained_nan
@@ -80,7 +81,7 @@ def judge(experiment: Experiment, problem: Problem, log: Log) -> Judgement:
         return Judgement("wrong", _why_still(series), series)
     if _is_constant(series) and len(series.rows) >= FEWEST_ROWS:
         # Under a scale that we do not know, any θ may be the minimum. Her cost shows that she has one of ours.
-        is_stuck = is_far_from_minimum(series, 0) and prints_our_cost(series)
+        is_stuck = is_far_from_minimum(series, 0) and prints_our_cost(series) and not may_have_arrived(series)
         if is_stuck or not (fits and fits[0].is_sound and not fits[0].has_fitted_number):
             return Judgement("wrong" if is_stuck else "unclear", "stuck" if is_stuck else "at_rest", series)
     if fits and (fits[0].evidence > 0 or not fits[0].has_fitted_number):
@@ -176,7 +177,8 @@ def _stands_still(series: Series) -> bool:
     if series.kind == "theta" and not series.table()[0].any():
         at_zero = setup.under(np.array([0])).gradient(np.zeros((1, setup.dimension)))
         return bool(at_zero.any()) and (count > 1 or first > 1)
-    return count >= FEWEST_ROWS and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
+    shows_first_steps = count >= FEWEST_ROWS and series.log.steps is not None and first <= 1 and series.offsets[1] == 1
+    return shows_first_steps and not may_have_arrived(series)
 
 
 def _why_still(series: Series) -> str:
