@@ -137,7 +137,8 @@ def paths(cost, requests, steps):
     fade = per_run(0, adagrad=1, rmsprop=0.99, adam=0.999, adamw=0.999)
     add = per_run(0, adagrad=1, rmsprop=0.01, adam=0.001, adamw=0.001)
     eps, is_adam = per_run(1, adagrad=1e-10, rmsprop=1e-8, adam=1e-8, adamw=1e-8), per_run(0, adam=1, adamw=1)
-    is_rmsprop, decay = per_run(0, rmsprop=1), per_run(0, adamw=0.01)
+    is_rmsprop = per_run(0, rmsprop=1)
+    decay = per_run(0, adamw=1) * [[each.get("weight_decay", 0.01)] for each in optimizers]
     theta = np.array([request["start"] for request in requests], dtype=float)
     path, v, s, method = [theta], 0, 0, optimizers[0]["method"]
     batch, rng = requests[0].get("batch", {}).get("size"), np.random.default_rng(0)
@@ -188,7 +189,8 @@ def judge(cost, request, path):
     distances = np.linalg.norm(path[:, None] - cost.minima, axis=-1)
     minimum = cost.minima[np.linalg.norm(cost.minima - later.mean(axis=0), axis=1).argmin()]
     # At a minimum of zero, weight decay has nothing to pull at.
-    is_adam = optimizer["method"] == "adam" or (optimizer["method"] == "adamw" and np.abs(minimum).max() < 1e-9)
+    is_unpulled = optimizer.get("weight_decay") == 0 or np.abs(minimum).max() < 1e-9
+    is_adam = optimizer["method"] == "adam" or (optimizer["method"] == "adamw" and is_unpulled)
     is_smooth_adam = is_adam and "batch" not in request and "abs" not in str(request["problem"])
     if is_smooth_adam and len(visited := np.nonzero(distances <= 1e-6 * distances[0])[1]):
         # A later burst can carry Adam to another minimum. The verdict is about the first, and says so.

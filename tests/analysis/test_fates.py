@@ -127,12 +127,17 @@ def test_a_run_goes_where_its_verdict_says_in_the_steps_that_it_says(judged):
 
 def test_every_cure_cures(judged):
     cured = [each for each in judged if each[0]]
-    # These cure the pace, and leave the noise of batches to a cure of its own.
-    of_pace = ("ill_conditioned", "learning_rate_too_small")
+
+    def leaves_only_noise(code, request):
+        """A cure of the pace, or of weight decay, leaves the noise of batches to a cure of its own."""
+        is_undecayed = request["optimizer"].get("weight_decay") == 0
+        return code in ("ill_conditioned", "learning_rate_too_small") or (code == "stalled" and is_undecayed)
+
     failed = [
         f"{code}: {describe(request, answer, truth)}"
         for code, answer, request, truth in cured
-        if truth.fate in CONTRADICTS["converge"] and not (code in of_pace and truth.fate == said(answer) == "oscillate")
+        if truth.fate in CONTRADICTS["converge"]
+        and not (leaves_only_noise(code, request) and truth.fate == said(answer) == "oscillate")
     ]
     assert not failed, "\n".join(failed)
     assert len(cured) > RUNS / 5
@@ -197,6 +202,17 @@ def test_weight_decay_lets_adamw_rest_only_at_zero(steps):
 
     # Rest at 3 needs a step of 0.01·3·η from a gradient near ε, which is far past Adam's limit of 38ε/λ.
     assert (outcome(0), outcome(3)) == ("converge", "oscillate")
+
+
+@pytest.mark.parametrize("batch", [None, {"size": 2}])
+@pytest.mark.parametrize("dataset", ["rent", "cars"])
+def test_adamw_is_held_back_from_a_far_minimum_and_told_what_to_drop(dataset, batch):
+    request = {"problem": {"kind": "regression", "dataset": dataset}, "batch": batch, "steps": 300}
+    answer = run(request | {"optimizer": {"method": "adamw"}})
+    # A step adds about η at most and takes away 0.01·η·θ, so θ stays near 100. Both mean targets are over 1,000.
+    assert np.abs(answer["final"]["theta"]).max() < 110
+    assert answer["verdict"]["title"] == "Held back by weight decay"
+    assert answer["findings"][0]["fix"]["optimizer"]["weight_decay"] == 0
 
 
 def test_newton_that_its_schedule_stops_on_fading_ground_has_not_escaped():

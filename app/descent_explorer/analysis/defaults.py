@@ -51,6 +51,7 @@ def default_rate(problem: Problem, plan: Plan, headroom: float) -> Scalars:
         highest = (1 - headroom) * highest_rate(quadratic, method.theory, beta)
         return np.minimum(best_rate(quadratic, method.theory, beta), highest)
     curvature, distance = problem.scales()
+    distance = min(distance, method.reach)
     if plan.batches and objective.rows:
         # The expected curvature of a batch lies between the whole table's and the worst row's.
         curvature = 2 * (curvature + (objective.rows.row_curvature() - curvature) / plan.batches.size)

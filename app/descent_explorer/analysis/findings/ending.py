@@ -1,7 +1,16 @@
 """Findings about where a run ends."""
 
 from descent_explorer.analysis.effort import SECOND, kept_step_effort
-from descent_explorer.analysis.findings.issue import Fix, Issue, cleared, converges, is_sound, rate_fix, start_fix
+from descent_explorer.analysis.findings.issue import (
+    Fix,
+    Issue,
+    cleared,
+    converges,
+    is_sound,
+    rate_fix,
+    start_fix,
+    without_weight_decay,
+)
 from descent_explorer.analysis.planning import open_steps
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, steps_text
@@ -54,6 +63,9 @@ def stalled(trial: Trial, lang: str) -> Issue | None:
         schedules.insert(int(trial.plan.is_noisy), Fix("constant", {"optimizer": {"schedule": {"kind": "constant"}}}))
         cures = [*schedules, *(fix.with_default_rate() for fix in schedules)]
         return Issue(say("findings.stalled.schedule", lang), cures, tells_count=True)
+    if reason is Reason.HELD_BACK:
+        message = say("findings.stalled.held_back", lang, reach=trial.plan.method.reach)
+        return Issue(message, without_weight_decay(trial), is_sound, tells_count=True)
     return None
 
 

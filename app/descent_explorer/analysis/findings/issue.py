@@ -1,5 +1,6 @@
 """What a detector reports, and how its cure is chosen."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -70,6 +71,12 @@ def rate_fix(rate: float) -> Fix:
 def start_fix(label: str, start: Array) -> Fix:
     point = rounded(start, 4).tolist()
     return Fix(label, {"start": point}, {"start": point, "count": len(point)})
+
+
+def without_weight_decay(trial: Trial) -> list[Fix]:
+    """None for a rule that has no weight decay."""
+    fix = Fix("no_weight_decay", {"optimizer": {"weight_decay": 0}})
+    return [fix, fix.with_default_rate()] if trial.plan.method.reach < math.inf else []
 
 
 def cleared(trial: Trial, *names: str) -> Patch:

@@ -2,11 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from descent_explorer.analysis.findings.data import off_scale, standardising_gain
-from descent_explorer.analysis.findings.issue import NUDGE, Fix, Issue, converges, is_sound, rate_fix
+from descent_explorer.analysis.findings.issue import (
+    NUDGE,
+    Fix,
+    Issue,
+    converges,
+    is_sound,
+    rate_fix,
+    without_weight_decay,
+)
 from descent_explorer.analysis.trial import Trial
 from descent_explorer.analysis.wording import count_text, percent, rate_and_limit
 from descent_explorer.engine.arrays import LAST_DIGITS, length, rounded
@@ -76,6 +85,7 @@ def _calmer_steps(trial: Trial) -> Iterator[Fix]:
     if is_constant:
         yield from decaying_steps(trial, calmer)
     yield from map(rate_fix, smaller[1:])
+    yield from without_weight_decay(trial)
 
 
 def too_large(trial: Trial, lang: str) -> Issue | None:
@@ -162,4 +172,6 @@ def noise_floor(trial: Trial, lang: str) -> Issue | None:
 def no_rest(trial: Trial, lang: str) -> Issue | None:
     if trial.fate.reason is not Reason.RESTLESS:
         return None
-    return Issue(say("findings.no_rest", lang), decaying_steps(trial, trial.rate), tells_count=True)
+    undecayed = without_weight_decay(trial)
+    message = say("findings.no_rest.weight_decay" if undecayed else "findings.no_rest", lang)
+    return Issue(message, chain(undecayed, decaying_steps(trial, trial.rate)), tells_count=True)
