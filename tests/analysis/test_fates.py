@@ -215,6 +215,13 @@ def test_adamw_is_held_back_from_a_far_minimum_and_told_what_to_drop(dataset, ba
     assert answer["findings"][0]["fix"]["optimizer"]["weight_decay"] == 0
 
 
+@pytest.mark.parametrize(("start", "rate"), [([1.003, 2.004], 0.01), ([1902.2, 510.1], 0.5), ([3.05, 20.03], 0.1)])
+def test_the_width_of_a_cycle_leaves_out_the_way_to_it(start, rate):
+    request = {"problem": {"kind": "formula", "expression": "abs(x) + abs(y)"}, "start": start, "steps": 30}
+    message = run(request | {"optimizer": {"learning_rate": rate}})["verdict"]["message"]
+    assert f"in a swing {rate * 2**0.5:.2g} wide" in message  # each coordinate jumps to and fro by η
+
+
 def test_newton_that_its_schedule_stops_on_fading_ground_has_not_escaped():
     optimizer = {"method": "newton", "learning_rate": 3.88, "schedule": {"kind": "cosine"}}
     problem = {"kind": "formula", "expression": "1 - exp(-x^2)"}

@@ -13,11 +13,13 @@ import pytest
 
 from descent_explorer import run, script
 from descent_explorer.engine.optimizers import METHODS
+from descent_explorer.engine.optimizers.base import Rule
 
 from ..sampling import draws
 
 SCALINGS = ["none", "center", "standard", "standard_sample", "minmax", "mean_range", "max", "divide"]
 SCHEDULES = ["constant", "inverse", "exponential", "cosine", {"kind": "step", "every": 3, "factor": 0.7}]
+SCRIPTED = [name for name, rule in METHODS.items() if rule.script is not Rule.script]
 PROBLEMS = [
     {"kind": "quadratic"},
     {"kind": "quadratic", "condition": 30, "lambda_max": 5, "angle": 25},
@@ -51,7 +53,7 @@ def assert_same(experiment, tolerance=1e-7):
     return final
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SCRIPTED)
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_every_method_on_every_kind_of_problem(method, problem):
     assert_same({"problem": problem, "optimizer": {"method": method}, "steps": 12})
@@ -64,7 +66,7 @@ def random_regression(rng):
         table["t"] = [(3, 7)[row % 2] for row in range(rows)]
     if rng.random() < 0.3:
         table["a"][2] = table["t"][5] = None
-    method = rng.choice(list(METHODS))
+    method = rng.choice(SCRIPTED)
     problem = {
         "kind": "regression",
         "table": table,

@@ -1,6 +1,6 @@
 """A problem and an update rule that the package has never heard of, added from outside it."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from pytest import approx
 from descent_explorer import RequestError, landscape, run, script, sweep
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.optimizers import METHODS
-from descent_explorer.engine.optimizers.base import Stateless
+from descent_explorer.engine.optimizers.base import Rule, Stateless
 from descent_explorer.problems.base import Problem, Spec
 
 BEST = np.linspace(-1, 2, 30)
@@ -34,9 +34,22 @@ class CoshesSpec(Spec):
         return Problem(Coshes(), np.zeros(30) if start is None else start)
 
 
+class Mean(NamedTuple):
+    gradient: float = 0.0
+
+
 class Sign(Stateless):
     def update(self, state, theta, gradient, rate):
         return None, theta - rate * np.sign(gradient)
+
+
+class Lion(Rule):
+    def init(self):
+        return Mean()
+
+    def update(self, state, theta, gradient, rate):
+        step = np.sign(0.9 * state.gradient + 0.1 * gradient)
+        return Mean(0.999 * state.gradient + 0.001 * gradient), theta - rate * step
 
 
 @pytest.fixture
@@ -65,6 +78,14 @@ def test_sign_descent_inherits_no_theorem(sign, problem):
     answer = run({"problem": problem, "optimizer": sign, "steps": 200})
     assert (answer["verdict"]["outcome"], answer["verdict"]["basis"]) == ("oscillate", "observed")
     assert answer["analysis"]["rho"] is None
+
+
+@pytest.mark.parametrize("steps", [20, 20_001, None])
+def test_a_rule_that_passes_through_the_minimum_has_not_converged(monkeypatch, steps):
+    # From (1, 2), step 20,000 lands on the minimum. Every later step is as long as the first.
+    monkeypatch.setitem(METHODS, "lion", Lion)
+    request = {"problem": {"kind": "quadratic"}, "optimizer": {"method": "lion", "learning_rate": 1e-4}}
+    assert run(request | {"steps": steps})["verdict"]["outcome"] != "converge"
 
 
 def test_what_declares_no_source_has_no_script(sign):

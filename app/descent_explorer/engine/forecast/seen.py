@@ -48,12 +48,11 @@ def arrives(whole: Look) -> None:
     steps = look.stretch.arrival(minima.goal)
     if not (has_arrived := minima.found & ~np.isnan(steps)).any():
         return
-    if (
-        not look.is_decaying
-        and (has_left := has_arrived & ~(look.remoteness(look.stretch.end, minima.goal) <= 1)).any()
-    ):
-        # A run that swings across a kink, or is shaken by noise, passes close by it now and then, by chance.
-        has_arrived &= ~(has_left & (has_kink(look, minima.goal.theta) | (not look.can_settle)))
+    is_still_there = look.remoteness(look.stretch.thetas[-2:], minima.goal).max(axis=0) <= 1
+    if not look.is_decaying and (has_left := has_arrived & ~is_still_there).any():
+        # A run can pass close by, by chance: across a kink, in noise, or under a rule that is not known to rest.
+        may_rest = (minima.is_stable | minima.is_unstable) & look.can_settle & ~has_kink(look, minima.goal.theta)
+        has_arrived &= may_rest | ~has_left
     # A rule that lands on a minimum where it cannot rest is thrown out again by the first rounding.
     can_stay = ~minima.is_unstable | look.is_decaying | (look.stretch.travelled == 0)
     if method.theory or method.is_scale_free:
@@ -113,7 +112,7 @@ def flies_off(whole: Look) -> None:
 
 
 def repeats(whole: Look) -> None:
-    if not whole.is_decaying and not whole.plan.is_noisy and (look := whole.only(whole.stretch.is_cycling)):
+    if not whole.is_decaying and not whole.plan.is_noisy and (look := whole.only(whole.stretch.period > 0)):
         swings(look, np.ones(len(look.rates), dtype=bool), Reason.CYCLE)
 
 
@@ -121,7 +120,7 @@ def swings(look: Look, holds: Mask, reason: Reason) -> None:
     """The fate of runs that go to and fro for ever, with the minimum that they do it round."""
     minima, stretch, method = look.minima, look.stretch, look.plan.method
     is_round = minima.found & (look.is_convex | (length(stretch.centre - minima.goal.theta) <= stretch.swings[1]))
-    goal, spread = minima.goal.where(is_round), stretch.swings[1]
+    goal, spread = minima.goal.where(is_round), stretch.last_swing
     if not (method.theory or method.is_scale_free):
         is_narrow = spread < _JITTER * stretch.travelled
         look.decide(holds & is_round & minima.is_unstable & is_narrow, Reason.RESTLESS, goal)

@@ -12,6 +12,8 @@ from descent_explorer.engine.stationary import NONE, Stationary
 
 _LONGEST_PERIOD = 16
 """Longer cycles live in ranges of η too narrow to hit, and are reported as bouncing."""
+_LAST_PART = 4
+"""A quarter of a stretch holds enough bounces to show their width."""
 _PARTS = 6
 """So many come in falling order by chance once in 720 times."""
 _CLOSED_CYCLE = 1e-8
@@ -107,12 +109,21 @@ class Stretch:
         return motionless
 
     @cached_property
-    def is_cycling(self) -> Mask:
-        periods = range(2, min(_LONGEST_PERIOD, len(self.thetas) - 2) + 1)
-        earlier = self.thetas[np.array([[-2 - period, -1 - period] for period in periods])]
-        miss, move = length(self.thetas[-2:] - earlier).max(axis=1).min(axis=0), length(self.end - self.thetas[-2])
-        cycling: Mask = (move > _TRUE_MOVE * length(self.end)) & (miss <= _CLOSED_CYCLE * move)
-        return cycling
+    def period(self) -> Ints:
+        """Of the cycle on which it ends; 0 if it is on none."""
+        periods = np.arange(2, min(_LONGEST_PERIOD, len(self.thetas) - 2) + 1)
+        earlier = self.thetas[np.array([-2, -1]) - periods[:, None]]
+        miss, move = length(self.thetas[-2:] - earlier).max(axis=1), length(self.end - self.thetas[-2])
+        closes = (move > _TRUE_MOVE * length(self.end)) & (miss <= _CLOSED_CYCLE * move)
+        return np.where(closes.any(axis=0), periods[closes.argmax(axis=0)], 0)
+
+    @property
+    def last_swing(self) -> Array:
+        """The size of the box that holds its cycle, or else its last points. Earlier ones may be on their way in."""
+        count = np.where(self.period > 0, self.period, max(len(self.thetas) // _LAST_PART, _LONGEST_PERIOD))
+        newest_first = self.thetas[::-1][: count.max()]
+        is_held = (np.arange(len(newest_first))[:, None] < count)[..., None]
+        return length(np.ptp(np.where(is_held, newest_first, self.end), axis=0))
 
     @cached_property
     def is_restless(self) -> Mask:
