@@ -90,3 +90,22 @@ def test_arrows_and_plain_cost_show_the_answers_numbers(open_page):
     assert (axis["title"], axis.get("log")) == ("Cost J", None)
     press(page, "p")
     assert "arrow" not in {mark["type"] for mark in figure(page, "plot")["marks"]}
+
+
+MOONS = {"problem": {"kind": "network", "dataset": "moons"}, "optimizer": {"method": "adam"}, "steps": 50}
+
+
+def test_a_networks_controls_stay_on_a_phones_screen(open_page):
+    page = presenting(open_page(f"?lang=fr&mode=present{link('network', MOONS)}", (390, 800)))
+    press(page, "k")
+    assert page.is_visible("#activation")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_hidden_network_has_no_last_cost(open_page):
+    pins = [{"optimizer": {"method": "gd"}}]
+    page = presenting(open_page(f"?mode=present{link('network', MOONS, pins=pins, main=['compare'])}"))
+    costs = page.locator("#main-views tbody tr > :nth-child(3)")
+    assert len({float(cost) for cost in costs.all_inner_texts()}) == 2
+    press(page, "p")
+    assert costs.all_inner_texts() == ["?", "?"]

@@ -95,7 +95,8 @@ export const mount = (panel) => (view) => {
   const entrants = entrantsOf(view);
   const { leaders, isSplit } = standingOf(entrants);
   // A network arrives nowhere, so its runs are compared by where they end.
-  const resultOf = view.network ? (run) => number(run.cost.at(-1), { digits: 3 }) : arrivalText;
+  const lastCost = (run) => number(view.showsPath ? run.cost.at(-1) : NaN, { digits: 3 });
+  const resultOf = view.network ? lastCost : arrivalText;
   const rows = entrants.map((entrant) => rowOf(entrant, leaders.includes(entrant), isSplit, resultOf));
   const unpin = html`<span class="unseen">${t("views.unpin_column")}</span>`;
   const headings = [t("options.method"), "η", t(view.network ? "network.last_cost" : "views.steps_to_arrive"), unpin];

@@ -121,8 +121,9 @@ export const mount = (panel) => (view) => {
   const curvature = [hessian, numbers].filter(Boolean).join(" = ");
   const slopes = Array.isArray(gradient) ? stacked(gradient) : `\\nabla J = ${gradient}`;
   const step = (name, worked) => worked && entry(name, worked.title, worked.latex);
+  const rule = summaryOf(view.experiment)?.latex;
   const entries = [
-    entry("rule", t("views.rule"), stacked(summaryOf(view.experiment)?.latex ?? [])),
+    rule?.length && entry("rule", t("views.rule"), stacked(rule)),
     // Beside a finished run's last step goes its first, which is the one that people check by hand.
     step("first", view.space.step === null && view.step > 1 && workedStep(view, 1)),
     step("current", workedStep(view, view.step)),
