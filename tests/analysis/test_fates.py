@@ -222,6 +222,21 @@ def test_the_width_of_a_cycle_leaves_out_the_way_to_it(start, rate):
     assert f"in a swing {rate * 2**0.5:.2g} wide" in message  # each coordinate jumps to and fro by η
 
 
+@pytest.mark.parametrize("schedule", ["step", "exponential", "cosine", "inverse"])
+def test_no_schedule_changes_an_exact_line_search(schedule):
+    request = {"problem": {"kind": "quadratic", "condition": 100}, "start": [0.01, 1], "steps": 30}
+    verdict = run(request | {"optimizer": {"method": "line_search", "schedule": schedule}})["verdict"]
+    # From this start each step multiplies the error by (κ − 1)/(κ + 1).
+    assert (verdict["outcome"], verdict["steps"]) == ("converge", np.ceil(np.log(1e-6) / np.log(99 / 101)))
+
+
+@pytest.mark.parametrize("steps", [20, 200, 5000])
+def test_a_run_that_is_thrown_far_and_crawls_back_does_not_diverge(steps):
+    # Left of the minimum, a step goes right by under 2η. So it never passes ln 2 + 2η, and its throws are bounded.
+    request = {"problem": {"kind": "formula", "expression": "exp(x) - 2x"}, "start": [-0.23], "steps": steps}
+    assert said(run(request | {"optimizer": {"learning_rate": 4.54}})) != "diverge"
+
+
 def test_newton_that_its_schedule_stops_on_fading_ground_has_not_escaped():
     optimizer = {"method": "newton", "learning_rate": 3.88, "schedule": {"kind": "cosine"}}
     problem = {"kind": "formula", "expression": "1 - exp(-x^2)"}

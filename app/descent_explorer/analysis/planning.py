@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from descent_explorer.analysis.defaults import default_rate
-from descent_explorer.analysis.experiment import Experiment
+from descent_explorer.analysis.experiment import Experiment, Schedule
 from descent_explorer.analysis.network.log import curvature_steps
 from descent_explorer.engine.arrays import Array
 from descent_explorer.engine.batches import Batches
@@ -35,7 +35,7 @@ def plan_for(
     hyper = Hyperparameters(momentum, optimizer.betas, optimizer.alpha, optimizer.eps, optimizer.weight_decay)
     method = optimizer.rule(problem.objective, hyper)
     batches = _batches(experiment, problem, method)
-    schedule, steps = optimizer.schedule, _asked_steps(experiment, batches)
+    schedule, steps = optimizer.schedule if method.reads_rate else Schedule(), _asked_steps(experiment, batches)
     plan = Plan(
         method,
         np.array([optimizer.learning_rate or 1.0]),

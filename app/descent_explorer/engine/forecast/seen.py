@@ -107,7 +107,7 @@ def flies_off(whole: Look) -> None:
     stretch = whole.stretch
     if not whole.is_decaying and (look := whole.only(stretch.travelled > FAR * stretch.scale)):
         earlier, later = look.stretch.farthest(look.plan.start)
-        is_leaving = (later > _LEAVING * earlier) & look.stretch.is_above_start
+        is_leaving = (later > _LEAVING * earlier) & look.stretch.is_above_start & ~look.stretch.is_returning
         look.decide(is_leaving, Reason.CLIMBING if look.plan.method.is_scale_free else Reason.BLOWN_UP)
 
 

@@ -92,6 +92,12 @@ class Stretch:
     def is_slowing(self) -> Mask:
         return length(np.ptp(self.thetas[-_LAST_POINTS:], axis=0)) <= _SLOWING * self.travelled
 
+    @property
+    def is_returning(self) -> Mask:
+        """Each of its last steps brings it nearer to its start."""
+        returning: Mask = (np.diff(length(self.thetas[-_LAST_POINTS:] - self.plan.start), axis=0) < 0).all(axis=0)
+        return returning
+
     def arrival(self, goal: Stationary) -> Array:
         """The step at which it is at this goal; NaN if it is not, within the stretch."""
         index = first_true(Target(self.plan.start, goal.theta, self.plan.readout).settles(self.thetas))

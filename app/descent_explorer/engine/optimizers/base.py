@@ -86,6 +86,11 @@ class Rule(ABC, Generic[State]):
         return 0
 
     @property
+    def reads_rate(self) -> bool:
+        """If not, no schedule can change its run."""
+        return True
+
+    @property
     def resting_limit(self) -> Scalars:
         """The ηλ under which it is known to come to rest at a smooth minimum of curvature λ. NaN if unknown."""
         return self.theory.limit(self.beta) if self.theory else np.nan

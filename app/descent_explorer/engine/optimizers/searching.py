@@ -60,6 +60,10 @@ class LineSearch(Stateless):
         return 1 if self._exact_on else _HALVINGS[0]
 
     @property
+    def reads_rate(self) -> bool:
+        return not self._exact_on
+
+    @property
     def resting_limit(self) -> Scalars:
         return np.inf
 
