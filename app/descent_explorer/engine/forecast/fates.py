@@ -137,9 +137,7 @@ class Fates:
         return np.array([reason.outcome is outcome for reason in self.reasons.tolist()], dtype=bool)
 
     def listed(self) -> list[Fate]:
-        arrays = self.reasons, self.is_proved, self.steps, self.is_exact, self.spread, self.looked
-        bases = {True: Basis.THEOREM, False: Basis.OBSERVED}
-        return [
-            Fate(reason, reason.pattern, bases[is_proved], *figures)
-            for reason, is_proved, *figures in zip(*(array.tolist() for array in arrays), strict=True)
-        ]
+        reasons, bases = self.reasons.tolist(), {True: Basis.THEOREM, False: Basis.OBSERVED}
+        names = reasons, [reason.pattern for reason in reasons], map(bases.get, self.is_proved.tolist())
+        figures = (array.tolist() for array in (self.steps, self.is_exact, self.spread, self.looked))
+        return list(map(Fate._make, zip(*names, *figures, strict=True)))
