@@ -95,8 +95,8 @@ class Stretch:
     @property
     def is_returning(self) -> Mask:
         """Each of its last steps brings it nearer to its start."""
-        returning: Mask = (np.diff(length(self.thetas[-_LAST_POINTS:] - self.plan.start), axis=0) < 0).all(axis=0)
-        return returning
+        distances = length(self.thetas[-_LAST_POINTS:] - self.plan.start)
+        return np.asarray((np.diff(distances, axis=0) < 0).all(axis=0))
 
     def arrival(self, goal: Stationary) -> Array:
         """The step at which it is at this goal; NaN if it is not, within the stretch."""
