@@ -130,7 +130,7 @@ def test_every_cure_cures(judged):
 
     def leaves_only_noise(code, request):
         """A cure of the pace, or of weight decay, leaves the noise of batches to a cure of its own."""
-        is_undecayed = request["optimizer"].get("weight_decay") == 0
+        is_undecayed = "batch" in request and request["optimizer"].get("weight_decay") == 0
         return code in ("ill_conditioned", "learning_rate_too_small") or (code == "stalled" and is_undecayed)
 
     failed = [

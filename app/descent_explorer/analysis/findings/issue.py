@@ -74,7 +74,7 @@ def start_fix(label: str, start: Array) -> Fix:
 
 
 def without_weight_decay(trial: Trial) -> list[Fix]:
-    """None for a rule that has no weight decay."""
+    """Empty for a rule that has no weight decay."""
     fix = Fix("no_weight_decay", {"optimizer": {"weight_decay": 0}})
     return [fix, fix.with_default_rate()] if trial.plan.method.reach < math.inf else []
 

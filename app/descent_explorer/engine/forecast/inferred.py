@@ -73,7 +73,7 @@ def is_held_back(look: Look) -> None:
     """By weight decay, from a minimum that lies beyond its rule's reach or does not exist."""
     if (reach := look.plan.method.reach) < np.inf and (look.is_convex or look.is_final):
         minima = look.minima
-        is_beyond = np.abs(minima.goal.theta).max(axis=-1) > reach
+        is_beyond = look.plan.method.cannot_reach(minima.goal.theta)
         is_straining = look.is_convex | (np.abs(look.stretch.end).max(axis=-1) > reach / 2)
         # Past η·ω = 2 the decay itself overshoots, and holds nothing.
         is_held = np.where(minima.found, is_beyond, is_straining) & (look.rates < 2 * reach)
@@ -85,7 +85,7 @@ def nears_the_only_minimum(look: Look) -> None:
     plan, stretch = look.plan, look.stretch
     if not look.is_convex or plan.schedule.dies_out or stretch.last < PATIENCE // 2:
         return
-    minima, is_known = look.minima, not np.isnan(plan.method.resting_limit).any()
+    minima, is_known = look.minima, plan.method.has_known_limit
     earlier, later = stretch.farthest(np.nan_to_num(minima.goal.theta))
     look.decide(~minima.found & is_known, Reason.SEPARABLE)
     if look.is_decaying and plan.is_noisy:
@@ -119,7 +119,7 @@ def in_the_end(look: Look) -> None:
 def _heads_for_a_minimum(look: Look, minima: Minima) -> None:
     stretch, method = look.stretch, look.plan.method
     earlier, later = stretch.farthest(minima.goal.theta)
-    is_known = minima.found & ~np.isnan(np.ravel(method.resting_limit)) & look.can_settle
+    is_known = minima.found & method.has_known_limit & look.can_settle
     is_clear_ahead = look.is_convex | (stretch.is_descending & is_funnelled(look, minima) & (not method.is_scale_free))
     is_closing = np.where(stretch.is_restless, later < _CLOSING * earlier, (later <= earlier) & is_clear_ahead)
     is_bound_there = is_known & (is_closing | (_closes_in(look, minima) & ~stretch.is_restless))

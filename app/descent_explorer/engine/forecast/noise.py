@@ -99,7 +99,7 @@ def settle_wanderers(plan: Plan, most_steps: int, fates: Fates) -> None:
     """With a constant step and a known minimum, it is enough to see how a run fares once it is there."""
     objective, theory = plan.method.objective, plan.method.theory
     goal = objective.nearest_stationary(plan.start, plan.rates) if objective.envelope else Stationary.none(plan.start)
-    if goal.kind[0] != MINIMUM or np.abs(goal.theta).max() > plan.method.reach:
+    if goal.kind[0] != MINIMUM or plan.method.cannot_reach(goal.theta).any():
         return
     radius = wandering_radius(plan, goal.theta, min(most_steps, _WANDERING_STEPS))
     distance, surges = length(plan.start - goal.theta), np.zeros(len(radius), dtype=bool)

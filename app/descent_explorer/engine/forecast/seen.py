@@ -6,7 +6,7 @@ from descent_explorer.engine.arrays import ROUNDING, TINY, Array, Mask, length
 from descent_explorer.engine.forecast.fates import Reason
 from descent_explorer.engine.forecast.ground import has_faded, has_kink, slope_never_ends
 from descent_explorer.engine.forecast.look import FAR, Look, Minima
-from descent_explorer.engine.stationary import FLAT, MAXIMUM, SADDLE
+from descent_explorer.engine.stationary import FLAT, MAXIMUM, SADDLE, Stationary
 
 _CLOSE_ENOUGH = 1e-4
 """Of its starting distance: a run that comes to rest this near a minimum has converged, though it has not arrived."""
@@ -48,10 +48,9 @@ def arrives(whole: Look) -> None:
     steps = look.stretch.arrival(minima.goal)
     if not (has_arrived := minima.found & ~np.isnan(steps)).any():
         return
-    is_still_there = look.remoteness(look.stretch.thetas[-2:], minima.goal).max(axis=0) <= 1
-    if not look.is_decaying and (has_left := has_arrived & ~is_still_there).any():
+    if not look.is_decaying and (has_left := has_arrived & ~_ends_at(look, minima.goal)).any():
         # A run can pass close by, by chance: across a kink, in noise, or under a rule that is not known to rest.
-        may_rest = (minima.is_stable | minima.is_unstable) & look.can_settle & ~has_kink(look, minima.goal.theta)
+        may_rest = ~has_kink(look, minima.goal.theta) & look.can_settle & method.has_known_limit
         has_arrived &= may_rest | ~has_left
     # A rule that lands on a minimum where it cannot rest is thrown out again by the first rounding.
     can_stay = ~minima.is_unstable | look.is_decaying | (look.stretch.travelled == 0)
@@ -64,6 +63,11 @@ def arrives(whole: Look) -> None:
         look.decide(has_arrived & ~can_stay, Reason.RESTLESS, minima.goal, steps=steps, is_exact=True)
     look.decide(has_arrived & can_stay & (steps == 1), Reason.SETTLED_AT_ONCE, minima.goal, steps=steps, is_exact=True)
     look.decide(has_arrived & can_stay, Reason.SETTLED, minima.goal, steps=steps, is_exact=True)
+
+
+def _ends_at(look: Look, goal: Stationary) -> Mask:
+    """Its last two points are there, since one could be there in passing."""
+    return np.asarray(look.remoteness(look.stretch.thetas[-2:], goal).max(axis=0) <= 1)
 
 
 def comes_to_rest(whole: Look) -> None:

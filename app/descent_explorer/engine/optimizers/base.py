@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from descent_explorer.engine.arrays import Array, Ints
+from descent_explorer.engine.arrays import Array, Ints, Mask
 from descent_explorer.engine.objectives.base import Objective
 from descent_explorer.engine.theory import PlainTheory, Scalars
 
@@ -96,9 +96,16 @@ class Rule(ABC, Generic[State]):
         return self.theory.limit(self.beta) if self.theory else np.nan
 
     @property
+    def has_known_limit(self) -> bool:
+        return not np.isnan(self.resting_limit).any()
+
+    @property
     def reach(self) -> float:
         """The largest size at which it can hold a coordinate."""
         return np.inf
+
+    def cannot_reach(self, points: Array) -> Mask:
+        return np.asarray(np.abs(points).max(axis=-1) > self.reach)
 
     def only(self, runs: Ints) -> Self:
         """The rule for some of a batch's runs, which may differ in their β or their cost."""
